@@ -1,0 +1,3 @@
+from veracity_assets.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Reading what users have: tables, documents, and the sections that search works on."""

@@ -1,0 +1,45 @@
+"""The files that a collection's `path` names."""
+
+import glob
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import file_digest
+from veracity_assets.project.settings import Collection
+
+
+@dataclass(frozen=True)
+class CollectionFiles:
+    settings: Collection
+    location: Path
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """Each file by its name in the collection. Hidden files and Office's locks are left out."""
+        if self.location.is_file():
+            return {self.location.name: self.location}
+        base = next(path for path in [self.location, *self.location.parents] if path.is_dir())
+        pattern = "**" if base == self.location else str(self.location.relative_to(base))
+        names = sorted(glob.glob(pattern, root_dir=base, recursive=True))  # noqa: PTH207
+        paths = {
+            Path(name).as_posix(): base / name
+            for name in names
+            if not (base / name).is_dir() and not Path(name).name.startswith("~$")
+        }
+        if not paths:
+            cause = "the folder is empty" if base == self.location else "no such file or folder"
+            raise VeracityError(f"{self.location}: {cause}.")
+        return paths
+
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        return {name: _hash(path) for name, path in self.paths.items()}
+
+
+def _hash(path: Path) -> str:
+    try:
+        return file_digest(path)[:32]
+    except OSError as error:
+        return f"unreadable: {error.strerror}"

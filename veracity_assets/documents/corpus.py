@@ -1,0 +1,98 @@
+"""A collection's files, read into the corpus. What cannot be read is listed; the rest goes on."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.collection import CollectionFiles
+from veracity_assets.documents.dates import date_column
+from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
+from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
+from veracity_assets.documents.file_formats import FILE_READERS
+from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
+from veracity_assets.documents.table_formats import TABLE_READERS
+from veracity_assets.documents.tables import read_table
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import digest
+from veracity_assets.progress import progress
+from veracity_assets.project.settings import Collection
+
+
+def read_corpus(files: CollectionFiles, previous: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The corpus and its rejected inputs. A file that `previous` has read is not parsed again."""
+    settings = files.settings
+    known = {row["read_from"]: row for row in previous.drop_nulls("read_from").to_dicts()}
+    documents: dict[str, tuple[str, dict[str, Any]]] = {}
+    rejected: dict[str, str] = {}
+
+    def add(place: str, row: dict[str, Any]) -> None:
+        first_place, first = documents.setdefault(row["doc_id"], (place, row))
+        if first != row:
+            raise VeracityError(
+                f"{files.location}: {first_place} and {place} are different documents "
+                f"with the same id, '{row['doc_id']}'."
+            )
+
+    with progress(f"Reading {len(files.paths):,} files", len(files.paths)) as advance:
+        for name, path in files.paths.items():
+            try:
+                if suffix(path) in TABLE_READERS:
+                    for place, doc_id, document in _table(path, settings):
+                        if document.text:
+                            add(f"{name}, {place}", _row(doc_id, document, settings))
+                        else:
+                            rejected[f"{name}, {place}"] = "it has no text"
+                else:
+                    stamp = digest([name, files.hashes[name], settings.source_type])[:32]
+                    row = known.get(stamp) or _row(name, _file(path), settings)
+                    add(name, row | {"read_from": stamp})
+            except Unreadable as error:
+                rejected[name] = error.cause
+            advance(1)
+
+    if not documents:
+        causes = [f"{name}: {cause}" for name, cause in rejected.items()]
+        why = "; ".join(causes[:3]) or ("no row passes `where`" if settings.where else "it is empty")
+        raise VeracityError(f"{files.location}: no document could be read ({why}).")
+    return (
+        CORPUS.frame(row for _, row in documents.values()),
+        REJECTED_INPUTS.frame({"input": name, "cause": cause} for name, cause in rejected.items()),
+    )
+
+
+def _row(doc_id: str, document: Document, settings: Collection) -> dict[str, Any]:
+    stated_type = document.source_type or settings.source_type
+    return vars(document) | {"doc_id": doc_id, "source_type": stated_type}
+
+
+def _file(path: Path) -> Document:
+    if suffix(path) not in FILE_READERS:
+        raise Unreadable(path, f"Veracity has no reader for '{suffix(path) or path.name}' files")
+    try:
+        document = FILE_READERS[suffix(path)](path)
+    except Unreadable:
+        raise
+    except VeracityError as error:
+        raise Unreadable(path, str(error).removeprefix(f"{path}, ")) from None
+    except Exception as error:  # parsers of other people's files fail in ways of their own
+        raise Unreadable(path, f"damaged, or not a {suffix(path)} file ({error})") from None
+    if not document.text.strip():
+        raise Unreadable(path, "it has no text")
+    return document
+
+
+def _table(path: Path, settings: Collection) -> Iterator[tuple[str, str, Document]]:
+    rows = read_table(path, DOCUMENT_LAYOUT, settings.columns, settings.where)
+    for row, published in zip(rows, date_column(rows, "published"), strict=True):
+        is_list = isinstance(row.nested("text"), list)
+        text = " ".join(row.texts("text")) if is_list else row.text("text") or ""
+        document = described(unix_newlines(text), row, published)
+        yield row.place, row.text("doc_id") or _derived_id(document), document
+
+
+def _derived_id(document: Document) -> str:
+    """Copies of one story differ only in where they ran, so this hashes more than the text."""
+    facts = [document.text, document.title, document.url, document.author, str(document.published)]
+    return digest(facts)[:12]

@@ -1,0 +1,66 @@
+"""A document as a reader returns it, and the tables that documents are kept in."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from veracity_assets.project.ladder import TYPE_RANKS
+from veracity_assets.store.schema import COLLECTION, DATE, TEXT, TEXTS, Column, Table
+
+STATUSES = ("current", "amended", "superseded", "retracted", "withdrawn", "discontinued")
+VOID = ("retracted", "withdrawn")
+
+
+@dataclass
+class Document:
+    text: str
+    """Plain text, with any headings marked as in Markdown."""
+    title: str | None = None
+    url: str | None = None
+    published: date | None = None
+    author: str | None = None
+    source_type: str | None = None
+    status: str = "current"
+    root: str | None = None
+    doi: str | None = None
+    cites: list[str] = field(default_factory=list)
+
+
+DOC_ID = Column("doc_id", TEXT, "The id in a table, or a file's path inside the collection.")
+TITLE = Column("title", TEXT, "The document's title.", nullable=True)
+URL = Column("url", TEXT, "Where it is published.", nullable=True)
+PUBLISHED = Column("published", DATE, "When it was published.", nullable=True)
+SOURCE_TYPE = Column("source_type", TEXT, "Its place on the ladder.", among=tuple(TYPE_RANKS))
+
+CORPUS = Table(
+    "corpus",
+    "One row per document.",
+    key=("doc_id",),
+    public=True,
+    columns=(
+        COLLECTION,
+        DOC_ID,
+        TITLE,
+        Column("text", TEXT, "Its whole text. Headings are marked as in Markdown."),
+        URL,
+        PUBLISHED,
+        SOURCE_TYPE,
+        Column("author", TEXT, "Who wrote it.", nullable=True),
+        Column("status", TEXT, "Retracted and withdrawn ones count for nothing.", among=STATUSES),
+        Column("root", TEXT, "The origin that it states.", nullable=True),
+        Column("doi", TEXT, "Its own DOI.", nullable=True),
+        Column("cites", TEXTS, "The ids, DOIs or URLs that it cites."),
+        Column("read_from", TEXT, "Hash of its file and settings; null in a table.", nullable=True),
+    ),
+)
+
+REJECTED_INPUTS = Table(
+    "rejected_inputs",
+    "One row per file or table row that could not be read.",
+    key=("input",),
+    public=True,
+    columns=(
+        COLLECTION,
+        Column("input", TEXT, "The file's path inside the collection, and the row's place in it."),
+        Column("cause", TEXT, "Why it was left out."),
+    ),
+)

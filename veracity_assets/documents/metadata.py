@@ -1,0 +1,49 @@
+"""What a document says of itself, in a table's row or in Markdown front matter."""
+
+from datetime import date
+
+from veracity_assets.documents.document import STATUSES, Document
+from veracity_assets.documents.rows import Row
+from veracity_assets.documents.tables import Layout
+from veracity_assets.errors import suggest
+from veracity_assets.project.ladder import source_type
+
+DOCUMENT_LAYOUT = Layout(
+    {
+        "text": ("text", "abstract"),
+        "doc_id": ("doc_id", "id", "_id"),
+        "title": ("title",),
+        "url": ("url",),
+        "published": ("published",),
+        "author": ("author",),
+        "source_type": ("source_type",),
+        "status": ("status",),
+        "cites": ("cites",),
+        "root": ("root",),
+        "doi": ("doi",),
+    },
+    required="text",
+)
+IN_GOOD_STANDING = {"active", "final", "live", "ok", "published", "valid"}
+
+
+def described(text: str, row: Row, published: date | None) -> Document:
+    status = (row.text("status") or "current").casefold()
+    if status not in STATUSES and status not in IN_GOOD_STANDING:
+        raise row.error(f"unknown status '{status}'. {suggest(status, STATUSES)}")
+    try:
+        stated_type = source_type(written) if (written := row.text("source_type")) else None
+    except ValueError as error:
+        raise row.error(str(error)) from None
+    return Document(
+        text=text,
+        title=row.text("title"),
+        url=row.text("url"),
+        published=published,
+        author=", ".join(row.texts("author")) or None,
+        source_type=stated_type,
+        status=status if status in STATUSES else "current",
+        root=row.text("root"),
+        doi=row.text("doi"),
+        cites=row.texts("cites"),
+    )

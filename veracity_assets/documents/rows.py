@@ -1,0 +1,59 @@
+"""A row of a user's table, whatever format it came in."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from veracity_assets.errors import VeracityError
+
+
+def column_name(written: object) -> str:
+    """`Claim ID ` and `claim-id` are both `claim_id`."""
+    return re.sub(r"[\s-]+", "_", str(written or "").strip().casefold())
+
+
+def as_text(value: Any) -> str | None:
+    """A cell as text, or None if it is empty. Lists and objects become JSON."""
+    if value is None or value != value:
+        return None
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # an id that passed through a spreadsheet or pandas
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, bool | list | dict):
+        value = json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
+    # JSON can spell half of a surrogate pair, which no file format can store.
+    return str(value).encode(errors="replace").decode().strip() or None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    path: Path
+    place: str
+    """Where the user finds it, such as `line 12`."""
+    cells: dict[str, Any]
+
+    def text(self, column: str) -> str | None:
+        return as_text(self.cells.get(column))
+
+    def texts(self, column: str) -> list[str]:
+        """A list cell: a real list, one written as JSON, or values between semicolons."""
+        value = self.nested(column)
+        values = value if isinstance(value, list) else (as_text(value) or "").split(";")
+        return [text for item in values if (text := as_text(item))]
+
+    def nested(self, column: str) -> Any:
+        """A cell that may hold a list or an object, which a flat file writes as JSON."""
+        value = self.cells.get(column)
+        if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+            try:
+                return json.loads(value)
+            except (ValueError, RecursionError):
+                return value
+        return value
+
+    def error(self, cause: str) -> VeracityError:
+        return VeracityError(f"{self.path}, {self.place}: {cause}")

@@ -1,0 +1,43 @@
+"""Sentences, as offsets into their text."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import sentencex
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def trimmed(self, text: str) -> "Span":
+        """Without the white space at its ends."""
+        words = self.of(text)
+        start = self.start + len(words) - len(words.lstrip())
+        return Span(start, start + len(words.strip()))
+
+
+def sentence_spans(text: str, longest: int = 1000) -> list[Span]:
+    """Spans that cover all but white space. A run of more than `longest` characters is cut up."""
+    ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", text)]
+    edges = sorted({0, *ends, len(text)})
+    pieces = (
+        piece.trimmed(text)
+        for start, end in zip(edges, edges[1:], strict=False)
+        for piece in _cut(text, start, end, longest)
+    )
+    return [piece for piece in pieces if piece.end > piece.start]
+
+
+def _cut(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
+    """At a line's end if there is one, else between words."""
+    while end - start > longest:
+        limit = start + longest
+        breaks = (text.rfind(mark, start + 1, limit) for mark in "\n ")
+        cut = next((at for at in breaks if at > 0), limit)
+        yield Span(start, cut)
+        start = cut
+    yield Span(start, end)

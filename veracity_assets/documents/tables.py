@@ -1,0 +1,98 @@
+"""A user's table under our column names, after their `columns` and `where`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from veracity_assets.documents.decoding import Unreadable, suffix
+from veracity_assets.documents.rows import Row, as_text, column_name
+from veracity_assets.documents.table_formats import TABLE_READERS
+from veracity_assets.errors import VeracityError, suggest
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns that a kind of table may have, each with its spellings in order of preference."""
+
+    spellings: Mapping[str, Sequence[str]]
+    required: str
+
+
+def read_table(
+    path: Path, layout: Layout, columns: Mapping[str, str], where: str | None
+) -> list[Row]:
+    if suffix(path) not in TABLE_READERS:
+        raise Unreadable(path, f"not a table. Use one of: {', '.join(TABLE_READERS)}.")
+    spellings = dict(layout.spellings)
+    for ours, theirs in columns.items():
+        field = next((name for name, known in layout.spellings.items() if ours in known), None)
+        if field is None:
+            raise VeracityError(
+                f"veracity.toml: columns for {path.name}: unknown key '{ours}'. "
+                + suggest(ours, layout.spellings)
+            )
+        spellings[field] = [column_name(theirs)]
+
+    rows = TABLE_READERS[suffix(path)](path, set(spellings[layout.required]))
+    filled = [row for row in rows if any(map(as_text, row.cells.values()))]
+    if not filled:
+        return []
+    present = list(dict.fromkeys(name for row in filled for name in row.cells))
+    for theirs in map(column_name, columns.values()):
+        if theirs not in present:
+            raise Unreadable(path, f"no column '{theirs}'. {suggest(theirs, present)}")
+    if not set(spellings[layout.required]) & set(present):
+        raise Unreadable(
+            path,
+            f"no '{layout.required}' column among: {', '.join(present):.200}. "
+            f'Name yours with columns = {{ {layout.required} = "..." }}.',
+        )
+
+    source = {
+        field: next(name for name in known if name in present)
+        for field, known in spellings.items()
+        if set(known) & set(present)
+    }
+    kept = _filter(filled, present, where) if where else filled
+    return [Row(path, row.place, _renamed(row.cells, source)) for row in kept]
+
+
+def _renamed(cells: dict[str, object], source: dict[str, str]) -> dict[str, object]:
+    """A column whose name is taken by a renamed one is kept, as `input_<name>`."""
+    others = {
+        f"input_{name}" if name in source else name: value
+        for name, value in cells.items()
+        if name not in source.values()
+    }
+    return others | {field: cells.get(name) for field, name in source.items()}
+
+
+def _filter(rows: list[Row], names: list[str], where: str) -> list[Row]:
+    """Keep the rows that satisfy a SQL expression over the user's own column names."""
+    frame = pl.DataFrame(
+        [
+            _typed(pl.Series(name, [row.text(name) for row in rows], dtype=pl.String))
+            for name in names
+        ]
+    ).with_row_index("__row")
+    try:
+        with duckdb.connect(config={"enable_external_access": False}) as connection:
+            kept = connection.from_arrow(frame.to_arrow()).filter(where).select("__row").fetchall()
+    except duckdb.Error as error:
+        raise VeracityError(
+            f'{rows[0].path}: where = "{where}" failed: {str(error).splitlines()[0]} '
+            f"Its columns are: {', '.join(names)}."
+        ) from None
+    return [rows[index] for (index,) in sorted(kept)]
+
+
+def _typed(column: pl.Series) -> pl.Series:
+    """Numbers compare as numbers. An id such as `007` stays text."""
+    values = column.drop_nulls()
+    for pattern, dtype in [(r"", pl.Int64), (r"(\.\d+)?", pl.Float64)]:
+        if len(values) and values.str.contains(rf"^-?(0|[1-9]\d{{0,17}}){pattern}$").all():
+            return column.cast(dtype)
+    return column

@@ -1,0 +1,16 @@
+"""The one error that users are meant to see."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class VeracityError(Exception):
+    """Something the user can mend. The message names the file and the cause, and stands alone."""
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """Point to the nearest valid word, or list them all when none is near."""
+    choices = sorted(valid)
+    if nearest := difflib.get_close_matches(word, choices, n=1, cutoff=0.5):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(choices)}." if choices else "None is defined."

@@ -1,0 +1,19 @@
+"""Content hashes. Cache keys and snapshot ids rest on these, so their form never changes."""
+
+import hashlib
+import json
+from pathlib import Path
+
+
+def digest(value: object) -> str:
+    """SHA-256 of a JSON value, written with sorted keys and no spaces."""
+    return text_digest(json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False))
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Models, and the one gate through which they are asked."""

@@ -1,0 +1,125 @@
+"""Running a local model with PyTorch. Importing this takes seconds, so only a cache miss does."""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.models.calls import Answer
+from veracity_assets.models.local import LocalModel, Texts
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+TOKENS_PER_BATCH = 32_768 if DEVICE == "cuda" else 1_600
+"""On a CPU, a batch whose activations stay in its caches is faster than a larger one."""
+TOKENIZED_AT_ONCE = 4_096
+MAX_TOKENS = 512
+ROOM_FOR_EVIDENCE = 64
+NLI_LABELS = ("entail", "neutral", "contradict")
+
+# For each task on a pair: which of the two is the claim, and how to cut the other to fit.
+CLAIM_SIDE = {"relevance": (0, "only_second"), "entailment": (1, "only_first")}
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+def run(model: LocalModel, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
+    """Answer in batches of like length, so that little of the work is padding."""
+    loaded = _load(model)
+    for start in range(0, len(requests), TOKENIZED_AT_ONCE):
+        some = dict(enumerate(requests[start : start + TOKENIZED_AT_ONCE], start))
+        if too_long := loaded.claims_that_do_not_fit(some):
+            yield [Answer(index, None, "the claim is too long for it") for index in too_long]
+        waiting = loaded.tokenize({i: texts for i, texts in some.items() if i not in too_long})
+        waiting.sort(key=lambda entry: len(entry[1]["input_ids"]))
+        while waiting:
+            size = max(1, TOKENS_PER_BATCH // len(waiting[-1][1]["input_ids"]))
+            waiting, batch = waiting[:-size], waiting[-size:]
+            began = time.perf_counter()
+            outputs = loaded.forward([tokens for _, tokens in batch])
+            share_ms = 1000 * (time.perf_counter() - began) / len(batch)
+            yield [
+                Answer(index, model.encode(output), None, len(tokens["input_ids"]), 0, 0, share_ms)
+                if np.isfinite(output).all()
+                else Answer(index, None, "its output is not a number")
+                for (index, tokens), output in zip(batch, outputs, strict=True)
+            ]
+
+
+class _Loaded:
+    def __init__(self, model: LocalModel, folder: Path) -> None:
+        self.task = model.task
+        kind = "AutoModel" if self.task == "embed" else "AutoModelForSequenceClassification"
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        self.network = (
+            getattr(transformers, kind)
+            .from_pretrained(folder, dtype=getattr(torch, model.dtype))
+            .to(DEVICE)
+            .eval()
+        )
+        trained_on = _stated(folder / "sentence_bert_config.json", "max_seq_length")
+        self.max_tokens = min(MAX_TOKENS, trained_on or self.tokenizer.model_max_length)
+        self.pools_first = _stated(folder / "1_Pooling" / "config.json", "pooling_mode_cls_token")
+        labels = {str(name).lower(): at for at, name in self.network.config.id2label.items()}
+        self.logits = [0]
+        if self.task == "entailment":
+            self.logits = [at for n in NLI_LABELS for name, at in labels.items() if name.startswith(n)]
+            if len(self.logits) != len(NLI_LABELS):
+                raise ValueError(f"an NLI model has three labels, and these are {list(labels)}")
+        elif self.task == "relevance" and len(labels) != 1:
+            raise ValueError(f"a cross-encoder has one output, and this has {len(labels)}")
+
+    def claims_that_do_not_fit(self, requests: dict[int, Texts]) -> set[int]:
+        """Evidence may be cut to fit the model. A claim never is."""
+        if self.task not in CLAIM_SIDE:
+            return set()
+        side, _ = CLAIM_SIDE[self.task]
+        limit = self.max_tokens - ROOM_FOR_EVIDENCE
+        claims = {texts[side] for texts in requests.values()}
+        long = {claim for claim in claims if len(self.tokenizer.tokenize(claim)) > limit}
+        return {index for index, texts in requests.items() if texts[side] in long}
+
+    def tokenize(self, requests: dict[int, Texts]) -> list[tuple[int, dict[str, list[int]]]]:
+        if not requests:
+            return []
+        truncation = CLAIM_SIDE[self.task][1] if self.task in CLAIM_SIDE else True
+        sides = [list(side) for side in zip(*requests.values(), strict=True)]
+        encoded = self.tokenizer(
+            *sides, truncation=truncation, max_length=self.max_tokens, split_special_tokens=True
+        )
+        return [
+            (index, {name: values[at] for name, values in encoded.items()})
+            for at, index in enumerate(requests)
+        ]
+
+    def forward(self, batch: list[dict[str, list[int]]]) -> Any:
+        inputs = self.tokenizer.pad(batch, return_tensors="pt").to(DEVICE)
+        with torch.inference_mode():
+            output = self.network(**inputs)
+        if self.task != "embed":
+            return output.logits[:, self.logits].float().cpu().numpy()
+        states = output.last_hidden_state.float() * inputs["attention_mask"].unsqueeze(-1)
+        pooled = states[:, 0] if self.pools_first else states.sum(dim=1)
+        return torch.nn.functional.normalize(pooled).cpu().numpy()
+
+
+@lru_cache(maxsize=3)
+def _load(model: LocalModel) -> _Loaded:
+    if model.folder is None:
+        raise VeracityError(f"The model '{model.name}' has not been downloaded.")
+    try:
+        return _Loaded(model, model.folder)
+    except Exception as error:  # transformers and its weight readers share no base class
+        cause = str(error).strip().partition("\n")[0]
+        raise VeracityError(f"The model '{model.name}' cannot be used: {cause}") from None
+
+
+def _stated(path: Path, key: str) -> Any:
+    return json.loads(path.read_bytes()).get(key) if path.exists() else None

@@ -1,0 +1,1 @@
+"""What a user writes: settings, rubrics and prompts, read into typed values."""

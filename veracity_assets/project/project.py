@@ -1,0 +1,87 @@
+"""A project: `veracity.toml`, and the rubrics and prompts beside it or in the package."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project.dials import Dials
+from veracity_assets.project.ladder import Ladder
+from veracity_assets.project.prompts import Header, Prompt, read_prompt
+from veracity_assets.project.rubric import Rubric, RubricFile
+from veracity_assets.project.settings import Dataset, Settings
+from veracity_assets.project.validation import read_toml
+
+SETTINGS_FILE = "veracity.toml"
+SHIPPED = Path(__file__).parents[1] / "shipped"
+
+
+def find_root(given: Path | None = None) -> Path:
+    """The folder given, or else the nearest one upwards that holds `veracity.toml`."""
+    start = (given or Path.cwd()).expanduser().resolve()
+    for folder in [start] if given else [start, *start.parents]:
+        if (folder / SETTINGS_FILE).is_file():
+            return folder
+    raise VeracityError(
+        f"No {SETTINGS_FILE} in {start}{'' if given else ' or above it'}. "
+        "Make a project with `veracity init DIR`, or name one with --project."
+    )
+
+
+class Project:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root = root
+        self.settings = settings
+        self._rubrics = {name: self._read_rubric(name) for name in settings.datasets}
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> "Project":
+        root = find_root(folder)
+        return cls(root, read_toml(Settings, root / SETTINGS_FILE))
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "warehouse"
+
+    def path(self, written: str) -> Path:
+        return self.root / Path(written).expanduser()
+
+    def dataset(self, name: str) -> Dataset:
+        if name not in self.settings.datasets:
+            raise VeracityError(
+                f"{self.root / SETTINGS_FILE}: there is no dataset '{name}'. "
+                + suggest(name, self.settings.datasets)
+            )
+        return self.settings.datasets[name]
+
+    def select(self, names: Sequence[str] | None) -> list[str]:
+        """The datasets named, or all of them."""
+        for name in names or ():
+            self.dataset(name)
+        return list(dict.fromkeys(names or self.settings.datasets))
+
+    def rubric(self, dataset: str) -> Rubric:
+        return self._rubrics[dataset]
+
+    def ladder(self) -> Ladder:
+        return read_toml(Ladder, self._file("rubric", "sources.toml"))
+
+    def prompt(self, call: str, header: type[Header]) -> Prompt[Header]:
+        version = getattr(self.settings.prompts, call)
+        return read_prompt(self._file("prompts", f"{version}.md"), header)
+
+    def _read_rubric(self, name: str) -> Rubric:
+        """`locked.toml`, then the dataset's profile, then its own `dials`."""
+        dataset = self.dataset(name)
+        locked = read_toml(RubricFile, self._file("rubric", "locked.toml"))
+        profile = read_toml(RubricFile, self._file("rubric", f"{dataset.rubric}.toml"))
+        dials = Dials.model_validate(locked.stated() | profile.stated())
+        rubric = Rubric(name=dataset.rubric, version=profile.version, dials=dials)
+        return rubric.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
+
+    def _file(self, folder: str, name: str) -> Path:
+        homes = [self.root / folder, SHIPPED / folder]
+        for home in homes:
+            if (home / name).is_file():
+                return home / name
+        others = {path.name for home in homes for path in home.glob("*.*")}
+        raise VeracityError(f"{homes[0] / name}: no such file. {suggest(name, others)}")

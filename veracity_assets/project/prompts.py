@@ -1,0 +1,67 @@
+"""Prompt files: a TOML header for the built-in judge, and a body for chat models."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import Field, field_validator
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import text_digest
+from veracity_assets.project.dials import Share
+from veracity_assets.project.validation import Strict, parse_toml, read_text, validate
+
+LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(?P<header>.*?)^\+\+\+[ \t]*$(?P<body>.*)", re.S | re.M)
+
+
+class LeafTemplate(Strict):
+    template: str = "{{leaf}}"
+
+    @field_validator("template")
+    @classmethod
+    def _names_the_leaf(cls, template: str) -> str:
+        if "{{leaf}}" not in template:
+            raise ValueError("must contain {{leaf}}")
+        return template
+
+    def about(self, leaf: str) -> str:
+        return self.template.replace("{{leaf}}", leaf)
+
+
+class DirectnessHeader(LeafTemplate):
+    """`template` is the query that the cross-encoder scores the excerpt against."""
+
+
+class DirectionHeader(LeafTemplate):
+    """`template` is the hypothesis that the NLI model tests."""
+
+    sentences: Annotated[int, Field(ge=1, le=50)] = 3
+    skip_below: Share = 0.3
+
+
+Header = TypeVar("Header", bound=Strict)
+
+
+class Prompt(Strict, Generic[Header]):
+    version: str
+    sha256: str
+    header: Header
+    body: str = Field(exclude=True)
+
+    @property
+    def stamp(self) -> str:
+        """Names this exact text, even when a file was edited without a new version."""
+        return f"{self.version}@{self.sha256[:8]}"
+
+
+def read_prompt(path: Path, header: type[Header]) -> Prompt[Header]:
+    text = read_text(path)
+    parts = LAYOUT.fullmatch(text)
+    if not parts:
+        raise VeracityError(f"{path}: a prompt starts with a TOML header between two +++ lines.")
+    return Prompt(
+        version=path.stem,
+        sha256=text_digest(text),
+        header=validate(header, parse_toml(parts["header"], path), path),
+        body=parts["body"].strip(),
+    )

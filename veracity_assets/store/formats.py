@@ -1,0 +1,17 @@
+"""Format versions of what users keep. Raise one only together with a migration."""
+
+from pathlib import Path
+
+from veracity_assets.errors import VeracityError
+
+WAREHOUSE_FORMAT = 1
+CACHE_FORMAT = 1
+SNAPSHOT_FORMAT = 1
+
+
+def refuse_newer(path: Path, found: int, known: int) -> None:
+    if found > known:
+        raise VeracityError(
+            f"{path} has format version {found}, and this Veracity reads up to version {known}. "
+            "Upgrade Veracity to open it. Nothing was changed."
+        )

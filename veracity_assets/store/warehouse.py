@@ -1,0 +1,131 @@
+"""Tables as immutable Parquet files, named by their content, behind one pointer per partition.
+
+Replacing a Parquet file in place gives concurrent DuckDB readers wrong rows without an error.
+So a file is never rewritten: a build adds files, then swaps the small record that names them.
+"""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.progress import stderr
+from veracity_assets.store.files import write_whole
+from veracity_assets.store.formats import WAREHOUSE_FORMAT, refuse_newer
+
+POINTER = "current.json"
+
+
+@dataclass(frozen=True)
+class Content:
+    """Rows on their way to a file."""
+
+    frame: pl.DataFrame
+
+    @cached_property
+    def parquet(self) -> bytes:
+        buffer = io.BytesIO()
+        self.frame.write_parquet(buffer, row_group_size=65_536)
+        return buffer.getvalue()
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.parquet).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Record:
+    """What one partition of an asset holds, and what it was built from."""
+
+    fingerprint: dict[str, str]
+    hashes: dict[str, str]
+    """The content hash of each of its tables."""
+    unanswered: int = 0
+    """Calls that failed while it was built, which the next run asks again."""
+
+
+class Warehouse:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.tables = root / "tables"
+        self.snapshots = root / "snapshots"
+        self.catalog = root / "veracity.duckdb"
+        self.call_cache = root / "calls.sqlite"
+        self.dagster_home = root / "dagster"
+        self._format = root / "format.json"
+        self._lock = FileLock(root / ".lock", thread_local=False)
+        if self._format.exists():
+            try:
+                refuse_newer(root, json.loads(self._format.read_bytes())["format"], WAREHOUSE_FORMAT)
+            except (ValueError, KeyError, TypeError):
+                raise VeracityError(f"{self._format} is damaged: it states no format.") from None
+
+    @contextmanager
+    def writing(self, *, wait: bool = True) -> Iterator[None]:
+        """Be the only writer. The system frees the lock if the process dies."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            if not wait:
+                raise
+            stderr.print("Another run is writing to this warehouse. Waiting for it to finish.")
+            self._lock.acquire()
+        try:
+            if not self._format.exists():
+                write_whole(self._format, json.dumps({"format": WAREHOUSE_FORMAT}).encode())
+            yield
+        finally:
+            self._lock.release()
+
+    def folder(self, asset: str, partition: str) -> Path:
+        return self.tables / asset / partition
+
+    def file(self, asset: str, partition: str, content_hash: str) -> Path:
+        return self.folder(asset, partition) / f"{content_hash}.parquet"
+
+    def files(self, asset: str, partition: str, record: Record) -> dict[str, Path]:
+        return {table: self.file(asset, partition, h) for table, h in record.hashes.items()}
+
+    def record(self, asset: str, partition: str) -> Record | None:
+        """None if the partition was never built, or has lost a file and must be built again."""
+        try:
+            record = Record(**json.loads((self.folder(asset, partition) / POINTER).read_bytes()))
+        except (FileNotFoundError, ValueError):
+            return None
+        whole = all(path.exists() for path in self.files(asset, partition, record).values())
+        return record if whole else None
+
+    def read(self, asset: str, partition: str, content_hash: str) -> pl.DataFrame:
+        path = self.file(asset, partition, content_hash)
+        try:
+            return pl.read_parquet(path, glob=False)
+        except pl.exceptions.ComputeError:
+            raise VeracityError(f"{path} is damaged. Delete it, and run again.") from None
+
+    def write(
+        self,
+        asset: str,
+        partition: str,
+        tables: Mapping[str, Content],
+        fingerprint: dict[str, str],
+        unanswered: int,
+    ) -> Record:
+        for content in tables.values():
+            if not (path := self.file(asset, partition, content.hash)).exists():
+                write_whole(path, content.parquet)
+        if replaced := self.record(asset, partition):
+            for path in self.files(asset, partition, replaced).values():
+                with suppress(PermissionError):
+                    path.touch()  # `gc` counts its grace period from here
+        record = Record(fingerprint, {name: c.hash for name, c in tables.items()}, unanswered)
+        write_whole(self.folder(asset, partition) / POINTER, json.dumps(asdict(record)).encode())
+        return record

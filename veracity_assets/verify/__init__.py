@@ -1,0 +1,1 @@
+"""The `verify` job, as plain functions from frames to frames."""

@@ -1,0 +1,1 @@
+"""From a file of claims to the leaves that evidence is sought for."""

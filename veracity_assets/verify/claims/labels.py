@@ -1,0 +1,61 @@
+"""Gold labels in their usual spellings, and SciFact's labelled evidence."""
+
+import re
+from collections.abc import Mapping
+
+from veracity_assets.documents.rows import Row
+from veracity_assets.errors import VeracityError
+
+SPELLINGS = {
+    "supported": "supported, support, supports, true, mostly true, leans supported, yes, 1, "
+    "correct, accurate, entailment, entails",
+    "refuted": "refuted, refute, refutes, false, mostly false, leans refuted, no, 0, "
+    "incorrect, inaccurate, contradict, contradicts, contradicted, contradiction",
+    "neither": "neither, not enough info, not enough information, not enough evidence, nei, "
+    "noinfo, no info, neutral, disputed, mixed, mixture, half true, conflicting, unclear, "
+    "unknown, unproven, unverifiable, unverified, insufficient evidence, not checkable",
+}
+LABELS = tuple(SPELLINGS)
+USUAL = {word: label for label, words in SPELLINGS.items() for word in words.split(", ")}
+
+
+class Labels:
+    def __init__(self, own: Mapping[str, str]) -> None:
+        self._known = dict(USUAL)
+        for word, meaning in own.items():
+            if _plain(meaning) not in USUAL:
+                raise VeracityError(
+                    f"veracity.toml: labels.{word}: '{meaning}' is none of {', '.join(LABELS)}."
+                )
+            self._known[_plain(word)] = USUAL[_plain(meaning)]
+
+    def of(self, row: Row) -> str | None:
+        if written := row.text("label"):
+            return self._read(row, written)
+        if (evidence := labelled_evidence(row)) is None:
+            return None
+        sides = {self._read(row, label) for labels in evidence.values() for label in labels}
+        return sides.pop() if len(sides) == 1 else "neither"
+
+    def _read(self, row: Row, written: str) -> str:
+        if _plain(written) not in self._known:
+            raise row.error(
+                f"unknown label '{written}'. Say what it means in the dataset's `labels`: "
+                f'labels = {{ "{written}" = "refuted" }}, or "supported", or "neither".'
+            )
+        return self._known[_plain(written)]
+
+
+def labelled_evidence(row: Row) -> dict[str, list[str]] | None:
+    """The labels of each document, where `evidence` has SciFact's shape."""
+    evidence = row.nested("evidence")
+    if not isinstance(evidence, dict):
+        return None
+    try:
+        return {doc: [str(one["label"]) for one in found] for doc, found in evidence.items() if found}
+    except (TypeError, KeyError):
+        return None
+
+
+def _plain(word: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", word.strip().casefold()))

@@ -1,0 +1,139 @@
+"""Reading a dataset's claims."""
+
+import json
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.dates import date_column
+from veracity_assets.documents.decoding import read_text, suffix
+from veracity_assets.documents.rows import Row
+from veracity_assets.documents.tables import Layout, read_table
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import digest, text_digest
+from veracity_assets.project.settings import Dataset
+from veracity_assets.project.validation import validate
+from veracity_assets.store.schema import DATASET, DATE, TEXT, TEXTS, Column, Table
+from veracity_assets.verify.claims.labels import LABELS, Labels, labelled_evidence
+from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS, GivenTree
+from veracity_assets.verify.columns import CLAIM_ID
+
+CLAIM_LAYOUT = Layout(
+    {
+        "claim": ("claim", "text"),
+        "id": ("id", "claim_id", "_id"),
+        **{
+            name: (name,)
+            for name in (
+                *("label", "as_of", "event_date", "domain", "tree"),
+                *("submitter", "submitted_at", "evidence", "cited_doc_ids"),
+            )
+        },
+    },
+    required="claim",
+)
+DATES = ("as_of", "event_date")
+
+CLAIM = Column("claim", TEXT, "The claim's text.")
+STATED = (
+    Column("label", TEXT, "The gold label.", nullable=True, among=LABELS),
+    Column("as_of", DATE, "Nothing published later is retrieved.", nullable=True),
+    Column("event_date", DATE, "When what it describes happened.", nullable=True),
+    Column("domain", TEXT, "Its subject.", nullable=True),
+    Column("submitter", TEXT, "Who sent it in.", nullable=True),
+    Column("submitted_at", TEXT, "When, as written.", nullable=True),
+)
+
+CLAIMS = Table(
+    "claims",
+    "One row per claim, as read from the dataset's input. Its other columns follow, as text.",
+    key=("claim_id",),
+    public=True,
+    carries_input_columns=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        CLAIM,
+        Column("tree", TEXT, "The tree given with it, as JSON.", nullable=True),
+        *STATED,
+        Column("relevant_doc_ids", TEXTS, "From `cited_doc_ids`, or else from `evidence`."),
+    ),
+)
+
+
+def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
+    rows = _rows(path, dataset)
+    if not rows:
+        why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
+        raise VeracityError(f"{path}: no claims; {why}.")
+    labels = Labels(dataset.labels)
+    dates = zip(*(date_column(rows, column) for column in DATES), strict=True)
+    claims: dict[str, tuple[Row, dict[str, Any]]] = {}
+    for row, (as_of, event_date) in zip(rows, dates, strict=True):
+        claim = _claim(row, labels, as_of, event_date)
+        first_row, first = claims.setdefault(claim["claim_id"], (row, claim))
+        if first != claim:
+            differing = next(key for key in first | claim if first.get(key) != claim.get(key))
+            same = f"id, '{row.text('id')}'" if row.text("id") else "claim"
+            raise row.error(
+                f"{first_row.place} has the same {same}, but another '{differing}'. "
+                "Give each row an `id` of its own."
+            )
+    own = {name: TEXT for _, claim in claims.values() for name in claim if name not in CLAIMS.names}
+    return pl.DataFrame([claim for _, claim in claims.values()], schema=CLAIMS.schema | own)
+
+
+def in_shard(claims: pl.DataFrame, shard: int, shards: int) -> pl.DataFrame:
+    if shards == 1:
+        return claims
+    numbers = [int(text_digest(claim_id)[:8], 16) % shards for claim_id in claims["claim_id"]]
+    return claims.filter(pl.Series(numbers) == shard)
+
+
+def _rows(path: Path, dataset: Dataset) -> list[Row]:
+    if path.is_dir():
+        raise VeracityError(f"{path}: a dataset's `input` is a file of claims, not a folder.")
+    if suffix(path) not in (".txt", ""):
+        return read_table(path, CLAIM_LAYOUT, dataset.columns, dataset.where)
+    if dataset.where or dataset.columns:
+        raise VeracityError(f"{path}: a text file has no columns for `where` or `columns` to name.")
+    lines = enumerate(read_text(path).split("\n"), 1)
+    return [Row(path, f"line {number}", {"claim": line}) for number, line in lines if line.strip()]
+
+
+def _claim(row: Row, labels: Labels, as_of: date | None, event_date: date | None) -> dict[str, Any]:
+    text = " ".join((row.text("claim") or "").split())
+    if not text:
+        raise row.error("the claim is empty.")
+    if len(text) > MAX_CLAIM_CHARS:
+        raise row.error(f"the claim has {len(text):,} characters; the limit is {MAX_CLAIM_CHARS:,}.")
+    read = {
+        "claim_id": row.text("id") or digest([text, as_of and as_of.isoformat()])[:12],
+        "claim": text,
+        "tree": _tree(row),
+        "label": labels.of(row),
+        "as_of": as_of,
+        "event_date": event_date,
+        "relevant_doc_ids": row.texts("cited_doc_ids") or list(labelled_evidence(row) or ()),
+    } | {name: row.text(name) for name in ("domain", "submitter", "submitted_at")}
+    own = {
+        # Polars reads `*` and `^...$` as patterns rather than names.
+        f"input_{name}" if name in CLAIMS.names or name[:1] in "*^" else name: value
+        for name in row.cells
+        if name != "id" and name not in CLAIM_LAYOUT.spellings.keys() & read.keys()
+        if (value := row.text(name))
+    }
+    return read | own
+
+
+def _tree(row: Row) -> str | None:
+    if not row.text("tree"):
+        return None
+    tree = row.cells["tree"]
+    try:
+        tree = json.loads(tree) if isinstance(tree, str) else tree
+    except (ValueError, RecursionError) as error:
+        raise row.error(f"tree: not valid JSON ({error}).") from None
+    return validate(GivenTree, tree, f"{row.path}, {row.place}: tree").as_json()

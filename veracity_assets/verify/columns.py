@@ -1,0 +1,12 @@
+"""Columns and keys that the job's tables share."""
+
+from veracity_assets.store.schema import TEXT, Column
+
+CLAIM_ID = Column("claim_id", TEXT, "The claim's `id`, or a hash of its text and `as_of`.")
+LEAF_ID = Column("leaf_id", TEXT, "A leaf of the claim's tree.")
+ITEM_ID = Column("item_id", TEXT, "The collection, `/`, and the document's id.")
+JUDGE = Column("judge", TEXT, "The judge's name.")
+
+LEAF = ("claim_id", "leaf_id")
+ITEM = (*LEAF, "item_id")
+JUDGMENT = (*ITEM, "judge")

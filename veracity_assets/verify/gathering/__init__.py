@@ -1,0 +1,1 @@
+"""Finding evidence for each leaf, and asking the judges about it."""

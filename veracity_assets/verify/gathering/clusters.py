@@ -1,0 +1,80 @@
+"""Clusters: the items of a pool that are one source, however many times it was printed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby
+from operator import itemgetter
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.hashing import text_digest
+from veracity_assets.project.dials import ClusteringDials
+from veracity_assets.search.copies import are_copies, components, wording
+from veracity_assets.store.schema import DATASET, TEXT, Column, Table
+from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
+
+CLUSTERS = Table(
+    "clusters",
+    "One row per leaf and item: the cluster that it counts in.",
+    key=ITEM,
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        LEAF_ID,
+        ITEM_ID,
+        Column("cluster_id", TEXT, "Its cluster in the grouping that `cluster_roots` puts in force."),
+        Column("root", TEXT, "The item's chief origin."),
+        Column("primary_cluster_id", TEXT, "Its cluster when only chief origins join items."),
+        Column("all_cluster_id", TEXT, "Its cluster when any shared origin does."),
+    ),
+)
+
+Item = dict[str, Any]
+
+
+def build_clusters(
+    results: pl.DataFrame, roots: pl.DataFrame, dials: ClusteringDials
+) -> pl.DataFrame:
+    items = results.select(*ITEM, "collection", "copy_group", "excerpt").join(roots, on=ITEM)
+    worded = {excerpt: wording(excerpt) for excerpt in items["excerpt"].unique()}
+    rows = []
+    for _, members in groupby(items.sort(ITEM).iter_rows(named=True), key=itemgetter(*LEAF)):
+        pool = list(members)
+        copies = list(_copies(pool, worded))
+        primary, every = _cluster_ids(pool, copies, 1), _cluster_ids(pool, copies, None)
+        rows += [
+            item
+            | {
+                "root": item["roots"][0],
+                "primary_cluster_id": primary[item["item_id"]],
+                "all_cluster_id": every[item["item_id"]],
+            }
+            for item in pool
+        ]
+    return CLUSTERS.frame(rows).with_columns(cluster_id=f"{dials.cluster_roots}_cluster_id")
+
+
+def _copies(pool: Sequence[Item], worded: dict[str, list[int]]) -> Iterator[tuple[str, str]]:
+    """Indexing finds copies within a collection; this also finds them across collections."""
+    group = itemgetter("collection", "copy_group")
+    for one, other in combinations(pool, 2):
+        if group(one) == group(other) or are_copies(worded[one["excerpt"]], worded[other["excerpt"]]):
+            yield one["item_id"], other["item_id"]
+
+
+def _cluster_ids(
+    pool: Sequence[Item], copies: list[tuple[str, str]], roots_used: int | None
+) -> dict[str, str]:
+    """A cluster is named after a root, so that it has the same id under each of a claim's leaves."""
+    origins = [
+        (item["item_id"], origin)
+        for item in pool
+        for origin in item["names"] + item["roots"][:roots_used]
+    ]
+    chief = {item["item_id"]: item["roots"][0] for item in pool}
+    return {
+        item_id: text_digest(min(chief[member] for member in cluster))[:10]
+        for cluster in components(chief, copies + origins)
+        for item_id in cluster
+    }

@@ -1,0 +1,13 @@
+"""The values that every decision to gather more is made with, whatever a project's files say.
+
+This is why an edit to a scoring dial, the mapping or the ladder never calls a model. Changing a
+value here changes which calls every project makes.
+"""
+
+from veracity_assets.project.dials import ClusteringDials, MappingDials, ScoringDials
+from veracity_assets.project.ladder import Ladder
+
+GATE_SCORING = ScoringDials()
+GATE_CLUSTERING = ClusteringDials()
+GATE_MAPPING = MappingDials()
+GATE_LADDER = Ladder()

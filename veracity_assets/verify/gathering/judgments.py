@@ -1,0 +1,62 @@
+"""Judgments: the judges' raw answers, put on the rubric's scales."""
+
+import polars as pl
+
+from veracity_assets.project.dials import MappingDials
+from veracity_assets.project.ladder import Ladder
+from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
+from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF_ID
+from veracity_assets.verify.gathering.direction import QUOTE, STATUS
+from veracity_assets.verify.gathering.mapping import direction_and_strength, directness
+from veracity_assets.verify.scoring.leaves import BASES
+
+DECIMALS = 6
+"""More than a model means, and few enough that every machine rounds alike."""
+
+JUDGMENTS = Table(
+    "judgments",
+    "One row per leaf, item and judge. A failed one has no numbers.",
+    key=JUDGMENT,
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        LEAF_ID,
+        ITEM_ID,
+        JUDGE,
+        Column("quality", FLOAT, "How good the source is.", True, SHARE),
+        Column("directness", FLOAT, "How far it is about this exact leaf.", True, SHARE),
+        Column("direction", INTEGER, "+1 for, -1 against, 0 neither.", True, (-1, 1)),
+        Column("strength", FLOAT, "How strongly it points that way.", True, SHARE),
+        Column("basis", TEXT, "What the excerpt rests on.", True, among=(*BASES, "unknown")),
+        STATUS,
+        QUOTE,
+        Column("directness_prompt", TEXT, "The prompt's version and hash."),
+        Column("direction_prompt", TEXT, "Likewise."),
+    ),
+)
+
+
+def build_judgments(
+    results: pl.DataFrame,
+    directness_answers: pl.DataFrame,
+    direction_answers: pl.DataFrame,
+    ladder: Ladder,
+    mapping: MappingDials,
+) -> pl.DataFrame:
+    type_rank = pl.col("source_type").replace_strict(ladder.type_rank, return_dtype=FLOAT)
+    numbers = {
+        "quality": pl.when("retracted").then(0).otherwise(type_rank),
+        "directness": directness(mapping),
+        **direction_and_strength(mapping),
+        "basis": pl.lit("unknown"),
+    }
+    answered = pl.col("status") != "failed"
+    return (
+        direction_answers.join(directness_answers.drop("status"), on=JUDGMENT)
+        .join(results.select(*ITEM, "source_type", "retracted"), on=ITEM)
+        .with_columns(**{name: pl.when(answered).then(value) for name, value in numbers.items()})
+        .with_columns(pl.col("directness", "strength").round(DECIMALS))
+        .select(JUDGMENTS.names)
+        .sort(JUDGMENT)
+    )

@@ -1,0 +1,93 @@
+"""Where an item's information comes from, as far as code can tell."""
+
+import re
+from collections.abc import Container
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import polars as pl
+
+from veracity_assets.search.terms import words
+from veracity_assets.store.schema import DATASET, TEXTS, Column, Table
+from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF_ID
+
+ROOTS = Table(
+    "roots",
+    "One row per item: its origins, and the names that it goes by itself.",
+    key=ITEM,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        LEAF_ID,
+        ITEM_ID,
+        Column("roots", TEXTS, "Its origins, the chief one first."),
+        Column("names", TEXTS, "Its own DOI, canonical URL and item id."),
+    ),
+)
+
+ORIGINAL_TYPES = {"statute", "case_law", "peer_reviewed", "preprint", "guidance", "dataset"}
+"""These are origins themselves: whom they quote is not where their findings come from."""
+
+DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#]*\w")
+NAME = r"[A-Z][\w&'\u2019-]*(?:\s(?:of\s|for\s)?(?:the\s)?[A-Z][\w&'\u2019-]*)*"
+ACCORDING_TO = re.compile(rf"\b[Aa]ccording\sto\s(?:the\s)?(?:(?:Dr|Prof|Mr|Mr?s)\.?\s)?({NAME})")
+AGENCY = (
+    r"Reuters|AP|Associated Press|AFP|Agence France-Presse|Bloomberg|UPI|dpa|PA Media|Xinhua|EFE|"
+    r"ANSA|PTI|(?:[A-Z]\w+ ){1,3}(?:Wire|Newswire|News Agency|Press Agency)|PRNewswire"
+)
+WIRE_CREDIT = re.compile(
+    rf"\(({AGENCY})\)\s*[-\u2013\u2014:]"
+    rf"|^(?:By|Source:|Via|\u00a9(?: \d{{4}})?) (?:[Tt]he )?({AGENCY})\.?$",
+    re.M,
+)
+SAME_AGENCY = {"ap": "associated press", "afp": "agence france presse"}
+TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|ref|amp")
+
+
+def find_roots(results: pl.DataFrame, corpus: pl.DataFrame) -> pl.DataFrame:
+    documents = corpus.select(
+        "text", "root", "doi", "author", item_id=pl.concat_str("collection", pl.lit("/"), "doc_id")
+    )
+    known = set(documents["item_id"])
+    items = results.join(documents, on="item_id")
+    return ROOTS.frame(item | _roots(item, known) for item in items.iter_rows(named=True))
+
+
+def _roots(item: dict[str, Any], known: Container[str]) -> dict[str, list[str]]:
+    names = [*filter(None, (_address(item[key] or "") for key in ("doi", "url"))), item["item_id"]]
+    stated = []
+    if root := item["root"]:
+        sibling = f"{item['collection']}/{root}"
+        stated = [sibling if sibling in known else _address(root) or _name(root)]
+    credited = [_name(one or other) for one, other in WIRE_CREDIT.findall(item["text"])]
+    quoted = [
+        *(f"doi:{doi.casefold()}" for doi in DOI.findall(item["excerpt"])),
+        *(_name(name) for name in ACCORDING_TO.findall(item["excerpt"])),
+    ]
+    if item["source_type"] in ORIGINAL_TYPES:
+        roots = [*stated, names[0], *quoted]
+    else:
+        roots = [*stated, *credited, *quoted, names[0]]
+    if item["author"]:
+        roots.append(_name(item["author"]))
+    return {"roots": list(dict.fromkeys(roots)), "names": names}
+
+
+def _name(written: str) -> str:
+    name = " ".join(words(re.sub(r"['\u2019]s\b", "", written))).removeprefix("the ")
+    return SAME_AGENCY.get(name, name) or written
+
+
+def _address(written: str) -> str | None:
+    """A DOI or a page's URL, in the one form that all its spellings share."""
+    if doi := DOI.search(written):
+        return f"doi:{doi[0].casefold()}"
+    try:
+        url = urlsplit(written)
+    except ValueError:
+        return None
+    path = url.path.rstrip("/").removesuffix("/amp")
+    query = urlencode(sorted(pair for pair in parse_qsl(url.query) if not TRACKING.fullmatch(pair[0])))
+    if not url.hostname or not (path or query):
+        return None  # a site's front page names no one document
+    return re.sub(r"^(www|m|amp)\.", "", url.hostname) + path + (f"?{query}" if query else "")

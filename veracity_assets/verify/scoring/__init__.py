@@ -1,0 +1,1 @@
+"""The arithmetic from judgments to verdicts. Nothing here calls a model."""
