@@ -2,7 +2,7 @@
 
 import glob
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from veracity_assets.errors import VeracityError
@@ -40,6 +40,13 @@ class CollectionFiles:
 
 def _hash(path: Path) -> str:
     try:
-        return file_digest(path)[:32]
+        now = path.stat()
+        return _hash_of_version(path, now.st_ino, now.st_size, now.st_ctime_ns)
     except OSError as error:
         return f"unreadable: {error.strerror}"
+
+
+@lru_cache(maxsize=100_000)
+def _hash_of_version(path: Path, *version: int) -> str:
+    """Sensors plan every few seconds, in a process that lives on."""
+    return file_digest(path)[:32]

@@ -6,7 +6,7 @@ from veracity_assets.documents.document import STATUSES, Document
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout
 from veracity_assets.errors import suggest
-from veracity_assets.project.ladder import source_type
+from veracity_assets.project.ladder import ladder_type
 
 DOCUMENT_LAYOUT = Layout(
     {
@@ -32,7 +32,7 @@ def described(text: str, row: Row, published: date | None) -> Document:
     if status not in STATUSES and status not in IN_GOOD_STANDING:
         raise row.error(f"unknown status '{status}'. {suggest(status, STATUSES)}")
     try:
-        stated_type = source_type(written) if (written := row.text("source_type")) else None
+        stated_type = ladder_type(written) if (written := row.text("source_type")) else None
     except ValueError as error:
         raise row.error(str(error)) from None
     return Document(

@@ -50,6 +50,8 @@ class Tally:
     cached_calls: int = 0
     unanswered: Counter[str] = field(default_factory=Counter)
     """Requests left without an answer, by cause."""
+    wanted: set[str] = field(default_factory=set)
+    """The keys of what a dry run would have asked a judge."""
 
     def add(self, other: "Tally") -> None:
         self.model_calls += other.model_calls
@@ -58,12 +60,12 @@ class Tally:
 
 
 class Calls:
-    """Given a `wanted` set, this is a dry run: it notes there what it would ask of a judge."""
+    """A dry run answers from the cache alone, and tallies what it would have asked."""
 
-    def __init__(self, cache: CallCache, owner: str, wanted: set[str] | None = None) -> None:
+    def __init__(self, cache: CallCache, owner: str, *, dry_run: bool = False) -> None:
         self._cache = cache
         self._owner = owner
-        self._wanted = wanted
+        self._dry_run = dry_run
         self.tally = Tally()
 
     def ask(
@@ -80,8 +82,8 @@ class Calls:
         missing = {key: request for key, request in distinct.items() if key not in replies}
         if question:
             self.tally.cached_calls += len(replies)
-        if missing and self._wanted is not None:
-            self._wanted.update(missing if question else ())
+        if missing and self._dry_run:
+            self.tally.wanted.update(missing if question else ())
             self.tally.unanswered["not asked yet"] += len(missing)
         elif missing:
             replies |= self._call(model, missing, label, question)

@@ -1,6 +1,6 @@
 """The models that a project's settings name, resolved to exact revisions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from veracity_assets.models import hub
 from veracity_assets.models.local import LocalModel
@@ -55,14 +55,13 @@ def writer(project: Project, dataset: str) -> Writer:
     return Writer(languages=project.settings.judges[first].languages)
 
 
-def download_missing(project: Project, datasets: Sequence[str]) -> bool:
-    """Fetch what these datasets need and this machine lacks. Says whether there was any."""
-    missing = {model.name: None for model in _models(project, datasets) if model.folder is None}
-    for name in missing:
+def missing(project: Project, datasets: Sequence[str]) -> list[str]:
+    """The models that search and these datasets' judges need, and this machine lacks."""
+    judges = [judge for name in datasets for judge in panel(project, name).judges.values()]
+    models = [model for group in [searchers(project), *judges] for _, model in group]
+    return list(dict.fromkeys(model.name for model in models if model.folder is None))
+
+
+def download(names: Sequence[str]) -> None:
+    for name in names:
         hub.download(name)
-    return bool(missing)
-
-
-def _models(project: Project, datasets: Sequence[str]) -> Iterator[LocalModel]:
-    for group in [searchers(project), *(j for d in datasets for j in panel(project, d).judges.values())]:
-        yield from (model for _, model in group)

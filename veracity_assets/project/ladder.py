@@ -24,7 +24,7 @@ TYPE_RANKS = {
 }
 
 
-def source_type(written: str) -> str:
+def ladder_type(written: str) -> str:
     """The ladder's name for a type as a person wrote it, such as `Peer-reviewed`."""
     name = "_".join(written.casefold().replace("-", " ").split())
     if name not in TYPE_RANKS:
@@ -40,4 +40,4 @@ class Ladder(Strict):
     @field_validator("type_rank")
     @classmethod
     def _complete(cls, ranks: dict[str, float]) -> dict[str, float]:
-        return TYPE_RANKS | {source_type(name): rank for name, rank in ranks.items()}
+        return TYPE_RANKS | {ladder_type(name): rank for name, rank in ranks.items()}

@@ -1,7 +1,8 @@
 """A project: `veracity.toml`, and the rubrics and prompts beside it or in the package."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project.dials import Dials
@@ -13,6 +14,8 @@ from veracity_assets.project.validation import read_toml
 
 SETTINGS_FILE = "veracity.toml"
 SHIPPED = Path(__file__).parents[1] / "shipped"
+
+Value = TypeVar("Value")
 
 
 def find_root(given: Path | None = None) -> Path:
@@ -32,6 +35,7 @@ class Project:
         self.root = root
         self.settings = settings
         self._rubrics = {name: self._read_rubric(name) for name in settings.datasets}
+        self._remembered: dict[tuple[object, str], Any] = {}
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Project":
@@ -58,6 +62,12 @@ class Project:
         for name in names or ():
             self.dataset(name)
         return list(dict.fromkeys(names or self.settings.datasets))
+
+    def remembered(self, read: Callable[["Project", str], Value], name: str) -> Value:
+        """`read(self, name)`, done once for as long as this object lives."""
+        if (read, name) not in self._remembered:
+            self._remembered[read, name] = read(self, name)
+        return cast(Value, self._remembered[read, name])
 
     def rubric(self, dataset: str) -> Rubric:
         return self._rubrics[dataset]

@@ -44,9 +44,17 @@ Header = TypeVar("Header", bound=Strict)
 
 class Prompt(Strict, Generic[Header]):
     version: str
-    sha256: str
+    text: str
     header: Header
-    body: str = Field(exclude=True)
+    body: str
+
+    @property
+    def call(self) -> str:
+        return self.version.partition("_v")[0]
+
+    @property
+    def sha256(self) -> str:
+        return text_digest(self.text)
 
     @property
     def stamp(self) -> str:
@@ -61,7 +69,7 @@ def read_prompt(path: Path, header: type[Header]) -> Prompt[Header]:
         raise VeracityError(f"{path}: a prompt starts with a TOML header between two +++ lines.")
     return Prompt(
         version=path.stem,
-        sha256=text_digest(text),
+        text=text,
         header=validate(header, parse_toml(parts["header"], path), path),
         body=parts["body"].strip(),
     )

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from veracity_assets.errors import suggest
-from veracity_assets.project.ladder import source_type
+from veracity_assets.project.ladder import ladder_type
 from veracity_assets.project.validation import Strict
 
 CONSENSUS = "consensus"
@@ -26,7 +26,7 @@ Dtype = Literal["auto", "float32", "bfloat16"]
 class Collection(Strict):
     path: Annotated[str, Field(min_length=1)]
     """A file, folder or glob; relative to `veracity.toml`, or absolute."""
-    source_type: Annotated[str, AfterValidator(source_type)] = "unknown"
+    source_type: Annotated[str, AfterValidator(ladder_type)] = "unknown"
     """For documents that state none."""
     columns: dict[str, str] = Field(default_factory=dict)
     """Your own column names, such as `{ text = "body" }`."""
@@ -100,12 +100,18 @@ class PromptVersions(Strict):
         return self
 
 
+class SensorSettings(Strict):
+    max_calls: Annotated[int, Field(ge=0)] = 1000
+    """`rebuild_stale` leaves a dataset alone if its plan allows for more model calls."""
+
+
 class Settings(Strict):
     collections: dict[Name, Collection] = Field(default_factory=dict)
     datasets: dict[Name, Dataset] = Field(default_factory=dict)
     judges: dict[Name, LocalJudgeSettings] = Field(default_factory=dict, validate_default=True)
     search: SearchSettings = Field(default_factory=SearchSettings)
     prompts: PromptVersions = Field(default_factory=PromptVersions)
+    sensor: SensorSettings = Field(default_factory=SensorSettings)
 
     @field_validator("judges")
     @classmethod

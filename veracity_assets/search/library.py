@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,22 @@ COPIES_COMPARED = 500
 class Library:
     """Several collections are searched as one, so that their scores compare."""
 
+    def __init__(self, corpus: pl.DataFrame, sections: pl.DataFrame, index: pl.DataFrame) -> None:
+        self._tables = corpus, sections, index
+        self.is_whole = not index["vector"].has_nulls()
+
+    @cached_property
+    def _loaded(self) -> "_Loaded":
+        return _Loaded(*self._tables)
+
+    def search(
+        self, query: str, vector: NDArray[np.float32], as_of: date | None
+    ) -> Iterator[Passage]:
+        """Items, best first, each as its best section. Nothing published after `as_of`."""
+        return self._loaded.search(query, vector, as_of)
+
+
+class _Loaded:
     def __init__(self, corpus: pl.DataFrame, sections: pl.DataFrame, index: pl.DataFrame) -> None:
         import bm25s
 
@@ -40,7 +57,6 @@ class Library:
     def search(
         self, query: str, vector: NDArray[np.float32], as_of: date | None
     ) -> Iterator[Passage]:
-        """Items, best first, each as its best section. Nothing published after `as_of`."""
         stems = terms(query)
         lexical = self._bm25.get_scores(stems) if stems else np.zeros(len(self._vectors))
         # Rounded, so that equal texts tie although a matrix product sums rows in different orders.

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import islice
 
-import polars as pl
-
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.lineup import Searchers
 from veracity_assets.progress import progress
@@ -29,19 +27,16 @@ class Search:
 
 def run_searches(
     searches: Sequence[Search],
-    corpus: pl.DataFrame,
-    sections: pl.DataFrame,
-    index: pl.DataFrame,
+    library: Library,
     searchers: Searchers,
     excerpt_chars: int,
     calls: Calls,
 ) -> list[list[Passage] | None]:
     """Each search's items, best first. A search that failed gives None, never an empty list."""
-    if not searches or index["vector"].has_nulls():
+    if not library.is_whole:
         return [None] * len(searches)
     embedder, reranker = searchers.embedder, searchers.reranker
     vectors = calls.ask(embedder, [(search.query,) for search in searches], "Embedding queries")
-    library = Library(corpus, sections, index)
 
     found: dict[int, list[Passage]] = {}
     with progress("Searching", len(searches)) as advance:

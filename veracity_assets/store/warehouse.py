@@ -69,14 +69,12 @@ class Warehouse:
                 raise VeracityError(f"{self._format} is damaged: it states no format.") from None
 
     @contextmanager
-    def writing(self, *, wait: bool = True) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
         """Be the only writer. The system frees the lock if the process dies."""
         self.root.mkdir(parents=True, exist_ok=True)
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
-            if not wait:
-                raise
             stderr.print("Another run is writing to this warehouse. Waiting for it to finish.")
             self._lock.acquire()
         try:
@@ -85,6 +83,15 @@ class Warehouse:
             yield
         finally:
             self._lock.release()
+
+    def is_being_written(self) -> bool:
+        if not self._format.exists():
+            return False
+        try:
+            with self._lock.acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
 
     def folder(self, asset: str, partition: str) -> Path:
         return self.tables / asset / partition
@@ -112,13 +119,8 @@ class Warehouse:
             raise VeracityError(f"{path} is damaged. Delete it, and run again.") from None
 
     def write(
-        self,
-        asset: str,
-        partition: str,
-        tables: Mapping[str, Content],
-        fingerprint: dict[str, str],
-        unanswered: int,
-    ) -> Record:
+        self, asset: str, partition: str, tables: Mapping[str, Content], record: Record
+    ) -> None:
         for content in tables.values():
             if not (path := self.file(asset, partition, content.hash)).exists():
                 write_whole(path, content.parquet)
@@ -126,6 +128,4 @@ class Warehouse:
             for path in self.files(asset, partition, replaced).values():
                 with suppress(PermissionError):
                     path.touch()  # `gc` counts its grace period from here
-        record = Record(fingerprint, {name: c.hash for name, c in tables.items()}, unanswered)
         write_whole(self.folder(asset, partition) / POINTER, json.dumps(asdict(record)).encode())
-        return record

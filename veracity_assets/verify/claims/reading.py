@@ -85,11 +85,9 @@ def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
     return pl.DataFrame([claim for _, claim in claims.values()], schema=CLAIMS.schema | own)
 
 
-def in_shard(claims: pl.DataFrame, shard: int, shards: int) -> pl.DataFrame:
-    if shards == 1:
-        return claims
-    numbers = [int(text_digest(claim_id)[:8], 16) % shards for claim_id in claims["claim_id"]]
-    return claims.filter(pl.Series(numbers) == shard)
+def shard_claims(claims: pl.DataFrame, shards: int) -> list[pl.DataFrame]:
+    numbers = pl.Series([int(text_digest(name)[:8], 16) % shards for name in claims["claim_id"]])
+    return [claims.filter(numbers == shard) for shard in range(shards)]
 
 
 def _rows(path: Path, dataset: Dataset) -> list[Row]:

@@ -8,6 +8,7 @@ from veracity_assets.documents.document import DOC_ID, PUBLISHED, SOURCE_TYPE, T
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.lineup import Searchers
 from veracity_assets.project.dials import GatheringDials
+from veracity_assets.search.library import Library
 from veracity_assets.search.outlets import Passage
 from veracity_assets.search.ranking import Search, run_searches
 from veracity_assets.store.schema import (
@@ -73,9 +74,7 @@ Found = tuple[pl.DataFrame, pl.DataFrame]
 def first_results(
     leaves: pl.DataFrame,
     queries: pl.DataFrame,
-    corpus: pl.DataFrame,
-    sections: pl.DataFrame,
-    index: pl.DataFrame,
+    library: Library,
     searchers: Searchers,
     dials: GatheringDials,
     calls: Calls,
@@ -85,7 +84,7 @@ def first_results(
         Search(query, min(dials.results_per_query, dials.max_pool_size), as_of)
         for query, as_of in asked.select("query", "as_of").iter_rows()
     ]
-    found = run_searches(searches, corpus, sections, index, searchers, dials.excerpt_chars, calls)
+    found = run_searches(searches, library, searchers, dials.excerpt_chars, calls)
     return _tables(1, asked, searches, found)
 
 
@@ -93,16 +92,12 @@ def second_results(
     leaves: pl.DataFrame,
     first: pl.DataFrame,
     gate: pl.DataFrame,
-    corpus: pl.DataFrame,
-    sections: pl.DataFrame,
-    index: pl.DataFrame,
+    library: Library,
     searchers: Searchers,
     dials: GatheringDials,
     calls: Calls,
 ) -> Found:
     """The next unseen items in rank, for each leaf that is one-sided for most judges."""
-    if not dials.second_pass_items:
-        return RETRIEVAL_RESULTS.frame(), SEARCHES.frame()
     pools = first.group_by(LEAF).agg(seen="item_id")
     asked = (
         leaves.join(gate.filter("one_sided"), on=LEAF, how="semi")
@@ -114,7 +109,7 @@ def second_results(
         Search(leaf, min(room, dials.second_pass_items), as_of, frozenset(seen))
         for leaf, room, as_of, seen in asked.select("leaf", "room", "as_of", "seen").iter_rows()
     ]
-    found = run_searches(searches, corpus, sections, index, searchers, dials.excerpt_chars, calls)
+    found = run_searches(searches, library, searchers, dials.excerpt_chars, calls)
     items, searched = _tables(2, asked, searches, found)
     undecided = gate.filter(pl.col("one_sided").is_null()).select(LEAF).to_dicts()
     waiting = SEARCHES.frame(leaf | {"retrieval_pass": 2, "status": "failed"} for leaf in undecided)

@@ -1,0 +1,172 @@
+"""Where steps are computed: on what the warehouse holds, overlaid with drafts not yet written."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.graph.partitions import Partition, feeding, partitions
+from veracity_assets.graph.step import (
+    PREVIOUS,
+    WAREHOUSE,
+    Derived,
+    Facts,
+    Input,
+    Live,
+    Rows,
+    Task,
+    leaves_of,
+)
+from veracity_assets.graph.steps import STEPS, phase
+from veracity_assets.hashing import digest
+from veracity_assets.models.calls import Calls, Tally
+from veracity_assets.project.project import Project
+from veracity_assets.store.call_cache import CallCache
+from veracity_assets.store.warehouse import Content, Record, Warehouse
+
+CODE = "Veracity's code for it"
+
+
+@dataclass(frozen=True)
+class Output:
+    fingerprint: Facts
+    tables: dict[str, Content]
+    tally: Tally
+
+    @property
+    def record(self) -> Record:
+        hashes = {name: content.hash for name, content in self.tables.items()}
+        return Record(self.fingerprint, hashes, self.tally.unanswered.total())
+
+
+def tasks(project: Project, datasets: Iterable[str]) -> list[Task]:
+    """All that these datasets need, in an order that finishes one partition before the next."""
+    names = list(datasets)
+    every = [Task(step, one) for step in STEPS for one in partitions(project, step.scope, names)]
+
+    def order(task: Task) -> tuple[object, ...]:
+        at = task.partition
+        return at.scope != "collection", at.owner, phase(task.step), at.shard
+
+    return sorted(every, key=order)
+
+
+class Bench:
+    """Reads each of the project's files once, so an edit made during a run waits for the next."""
+
+    def __init__(self, project: Project, warehouse: Warehouse, cache: CallCache) -> None:
+        self.project = project
+        self.warehouse = warehouse
+        self.cache = cache
+        self.drafts: dict[Task, Output] = {}
+        self._rehearsed: dict[Task, Output] = {}
+        self._live: dict[tuple[object, Partition], tuple[Any, Facts]] = {}
+        self._derived: dict[Derived, tuple[Facts, Any]] = {}
+        self._read = lru_cache(maxsize=24)(warehouse.read)
+
+    @classmethod
+    def of(cls, project: Project) -> "Bench":
+        warehouse = Warehouse(project.warehouse)
+        return cls(project, warehouse, CallCache(warehouse.call_cache))
+
+    def reread(self) -> None:
+        """Forget what was read from the project, as after a model has been downloaded."""
+        self._live.clear()
+
+    def record(self, task: Task) -> Record | None:
+        if draft := self.drafts.get(task):
+            return draft.record
+        return self.warehouse.record(*task.place)
+
+    def inputs(self, task: Task) -> tuple[Input, ...] | None:
+        """None where the step has nothing to do."""
+        needed = task.step.needed
+        return None if needed and not self.value(needed, task) else task.step.inputs
+
+    def upstream(self, task: Task) -> list[Task]:
+        """The tasks whose rows this one reads."""
+        steps = (one.step for one in leaves_of(*self.inputs(task) or ()) if isinstance(one, Rows))
+        return [up for step in dict.fromkeys(steps) for up in task.reads(step, self.project)]
+
+    def fingerprint(self, task: Task) -> Facts:
+        inputs = self.inputs(task)
+        facts = {"needed": "no"} if inputs is None else self._facts(inputs, task)
+        return facts | {CODE: f"#{task.step.code_version}"}
+
+    def rehearse(self, task: Task) -> Output:
+        """The output as far as cached answers give it. No model is called."""
+        fingerprint, known = self.fingerprint(task), self._rehearsed.get(task)
+        if not known or known.fingerprint != fingerprint:
+            calls = Calls(self.cache, task.partition.owner, dry_run=True)
+            known = self._rehearsed[task] = self._output(task, fingerprint, calls)
+        return known
+
+    def compute(self, task: Task) -> Output:
+        fingerprint, known = self.fingerprint(task), self._rehearsed.pop(task, None)
+        if known and known.fingerprint == fingerprint and not known.tally.unanswered:
+            return known
+        return self._output(task, fingerprint, Calls(self.cache, task.partition.owner))
+
+    def value(self, wanted: Input, task: Task, calls: Calls | None = None) -> Any:
+        if isinstance(wanted, Live):
+            return self._read_live(wanted, task)[0]
+        if isinstance(wanted, Rows):
+            frames = [self.rows(up, wanted.table.name) for up in task.reads(wanted.step, self.project)]
+            return frames[0] if len(frames) == 1 else pl.concat(frames, how="diagonal")
+        if isinstance(wanted, Derived):
+            facts = self._facts(wanted.inputs, task)
+            if not facts or self._derived.get(wanted, (None,))[0] != facts:
+                values = [self.value(one, task) for one in wanted.inputs]
+                self._derived[wanted] = facts, wanted.function(*values)
+            return self._derived[wanted][1]
+        if wanted == PREVIOUS:
+            return self._previous(task)
+        return self.warehouse if wanted == WAREHOUSE else calls
+
+    def rows(self, task: Task, table: str) -> pl.DataFrame:
+        if draft := self.drafts.get(task):
+            return draft.tables[table].frame
+        return self._read(*task.place, self._hash(task, table))
+
+    def _previous(self, task: Task) -> pl.DataFrame:
+        """Rows that other code made are not reused, unless they list files which still exist."""
+        step, record = task.step, self.warehouse.record(*task.place)
+        if record and (step.lost or record.fingerprint[CODE] == f"#{step.code_version}"):
+            return self._read(*task.place, record.hashes[step.name])
+        return step.tables[0].frame()
+
+    def _output(self, task: Task, fingerprint: Facts, calls: Calls) -> Output:
+        step, inputs = task.step, self.inputs(task)
+        made = tuple(table.frame() for table in step.tables)
+        if inputs is not None:
+            result = step.function(*(self.value(one, task, calls) for one in inputs))
+            made = result if isinstance(result, tuple) else (result,)
+        tables = {
+            table.name: Content(table.conform(frame, task.partition.owner))
+            for table, frame in zip(step.tables, made, strict=True)
+        }
+        return Output(fingerprint, tables, calls.tally)
+
+    def _facts(self, inputs: Iterable[Input], task: Task) -> Facts:
+        facts: Facts = {}
+        for one in leaves_of(*inputs):
+            if isinstance(one, Live):
+                facts |= self._read_live(one, task)[1]
+            else:
+                name = one.table.name
+                hashes = [self._hash(up, name) for up in task.reads(one.step, self.project)]
+                facts[name] = f"#{digest(hashes)[:32]}"
+        return facts
+
+    def _hash(self, task: Task, table: str) -> str:
+        record = self.record(task)
+        return record.hashes.get(table, "") if record else ""
+
+    def _read_live(self, live: Live, task: Task) -> tuple[Any, Facts]:
+        (partition,) = feeding(self.project, task.partition, live.scope)
+        if (live.read, partition) not in self._live:
+            value = live.read(self.project, partition)
+            self._live[live.read, partition] = value, live.facts(value)
+        return self._live[live.read, partition]

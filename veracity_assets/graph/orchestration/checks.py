@@ -1,0 +1,45 @@
+"""Asset checks: those of a table's schema, and whether a partition is up to date."""
+
+from collections.abc import Iterator, Mapping
+
+import dagster as dg
+import polars as pl
+
+from veracity_assets.graph.step import Step
+from veracity_assets.store.schema import Table
+from veracity_assets.store.warehouse import Record
+
+UP_TO_DATE = "up_to_date"
+OF_TABLES = {
+    "schema": "Every declared column is there, with its type.",
+    "keys": "No two rows have the same key.",
+    "ranges": "Every value is within its column's range, and present where it must be.",
+}
+
+
+def specs(step: Step, partitions: dg.PartitionsDefinition) -> list[dg.AssetCheckSpec]:
+    described = {UP_TO_DATE: "Fails, with the reason, while `veracity plan` lists the partition."}
+    return [
+        dg.AssetCheckSpec(name, asset=step.name, description=doc, partitions_def=partitions)
+        for name, doc in (described | _table_checks(step)).items()
+    ]
+
+
+def results(
+    step: Step, frames: Mapping[Table, pl.DataFrame], record: Record
+) -> Iterator[dg.AssetCheckResult]:
+    problems = [(table, table.problems(frame)) for table, frame in frames.items()]
+    found = {
+        check: [f"{table.name}: {one}" for table, own in problems for one in own[check]]
+        for check in _table_checks(step)
+    }
+    found[UP_TO_DATE] = [f"{record.unanswered:,} calls went unanswered"] if record.unanswered else []
+    for check, wrong in found.items():
+        yield dg.AssetCheckResult(
+            check_name=check, passed=not wrong, description="; ".join(wrong) or None
+        )
+
+
+def _table_checks(step: Step) -> dict[str, str]:
+    """Settings were validated as they were read."""
+    return {} if step.tables[0].key == ("setting",) else OF_TABLES

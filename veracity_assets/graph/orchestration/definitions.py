@@ -1,0 +1,37 @@
+"""A project's Dagster definitions."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import dagster as dg
+
+from veracity_assets.graph.bench import Bench
+from veracity_assets.graph.builder import Builder
+from veracity_assets.graph.orchestration.assets import asset_for
+from veracity_assets.graph.orchestration.sensors import sensors
+from veracity_assets.graph.steps import STEPS
+from veracity_assets.project.project import Project
+
+# Partitioned asset checks are a preview feature of the Dagster release that is pinned.
+warnings.filterwarnings("ignore", category=dg.PreviewWarning)
+
+
+def build_definitions(project: Project) -> dg.Definitions:
+    """Only the list of partitions is fixed here. Every run and tick reads the project anew."""
+    return dg.Definitions(
+        assets=[asset_for(step, project) for step in STEPS],
+        sensors=sensors(project),
+        resources={"builder": _builder(project.root)},
+        executor=dg.in_process_executor,
+    )
+
+
+def _builder(root: Path) -> dg.ResourceDefinition:
+    @dg.resource(description="Holds the warehouse's lock for a run, then updates the catalog.")
+    def builder() -> Iterator[Builder]:
+        own = Builder(Bench.of(Project.load(root)))
+        with own.writing():
+            yield own
+
+    return builder

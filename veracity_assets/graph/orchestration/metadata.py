@@ -1,0 +1,63 @@
+"""What Dagster's UI shows of a table: its description, columns, row count and first rows."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+import polars as pl
+
+from veracity_assets.graph.step import Step
+from veracity_assets.models.calls import Tally
+from veracity_assets.store.schema import SQL_TYPES, Table
+
+PREVIEW_ROWS = 5
+PREVIEW_CHARS = 120
+
+
+def description(step: Step) -> str:
+    main, *others = step.tables
+    return "\n\n".join([main.doc, *(f"Also `{table.name}`. {table.doc}" for table in others)])
+
+
+def column_schema(table: Table) -> dg.TableSchema:
+    return dg.TableSchema(
+        [
+            dg.TableColumn(c.name, SQL_TYPES[c.dtype], c.doc, dg.TableColumnConstraints(c.nullable))
+            for c in table.columns
+        ]
+    )
+
+
+def of_output(
+    frames: Mapping[Table, pl.DataFrame], tally: Tally | None, files: Mapping[str, Path]
+) -> dict[str, Any]:
+    """`tally` is None where nothing had to be recomputed."""
+    (main, frame), *others = frames.items()
+    return {
+        "dagster/row_count": frame.height,
+        "preview": _preview(frame if main.key == ("setting",) else frame.head(PREVIEW_ROWS)),
+        "file": dg.MetadataValue.path(files[main.name]),
+        "recomputed": tally is not None,
+        "model_calls": tally.model_calls if tally else 0,
+        "cached_calls": tally.cached_calls if tally else 0,
+        **{f"{table.name} rows": other.height for table, other in others},
+    }
+
+
+def _preview(frame: pl.DataFrame) -> dg.TableMetadataValue:
+    """A table rather than Markdown, so that a document's text is shown as text."""
+    shown = frame.select(pl.exclude(pl.Binary))
+    return dg.MetadataValue.table(
+        [dg.TableRecord({k: _cell(v) for k, v in row.items()}) for row in shown.to_dicts()],
+        dg.TableSchema([dg.TableColumn(name) for name in shown.columns]),
+    )
+
+
+def _cell(value: object) -> str | int | float | None:
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return round(value, 4)
+    text = str(value)
+    return text if len(text) <= PREVIEW_CHARS else f"{text[:PREVIEW_CHARS]}\u2026"

@@ -1,0 +1,135 @@
+"""What the graph reads from a project. Each prompt and group of dials is an asset of its own."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+from pydantic import BaseModel
+
+from veracity_assets.documents.collection import CollectionFiles
+from veracity_assets.graph.partitions import Scope
+from veracity_assets.graph.step import Facts, Live, Step
+from veracity_assets.hashing import text_digest
+from veracity_assets.models import lineup
+from veracity_assets.project.dials import (
+    ClusteringDials,
+    GatheringDials,
+    MappingDials,
+    ScoringDials,
+)
+from veracity_assets.project.project import Project
+from veracity_assets.project.prompts import DirectionHeader, DirectnessHeader
+from veracity_assets.project.validation import Strict
+from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
+from veracity_assets.verify.claims.reading import CLAIMS, read_claims, shard_claims
+
+
+def flat(value: Any, name: str = "") -> Facts:
+    """Nested settings under dotted names."""
+    if isinstance(value, BaseModel):
+        value = value.model_dump(mode="json")
+    if not isinstance(value, dict):
+        return {name: value if isinstance(value, str) else json.dumps(value)}
+    prefix = f"{name}." if name else ""
+    return {k: v for key, inner in value.items() for k, v in flat(inner, prefix + key).items()}
+
+
+def setting(
+    name: str,
+    group: str,
+    doc: str,
+    read: Callable[[Project, str], Any],
+    facts: Callable[[Any], Facts] = flat,
+    scope: Scope = "dataset",
+) -> Live:
+    columns = (
+        COLLECTION if scope == "collection" else DATASET,
+        Column("setting", TEXT, "Its name."),
+        Column("value", TEXT, "The value in force."),
+    )
+    table = Table(name, f"{doc} One row per value.", key=("setting",), columns=columns)
+
+    def rows(value: Any) -> pl.DataFrame:
+        return table.frame({"setting": k, "value": v} for k, v in facts(value).items())
+
+    live = Live(lambda project, partition: read(project, partition.owner), facts, scope)
+    return replace(live, asset=Step(group, scope, (table,), rows, (live,)))
+
+
+def dials(name: str, group: type[Strict]) -> Live:
+    doc = f"Dials that {(group.__doc__ or '')[0].lower()}{(group.__doc__ or '')[1:]}"
+    return setting(name, "dials", doc, lambda project, dataset: project.rubric(dataset).group(group))
+
+
+def prompt(call: str, header: type[Strict]) -> Live:
+    return setting(
+        f"{call}_prompt",
+        "prompts",
+        f"The `{call}` prompt, from `prompts/`.",
+        lambda project, _: project.prompt(call, header),
+        lambda read: {f"{call} prompt": read.stamp},
+    )
+
+
+def _files(project: Project, collection: str) -> CollectionFiles:
+    settings = project.settings.collections[collection]
+    return CollectionFiles(settings, project.path(settings.path))
+
+
+def _file_facts(files: CollectionFiles) -> Facts:
+    hashes = {f"file {name}": f"#{content}" for name, content in files.hashes.items()}
+    return hashes | flat(files.settings.model_dump(exclude={"path"}))
+
+
+def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
+    dataset = project.dataset(name)
+    claims = read_claims(project.path(dataset.input), dataset)
+    return [CLAIMS.conform(shard, name) for shard in shard_claims(claims, dataset.shards)]
+
+
+DOCUMENT_FILES = Live(lambda project, at: _files(project, at.owner), _file_facts, "collection")
+CLAIM_ROWS = Live(
+    lambda project, at: project.remembered(_claim_shards, at.owner)[at.shard],
+    lambda claims: {"the input's claims": f"#{text_digest(claims.write_json())}"},
+    "shard",
+)
+
+EMBEDDER = setting(
+    "embedding_model",
+    "models",
+    "The model that indexes a collection.",
+    lambda project, _: lineup.embedder(project),
+    lambda model: flat(model, "embedder"),
+    scope="collection",
+)
+SEARCHERS = setting(
+    "search_models",
+    "models",
+    "The models that embed a query and rerank its results.",
+    lambda project, _: lineup.searchers(project),
+)
+PANEL = setting("judges", "models", "The judges, and their models' revisions.", lineup.panel)
+WRITER = setting("writer", "models", "The judge that writes trees and queries.", lineup.writer)
+
+DIRECTNESS_PROMPT = prompt("directness", DirectnessHeader)
+DIRECTION_PROMPT = prompt("direction", DirectionHeader)
+
+GATHERING = dials("gathering_dials", GatheringDials)
+MAPPING = dials("mapping_dials", MappingDials)
+CLUSTERING = dials("clustering_dials", ClusteringDials)
+SCORING = dials("scoring_dials", ScoringDials)
+LADDER = setting(
+    "source_ladder",
+    "dials",
+    "What each kind of source is worth, from `rubric/sources.toml`.",
+    lambda project, _: project.ladder(),
+)
+RUBRIC = setting(
+    "rubric",
+    "dials",
+    "The rubric's name and version, and every dial, for the record.",
+    Project.rubric,
+    lambda rubric: flat(rubric.dials) | flat(rubric.model_dump(exclude={"dials"}), "rubric"),
+)

@@ -1,0 +1,116 @@
+"""A step, declared once. The plan and the Dagster asset both derive from it, so they agree."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from veracity_assets.graph.partitions import Partition, Scope, feeding
+from veracity_assets.hashing import digest
+from veracity_assets.project.project import Project
+from veracity_assets.store.schema import Table
+
+Facts = dict[str, str]
+"""Everything that an output depends on, by name. A value that starts with `#` is a hash."""
+
+
+@dataclass(frozen=True, eq=False)
+class Live:
+    """Something read from the project's files each time, such as a prompt or a group of dials."""
+
+    read: Callable[[Project, Partition], Any]
+    facts: Callable[[Any], Facts]
+    scope: Scope = "dataset"
+    asset: "Step | None" = None
+    """The small asset that stands for it in the lineage."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """One table of an upstream step, from every partition that feeds this one."""
+
+    step: "Step"
+    table: Table
+
+
+class Derived:
+    """A value made from other inputs, and kept for as long as they stay the same."""
+
+    def __init__(self, function: Callable[..., Any], *inputs: "Input") -> None:
+        self.function = function
+        self.inputs = inputs
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Something that a step works with, and that does not decide what its output is."""
+
+    name: str
+
+
+CALLS = Tool("calls")
+WAREHOUSE = Tool("warehouse")
+PREVIOUS = Tool("previous")
+"""The step's first table as it was last built, for reuse by row."""
+
+Input = Live | Rows | Derived | Tool
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """An asset. `function` takes the values of `inputs`, and returns a frame for each table."""
+
+    group: str
+    scope: Scope
+    tables: tuple[Table, ...]
+    function: Callable[..., pl.DataFrame | tuple[pl.DataFrame, ...]]
+    inputs: tuple[Input, ...]
+    version: str = "1"
+    """Raise it when `function` would give other rows for the same inputs."""
+    needed: Derived | None = None
+    """Where this is false the step is empty, and does not depend on its inputs."""
+    lost: Derived | None = None
+    """For a step that writes files of its own: whether those are gone. No plan rehearses it."""
+
+    @property
+    def name(self) -> str:
+        return self.tables[0].name
+
+    @property
+    def code_version(self) -> str:
+        shape = [[table.name, *table.names] for table in self.tables]
+        return f"{self.version}-{digest(shape)[:6]}"
+
+    @property
+    def rows(self) -> Rows:
+        return Rows(self, self.tables[0])
+
+    @property
+    def upstream(self) -> list["Step"]:
+        used = leaves_of(*self.inputs, *filter(None, [self.needed]))
+        steps = (i.step if isinstance(i, Rows) else i.asset for i in used)
+        return list(dict.fromkeys(step for step in steps if step))
+
+
+def leaves_of(*inputs: Input) -> Iterator[Live | Rows]:
+    """What these inputs finally rest on."""
+    for one in inputs:
+        if isinstance(one, Derived):
+            yield from leaves_of(*one.inputs)
+        elif not isinstance(one, Tool):
+            yield one
+
+
+class Task(NamedTuple):
+    """One partition of one step."""
+
+    step: Step
+    partition: Partition
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.step.name, self.partition.key
+
+    def reads(self, step: Step, project: Project) -> list["Task"]:
+        return [Task(step, one) for one in feeding(project, self.partition, step.scope)]

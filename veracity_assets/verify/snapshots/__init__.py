@@ -1,0 +1,1 @@
+"""Snapshots: immutable folders of JSON from which every verdict can be recomputed."""

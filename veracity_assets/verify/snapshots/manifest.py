@@ -1,0 +1,41 @@
+"""What a snapshot says of the whole run: its dials, prompts and models."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from veracity_assets.models.lineup import Panel, Searchers
+from veracity_assets.project.ladder import Ladder
+from veracity_assets.project.prompts import Prompt
+from veracity_assets.project.rubric import Rubric
+from veracity_assets.store.formats import SNAPSHOT_FORMAT
+from veracity_assets.verify.scoring.verdicts import SCORING_VERSION
+
+
+class Manifest(BaseModel, frozen=True, defer_build=True):
+    format: int
+    job: str
+    scoring_version: str
+    rubric: Rubric
+    ladder: Ladder
+    judges: dict[str, dict[str, Any]]
+    search: dict[str, dict[str, Any]]
+    prompts: dict[str, dict[str, Any]]
+
+
+def describe_run(
+    rubric: Rubric, ladder: Ladder, panel: Panel, searchers: Searchers, *prompts: Prompt[Any]
+) -> Manifest:
+    return Manifest(
+        format=SNAPSHOT_FORMAT,
+        job="verify",
+        scoring_version=SCORING_VERSION,
+        rubric=rubric,
+        ladder=ladder,
+        judges=panel.model_dump(mode="json")["judges"],
+        search=searchers.model_dump(mode="json"),
+        prompts={
+            prompt.call: {"version": prompt.version, "sha256": prompt.sha256, "text": prompt.text}
+            for prompt in prompts
+        },
+    )
