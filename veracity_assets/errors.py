@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+LISTED = 30
+
 
 class VeracityError(Exception):
     """Something the user can mend. The message names the file and the cause, and stands alone."""
@@ -13,4 +15,5 @@ def suggest(word: str, valid: Iterable[str]) -> str:
     choices = sorted(valid)
     if nearest := difflib.get_close_matches(word, choices, n=1, cutoff=0.5):
         return f"Did you mean '{nearest[0]}'?"
-    return f"Choose from: {', '.join(choices)}." if choices else "None is defined."
+    listed = ", ".join(choices[:LISTED] + ["..."] * (len(choices) > LISTED))
+    return f"Choose from: {listed}." if choices else "None is defined."

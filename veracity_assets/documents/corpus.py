@@ -20,7 +20,9 @@ from veracity_assets.progress import progress
 from veracity_assets.project.settings import Collection
 
 
-def read_corpus(files: CollectionFiles, previous: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def read_corpus(
+    files: CollectionFiles, previous: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The corpus and its rejected inputs. A file that `previous` has read is not parsed again."""
     settings = files.settings
     known = {row["read_from"]: row for row in previous.drop_nulls("read_from").to_dicts()}
@@ -54,7 +56,9 @@ def read_corpus(files: CollectionFiles, previous: pl.DataFrame) -> tuple[pl.Data
 
     if not documents:
         causes = [f"{name}: {cause}" for name, cause in rejected.items()]
-        why = "; ".join(causes[:3]) or ("no row passes `where`" if settings.where else "it is empty")
+        why = "; ".join(causes[:3]) or (
+            "no row passes `where`" if settings.where else "it is empty"
+        )
         raise VeracityError(f"{files.location}: no document could be read ({why}).")
     return (
         CORPUS.frame(row for _, row in documents.values()),

@@ -7,6 +7,7 @@ import email
 import email.policy
 import io
 import re
+import warnings
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -105,7 +106,8 @@ FILE_READERS: dict[str, Callable[[Path], Document]] = {
 
 def _from_html(page: str | bytes) -> Document:
     """The article, without the navigation, comments and adverts around it."""
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # of a proxy library that it would fetch with
+        import trafilatura
 
     found = trafilatura.bare_extraction(
         page,

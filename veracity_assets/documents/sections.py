@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import polars as pl
@@ -65,7 +66,7 @@ def cut_sections(corpus: pl.DataFrame) -> pl.DataFrame:
 
 def section_spans(text: str) -> Iterator[tuple[str | None, Span]]:
     marks = [Heading(None, 0, 0), *headings(text), Heading(None, len(text), len(text))]
-    for heading, following in zip(marks, marks[1:], strict=False):
+    for heading, following in pairwise(marks):
         body = Span(heading.end, following.start).trimmed(text)
         if body.end == body.start and following is marks[-1]:
             body = Span(heading.start, heading.end)  # a closing heading is all there is to find

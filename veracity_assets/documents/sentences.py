@@ -1,6 +1,7 @@
 """Sentences, as offsets into their text."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import sentencex
@@ -26,7 +27,7 @@ def sentence_spans(text: str, longest: int = 1000) -> list[Span]:
     edges = sorted({0, *ends, len(text)})
     pieces = (
         piece.trimmed(text)
-        for start, end in zip(edges, edges[1:], strict=False)
+        for start, end in pairwise(edges)
         for piece in _cut(text, start, end, longest)
     )
     return [piece for piece in pieces if piece.end > piece.start]

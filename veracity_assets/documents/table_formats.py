@@ -127,7 +127,9 @@ def _under_header(path: Path, grid: Grid, marks: Set[str], unit: str) -> Iterato
         if [column_name(cell) for cell in cells] == header:
             continue  # repeated where exports were pasted together
         padded = [*cells, *[None] * len(header)]
-        row = Row(path, f"{unit} {number}", {k: v for k, v in zip(header, padded, strict=False) if k})
+        row = Row(
+            path, f"{unit} {number}", {k: v for k, v in zip(header, padded, strict=False) if k}
+        )
         if marks & set(header) and any(map(as_text, cells[len(header) :])):
             raise row.error(
                 f"{len(cells)} cells under a header of {len(header)}. "

@@ -24,6 +24,7 @@ from veracity_assets.hashing import digest
 from veracity_assets.models.calls import Calls, Tally
 from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache
+from veracity_assets.store.schema import DATASET
 from veracity_assets.store.warehouse import Content, Record, Warehouse
 
 CODE = "Veracity's code for it"
@@ -113,8 +114,11 @@ class Bench:
         if isinstance(wanted, Live):
             return self._read_live(wanted, task)[0]
         if isinstance(wanted, Rows):
-            frames = [self.rows(up, wanted.table.name) for up in task.reads(wanted.step, self.project)]
-            return frames[0] if len(frames) == 1 else pl.concat(frames, how="diagonal")
+            frames = [
+                self.rows(up, wanted.table.name) for up in task.reads(wanted.step, self.project)
+            ]
+            # A step sees one dataset only, and that column would clash in every join.
+            return pl.concat(frames, how="diagonal").drop(DATASET.name, strict=False)
         if isinstance(wanted, Derived):
             facts = self._facts(wanted.inputs, task)
             if not facts or self._derived.get(wanted, (None,))[0] != facts:

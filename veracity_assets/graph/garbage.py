@@ -41,7 +41,9 @@ def collect_garbage(bench: Bench, grace: timedelta, *, dry_run: bool) -> dict[Pa
 
 def _in_use(warehouse: Warehouse, wanted: list[tuple[str, str]]) -> set[Path]:
     """The list of a dataset's snapshots stays even after the dataset is gone."""
-    histories = [(snapshots.name, path.name) for path in warehouse.tables.glob(f"{snapshots.name}/*")]
+    histories = [
+        (snapshots.name, path.name) for path in warehouse.tables.glob(f"{snapshots.name}/*")
+    ]
     keep = {warehouse.root / name for name in (catalog.published(warehouse) or {}).get("files", ())}
     for place in wanted + histories:
         if record := warehouse.record(*place):

@@ -1,11 +1,13 @@
 """One claim through the same steps, in memory. Only the models' answers are kept."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from veracity_assets.documents.document import REJECTED_INPUTS
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph import steps
 from veracity_assets.graph.bench import Bench, tasks
@@ -21,9 +23,7 @@ from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import ClaimRecord
-from dataclasses import dataclass
-import polars as pl
+from veracity_assets.verify.snapshots.records import ClaimRecord, Json
 
 NAME = "check"
 
@@ -31,8 +31,8 @@ NAME = "check"
 @dataclass(frozen=True)
 class Checked:
     manifest: Manifest
-    records: list[ClaimRecord]
-    rejected: pl.DataFrame
+    record: ClaimRecord
+    rejected: list[Json]
     tally: Tally
 
 
@@ -41,7 +41,9 @@ def check_claim(
 ) -> Checked:
     """Search `corpus`, or else the project's collections. A project lends its models and cache."""
     if not 0 < len(claim.strip()) <= MAX_CLAIM_CHARS:
-        raise VeracityError(f"A claim has 1 to {MAX_CLAIM_CHARS:,} characters, not {len(claim.strip()):,}.")
+        raise VeracityError(
+            f"A claim has 1 to {MAX_CLAIM_CHARS:,} characters, not {len(claim.strip()):,}."
+        )
     with TemporaryDirectory() as scratch:
         claims = Path(scratch) / "claim.jsonl"
         claims.write_text(json.dumps({"claim": claim}))
@@ -71,5 +73,6 @@ def _check(bench: Bench) -> Checked:
         if why_stale(bench, task):
             bench.drafts[task] = bench.compute(task)
             tally.add(bench.drafts[task].tally)
-    rejected = Rows(steps.corpus, steps.corpus.tables[1])
-    return Checked(*(bench.value(one, last) for one in (steps.manifest, steps.records, rejected)), tally)
+    (record,) = bench.value(steps.records, last)
+    rejected = bench.value(Rows(steps.corpus, REJECTED_INPUTS), last).to_dicts()
+    return Checked(bench.value(steps.manifest, last), record, rejected, tally)

@@ -21,6 +21,8 @@ class Plan:
     """Calls that are certain."""
     model_calls_max: int = 0
     """With those that hang on answers not yet had."""
+    cost_usd: float = 0.0
+    """The built-in judge is free."""
 
 
 def make_plan(bench: Bench, datasets: Sequence[str]) -> Plan:

@@ -60,7 +60,9 @@ def setting(
 
 def dials(name: str, group: type[Strict]) -> Live:
     doc = f"Dials that {(group.__doc__ or '')[0].lower()}{(group.__doc__ or '')[1:]}"
-    return setting(name, "dials", doc, lambda project, dataset: project.rubric(dataset).group(group))
+    return setting(
+        name, "dials", doc, lambda project, dataset: project.rubric(dataset).group(group)
+    )
 
 
 def prompt(call: str, header: type[Strict]) -> Live:

@@ -45,7 +45,9 @@ def download(name: str) -> None:
     try:
         # The weights come last, so that a folder which has them has everything.
         for patterns in [SMALL_FILES, *([pattern] for pattern in WEIGHTS)]:
-            folder = snapshot_download(name, allow_patterns=patterns, ignore_patterns=OTHER_RUNTIMES)
+            folder = snapshot_download(
+                name, allow_patterns=patterns, ignore_patterns=OTHER_RUNTIMES
+            )
             if patterns is not SMALL_FILES and _is_whole(Path(folder)):
                 return
         cause = "it has no PyTorch weights"

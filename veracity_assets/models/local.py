@@ -62,7 +62,7 @@ class LocalModel(Strict):
 
 @cache
 def best_dtype() -> str:
-    """bfloat16 gives float32's answers, and is faster only where the CPU has instructions for it."""
+    """bfloat16 gives float32's answers, and is faster only on a CPU that has it built in."""
     cpu = Path("/proc/cpuinfo")
     native = cpu.exists() and re.search(r"\b(avx512_bf16|amx_bf16)\b", cpu.read_text())
     return "bfloat16" if native else "float32"

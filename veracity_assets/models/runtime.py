@@ -70,7 +70,9 @@ class _Loaded:
         labels = {str(name).lower(): at for at, name in self.network.config.id2label.items()}
         self.logits = [0]
         if self.task == "entailment":
-            self.logits = [at for n in NLI_LABELS for name, at in labels.items() if name.startswith(n)]
+            self.logits = [
+                at for n in NLI_LABELS for name, at in labels.items() if name.startswith(n)
+            ]
             if len(self.logits) != len(NLI_LABELS):
                 raise ValueError(f"an NLI model has three labels, and these are {list(labels)}")
         elif self.task == "relevance" and len(labels) != 1:

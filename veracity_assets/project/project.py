@@ -18,14 +18,18 @@ SHIPPED = Path(__file__).parents[1] / "shipped"
 Value = TypeVar("Value")
 
 
+def nearest_root() -> Path | None:
+    """The nearest folder, from here upwards, that holds `veracity.toml`."""
+    folders = [Path.cwd(), *Path.cwd().parents]
+    return next((folder for folder in folders if (folder / SETTINGS_FILE).is_file()), None)
+
+
 def find_root(given: Path | None = None) -> Path:
-    """The folder given, or else the nearest one upwards that holds `veracity.toml`."""
-    start = (given or Path.cwd()).expanduser().resolve()
-    for folder in [start] if given else [start, *start.parents]:
-        if (folder / SETTINGS_FILE).is_file():
-            return folder
+    root = (given or nearest_root() or Path.cwd()).expanduser().resolve()
+    if (root / SETTINGS_FILE).is_file():
+        return root
     raise VeracityError(
-        f"No {SETTINGS_FILE} in {start}{'' if given else ' or above it'}. "
+        f"No {SETTINGS_FILE} in {root}{'' if given else ' or above it'}. "
         "Make a project with `veracity init DIR`, or name one with --project."
     )
 
@@ -59,6 +63,8 @@ class Project:
 
     def select(self, names: Sequence[str] | None) -> list[str]:
         """The datasets named, or all of them."""
+        if not self.settings.datasets:
+            raise VeracityError(f"{self.root / SETTINGS_FILE}: there is no [datasets.NAME] table.")
         for name in names or ():
             self.dataset(name)
         return list(dict.fromkeys(names or self.settings.datasets))

@@ -22,9 +22,8 @@ def create_project(folder: Path, *, demo: bool) -> None:
     for home, name in [(SHIPPED, "rubric"), (SHIPPED, "prompts"), (content, "data")]:
         files |= {path.relative_to(home): path for path in (home / name).rglob("*.*")}
 
-    (folder / "data").mkdir(parents=True, exist_ok=True)
     if not demo:
-        (folder / "data" / "documents").mkdir(exist_ok=True)
+        (folder / "data" / "documents").mkdir(parents=True, exist_ok=True)
     for target, source in files.items():
         if source.is_file() and not (folder / target).exists():
             (folder / target).parent.mkdir(parents=True, exist_ok=True)

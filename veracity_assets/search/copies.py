@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -73,7 +74,7 @@ def components(members: Iterable[Key], links: Iterable[tuple[Key, Key]]) -> list
 def _signature(text: str) -> NDArray[np.uint64]:
     """Two min-hashes a band, over pairs of neighbouring content words."""
     content = [word for word in words(text)[:WORDS_COMPARED] if word not in STOP_WORDS]
-    pairs = [f"{a} {b}" for a, b in zip(content, content[1:], strict=False)] or [text]
+    pairs = [f"{a} {b}" for a, b in pairwise(content)] or [text]
     shingles = np.array([zlib.crc32(pair.encode()) for pair in pairs], dtype=np.uint64)
     lowest = (shingles[:, None] * MULTIPLIERS).min(axis=0)
     return np.asarray(lowest[:BANDS] ^ lowest[BANDS:])

@@ -85,4 +85,4 @@ class _Loaded:
 
 def _numbered(rows: pl.DataFrame, column: str) -> NDArray[np.int64]:
     names = rows.select(pl.concat_str("collection", column, separator="/")).to_series()
-    return names.rank("dense").cast(pl.Int64).to_numpy() - 1
+    return (names.rank("dense").cast(pl.Int64) - 1).to_numpy()

@@ -64,7 +64,9 @@ class Warehouse:
         self._lock = FileLock(root / ".lock", thread_local=False)
         if self._format.exists():
             try:
-                refuse_newer(root, json.loads(self._format.read_bytes())["format"], WAREHOUSE_FORMAT)
+                refuse_newer(
+                    root, json.loads(self._format.read_bytes())["format"], WAREHOUSE_FORMAT
+                )
             except (ValueError, KeyError, TypeError):
                 raise VeracityError(f"{self._format} is damaged: it states no format.") from None
 

@@ -33,7 +33,9 @@ def results(
         check: [f"{table.name}: {one}" for table, own in problems for one in own[check]]
         for check in _table_checks(step)
     }
-    found[UP_TO_DATE] = [f"{record.unanswered:,} calls went unanswered"] if record.unanswered else []
+    found[UP_TO_DATE] = (
+        [f"{record.unanswered:,} calls went unanswered"] if record.unanswered else []
+    )
     for check, wrong in found.items():
         yield dg.AssetCheckResult(
             check_name=check, passed=not wrong, description="; ".join(wrong) or None

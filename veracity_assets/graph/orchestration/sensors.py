@@ -88,7 +88,8 @@ def _rebuild(
         return dg.SensorResult(skip_reason="A run is under way.")
     tried: dict[str, tuple[int, float]] = json.loads(context.cursor or "{}")
     still: dict[str, tuple[int, float]] = {}
-    requests, notes = [], []
+    requests = []
+    notes: list[str] = []
     for run in _next_runs(bench, known, notes):
         attempt = digest([run[0].place, bench.fingerprint(run[0])])[:16]
         if attempt in still:

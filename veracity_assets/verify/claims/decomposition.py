@@ -76,7 +76,8 @@ def build_trees(
     claims: pl.DataFrame, writer: Writer
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """The trees, their nodes and their leaves."""
-    trees, nodes, leaves = [], [], []
+    trees, leaves = [], []
+    nodes: list[dict[str, Any]] = []
     for claim in claims.select("claim_id", "claim", "tree", "as_of").iter_rows(named=True):
         given = claim["tree"]
         tree = Node.model_validate_json(given) if given else split_safely(claim["claim"])

@@ -52,7 +52,9 @@ def labelled_evidence(row: Row) -> dict[str, list[str]] | None:
     if not isinstance(evidence, dict):
         return None
     try:
-        return {doc: [str(one["label"]) for one in found] for doc, found in evidence.items() if found}
+        return {
+            doc: [str(one["label"]) for one in found] for doc, found in evidence.items() if found
+        }
     except (TypeError, KeyError):
         return None
 

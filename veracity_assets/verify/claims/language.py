@@ -7,9 +7,9 @@ from veracity_assets.search.terms import words
 CLEAR_LEAD = 15.0
 """In log-likelihood. Short claims full of names and jargon look a little like every language."""
 ONLY_ENGLISH = frozenset(
-    """the and with that this from have has been are were which than their they not does
-    for by its""".split()  # noqa: SIM905
-) - {"has", "for", "by"}
+    """the and with that this from have been are were which than their they not does
+    its""".split()  # noqa: SIM905
+)
 
 
 def foreign_language(claim: str, readable: Collection[str]) -> str | None:

@@ -106,7 +106,9 @@ def _claim(row: Row, labels: Labels, as_of: date | None, event_date: date | None
     if not text:
         raise row.error("the claim is empty.")
     if len(text) > MAX_CLAIM_CHARS:
-        raise row.error(f"the claim has {len(text):,} characters; the limit is {MAX_CLAIM_CHARS:,}.")
+        raise row.error(
+            f"the claim has {len(text):,} characters; the limit is {MAX_CLAIM_CHARS:,}."
+        )
     read = {
         "claim_id": row.text("id") or digest([text, as_of and as_of.isoformat()])[:12],
         "claim": text,

@@ -23,7 +23,9 @@ CLUSTERS = Table(
         CLAIM_ID,
         LEAF_ID,
         ITEM_ID,
-        Column("cluster_id", TEXT, "Its cluster in the grouping that `cluster_roots` puts in force."),
+        Column(
+            "cluster_id", TEXT, "Its cluster in the grouping that `cluster_roots` puts in force."
+        ),
         Column("root", TEXT, "The item's chief origin."),
         Column("primary_cluster_id", TEXT, "Its cluster when only chief origins join items."),
         Column("all_cluster_id", TEXT, "Its cluster when any shared origin does."),
@@ -59,14 +61,16 @@ def _copies(pool: Sequence[Item], worded: dict[str, list[int]]) -> Iterator[tupl
     """Indexing finds copies within a collection; this also finds them across collections."""
     group = itemgetter("collection", "copy_group")
     for one, other in combinations(pool, 2):
-        if group(one) == group(other) or are_copies(worded[one["excerpt"]], worded[other["excerpt"]]):
+        if group(one) == group(other) or are_copies(
+            worded[one["excerpt"]], worded[other["excerpt"]]
+        ):
             yield one["item_id"], other["item_id"]
 
 
 def _cluster_ids(
     pool: Sequence[Item], copies: list[tuple[str, str]], roots_used: int | None
 ) -> dict[str, str]:
-    """A cluster is named after a root, so that it has the same id under each of a claim's leaves."""
+    """A cluster is named after a root, so it has the same id under each of a claim's leaves."""
     origins = [
         (item["item_id"], origin)
         for item in pool

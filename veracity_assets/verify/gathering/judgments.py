@@ -57,6 +57,6 @@ def build_judgments(
         .join(results.select(*ITEM, "source_type", "retracted"), on=ITEM)
         .with_columns(**{name: pl.when(answered).then(value) for name, value in numbers.items()})
         .with_columns(pl.col("directness", "strength").round(DECIMALS))
-        .select(JUDGMENTS.names)
+        .select(JUDGMENTS.names[1:])
         .sort(JUDGMENT)
     )

@@ -9,7 +9,9 @@ LOGITS = ("entailment_logit", "neutral_logit", "contradiction_logit")
 
 
 def directness(dials: MappingDials) -> pl.Expr:
-    return sigmoid((pl.col("relevance_logit") - dials.directness_midpoint) / dials.directness_spread)
+    return sigmoid(
+        (pl.col("relevance_logit") - dials.directness_midpoint) / dials.directness_spread
+    )
 
 
 def direction_and_strength(dials: MappingDials) -> dict[str, pl.Expr]:

@@ -18,6 +18,9 @@ def open_calls(
     """Every missing answer, and every answer about the items that a missing search may bring."""
     failed = pl.col("status") == "failed"
     room = {1: dials.results_per_query, 2: dials.second_pass_items}
-    items = sum(min(room[number], dials.max_pool_size) for number in searches.filter(failed)["retrieval_pass"])
+    items = sum(
+        min(room[number], dials.max_pool_size)
+        for number in searches.filter(failed)["retrieval_pass"]
+    )
     missing = directness.filter(failed).height + direction.filter(failed).height
     return missing + items * len(panel.judges) * CALLS_PER_JUDGMENT

@@ -24,6 +24,7 @@ from veracity_assets.store.schema import (
 )
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
 
+PASSES = ("first", "second")
 RETRIEVAL_PASS = Column("retrieval_pass", INTEGER, "1, or 2 for the second pass.", between=(1, 2))
 
 RETRIEVAL_RESULTS = Table(

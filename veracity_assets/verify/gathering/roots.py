@@ -87,7 +87,9 @@ def _address(written: str) -> str | None:
     except ValueError:
         return None
     path = url.path.rstrip("/").removesuffix("/amp")
-    query = urlencode(sorted(pair for pair in parse_qsl(url.query) if not TRACKING.fullmatch(pair[0])))
+    query = urlencode(
+        sorted(pair for pair in parse_qsl(url.query) if not TRACKING.fullmatch(pair[0]))
+    )
     if not url.hostname or not (path or query):
         return None  # a site's front page names no one document
     return re.sub(r"^(www|m|amp)\.", "", url.hostname) + path + (f"?{query}" if query else "")

@@ -41,7 +41,11 @@ def decisive_clusters(
         .drop_nulls("p")
         .join(verdicts.select("claim_id", with_it="p"), on="claim_id")
         .join(candidates.collect(), on=["claim_id", "cluster_id"])
-        .sort(-(pl.col("p") - pl.col("with_it")).abs().round(9), -settled(pl.col("force")), "cluster_id")
+        .sort(
+            -(pl.col("p") - pl.col("with_it")).abs().round(9),
+            -settled(pl.col("force")),
+            "cluster_id",
+        )
         .unique("claim_id", keep="first")
         .select("claim_id", decisive_cluster="cluster_id", p_without="p", verdict_without="verdict")
     )

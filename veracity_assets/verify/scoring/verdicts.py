@@ -106,7 +106,7 @@ def build_verdicts(
 ) -> pl.DataFrame:
     clashing = RESERVED.intersection(claims.columns).difference(CLAIMS.names)
     stated = (
-        claims.drop("dataset", "tree", "relevant_doc_ids")
+        claims.drop("tree", "relevant_doc_ids")
         .rename({name: f"input_{name}" for name in clashing})
         .join(trees, on="claim_id")
     )

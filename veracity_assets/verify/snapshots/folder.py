@@ -1,9 +1,9 @@
 """A snapshot on disk.
 
-    manifest.json       format, id, rubric, dials, ladder, models, prompts
-    claims.json         each claim's id, and the hash of its inputs
-    claims/NAME.json    one claim: its inputs, and its numbers
-    texts/NAME.json     the documents' words that it refers to, by their hash
+manifest.json       format, id, rubric, dials, ladder, models, prompts
+claims.json         each claim's id, and the hash of its inputs
+claims/NAME.json    one claim: its inputs, and its numbers
+texts/NAME.json     the documents' words that it refers to, by their hash
 """
 
 import json

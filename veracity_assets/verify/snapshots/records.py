@@ -55,7 +55,7 @@ def claim_records(
     clusters: pl.DataFrame,
     leaf_scores: pl.DataFrame,
 ) -> list[ClaimRecord]:
-    items = results.join(clusters.drop("dataset"), on=ITEM).sort(*LEAF, "rank")
+    items = results.join(clusters, on=ITEM).sort(*LEAF, "rank")
     parts = {
         "searches": _by_claim(searches),
         "items": _by_claim(items),
@@ -104,9 +104,13 @@ def evidence_of(records: Sequence[ClaimRecord], judges: Iterable[str]) -> Eviden
         rows = (row | {"claim_id": r.claim_id} for r in records for row in r.inputs[part])
         return schema.frame(rows).sort(schema.key)
 
-    trees = {r.claim_id: Node.model_validate(r.inputs["tree"]) for r in records if r.inputs["searches"]}
+    trees = {
+        r.claim_id: Node.model_validate(r.inputs["tree"]) for r in records if r.inputs["searches"]
+    }
     return Evidence(
-        claims=pl.DataFrame({"claim_id": [r.claim_id for r in records]}, {"claim_id": pl.String}),
+        claims=pl.DataFrame(
+            [r.inputs for r in records], {"claim_id": pl.String, "claim": pl.String}
+        ),
         nodes=TREE_NODES.frame(
             node
             for claim_id, tree in trees.items()
@@ -125,7 +129,7 @@ def text_hash(text: str) -> str:
 
 def _by_claim(frame: pl.DataFrame) -> dict[str, list[Json]]:
     rows = defaultdict(list)
-    for row in _plain(frame.drop("dataset", strict=False)):
+    for row in _plain(frame):
         rows[row.pop("claim_id")].append(row)
     return rows
 

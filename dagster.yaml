@@ -1,0 +1,8 @@
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+# One run at a time writes to the warehouse, so the others wait in the queue.
+concurrency:
+  runs:
+    max_concurrent_runs: 1

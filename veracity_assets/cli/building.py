@@ -1,0 +1,107 @@
+"""`plan` and `run`."""
+
+from collections import Counter
+from typing import Any
+
+import typer
+from rich.text import Text
+
+from veracity_assets.cli.options import AsJson, DatasetNames, ProjectFolder
+from veracity_assets.cli.output import (
+    WORK_MISSING,
+    counted,
+    note,
+    print_json,
+    print_table,
+    say,
+    stdout,
+    verdict_text,
+)
+from veracity_assets.graph import running
+from veracity_assets.graph.bench import Bench
+from veracity_assets.graph.planner import make_plan
+from veracity_assets.project.project import Project
+from veracity_assets.report.published import Published
+from veracity_assets.report.summary import rejected_inputs, summarize
+
+REJECTED_SHOWN = 10
+
+
+def plan(
+    datasets: DatasetNames = None, project: ProjectFolder = None, as_json: AsJson = False
+) -> None:
+    """Show what is stale, why, and what it will cost. Changes nothing."""
+    loaded = Project.load(project)
+    made = make_plan(Bench.of(loaded), loaded.select(datasets))
+    stale = [(*task.place, reason) for task, reason in made.stale.items()]
+    columns = ("asset", "partition", "reason")
+    if as_json:
+        print_json(
+            {
+                "stale": [dict(zip(columns, row, strict=True)) for row in stale],
+                "model_calls": made.model_calls,
+                "model_calls_max": made.model_calls_max,
+                "cost_usd": made.cost_usd,
+            }
+        )
+    elif not stale:
+        say("Everything is up to date.")
+    else:
+        print_table(columns, stale)
+        more = f", and at most {made.model_calls_max:,}" * (made.model_calls_max > made.model_calls)
+        say(f"\n{counted(len(stale), 'stale partition')}. Model calls: {made.model_calls:,}{more}.")
+
+
+def run(
+    datasets: DatasetNames = None, project: ProjectFolder = None, as_json: AsJson = False
+) -> None:
+    """Build what is stale, through Dagster."""
+    loaded = Project.load(project)
+    names = loaded.select(datasets)
+    builder = running.run(Bench.of(loaded), names)
+    published = Published(builder.bench.warehouse)
+    collections = {one for name in names for one in loaded.dataset(name).collections}
+    report: dict[str, Any] = {
+        "built": list(dict.fromkeys(task.step.name for task in builder.built)),
+        "model_calls": builder.tally.model_calls,
+        "cached_calls": builder.tally.cached_calls,
+        "unanswered": dict(builder.tally.unanswered),
+        "rejected_inputs": rejected_inputs(published, collections),
+        "datasets": {name: summarize(published, name) for name in names},
+    }
+    (print_json if as_json else _print_run)(report)
+    for name, summary in report["datasets"].items():
+        if summary["abstains_for_want_of_mass"]:
+            note(
+                f"Most of '{name}' has too little evidence for the {summary['rubric']} rubric. "
+                'If one document may settle a claim, set rubric = "single_source".'
+            )
+    note_unanswered(builder.tally.unanswered)
+    if any("incomplete" in summary["verdicts"] for summary in report["datasets"].values()):
+        raise typer.Exit(WORK_MISSING)
+
+
+def note_unanswered(unanswered: Counter[str]) -> None:
+    for cause, count in unanswered.most_common():
+        note(f"{counted(count, 'call')} went unanswered ({cause}). The next run asks again.")
+
+
+def note_rejected(rejected: list[dict[str, Any]]) -> None:
+    for row in rejected[:REJECTED_SHOWN]:
+        note(f"Left out of '{row['collection']}': {row['input']}: {row['cause']}.")
+    if len(rejected) > REJECTED_SHOWN:
+        note(f"And {len(rejected) - REJECTED_SHOWN:,} more; the view `rejected_inputs` lists them.")
+
+
+def _print_run(report: dict[str, Any]) -> None:
+    if report["built"]:
+        built = counted(len(report["built"]), "asset")
+        calls = counted(report["model_calls"], "model call")
+        say(f"Built {built}: {calls}, {report['cached_calls']:,} cached.")
+    else:
+        say("Everything is up to date.")
+    for name, summary in report["datasets"].items():
+        say(f"\n{name} (rubric {summary['rubric']}, snapshot {summary['snapshot_id']})", "bold")
+        for verdict, count in summary["verdicts"].items():
+            stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
+    note_rejected(report["rejected_inputs"])

@@ -1,0 +1,40 @@
+"""Arguments that several commands take, and the project and results that they lead to."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from veracity_assets.cli.output import note
+from veracity_assets.errors import VeracityError
+from veracity_assets.graph.bench import Bench, tasks
+from veracity_assets.graph.planner import first_stale
+from veracity_assets.graph.publishing import queryable
+from veracity_assets.project.project import Project
+from veracity_assets.report.published import Published
+
+ProjectFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--project", metavar="DIR", help="The project. By default, the nearest one upwards."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
+DatasetName = Annotated[str, typer.Argument(help="A dataset in veracity.toml.")]
+DatasetNames = Annotated[list[str] | None, typer.Argument(help="By default, every dataset.")]
+
+
+def results_of(folder: Path | None, dataset: str) -> Published:
+    """What was last published, with a warning if the project has been edited since."""
+    project = Project.load(folder)
+    project.dataset(dataset)
+    published = Published(queryable(project))
+    published.latest(dataset)
+    try:
+        stale = first_stale(Bench.of(project), tasks(project, [dataset]))
+    except VeracityError as error:
+        note(f"These are the last run's results; its inputs cannot be read now. {error}")
+    else:
+        if stale:
+            note(f"These results are stale ({stale[1]}). `veracity run {dataset}` updates them.")
+    return published

@@ -1,0 +1,64 @@
+"""Printing. Users' text is never read as markup, and never reaches a terminal as control codes."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from veracity_assets.progress import stderr
+
+MISMATCH, BAD_INPUT, WORK_MISSING = 1, 2, 3
+
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+COLOURS = {
+    "supported": "bold green",
+    "leans_supported": "green",
+    "unclear": "yellow",
+    "leans_refuted": "red",
+    "refuted": "bold red",
+    "incomplete": "bold magenta",
+}
+
+stdout = Console(markup=False, highlight=False, emoji=False)
+
+
+def printable(text: object) -> str:
+    return CONTROL.sub("\ufffd", str(text))
+
+
+def say(text: str, style: str | None = None) -> None:
+    stdout.print(printable(text), style=style, soft_wrap=True)
+
+
+def note(text: str) -> None:
+    stderr.print(printable(text), style="yellow")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, default=str, allow_nan=False))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in columns:
+        table.add_column(Text(printable(name)), overflow="fold")
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else Text(printable(cell)) for cell in row))
+    stdout.print(table)
+
+
+def verdict_text(verdict: str, p: float | None = None) -> Text:
+    word = Text(verdict.replace("_", " "), COLOURS.get(verdict, "cyan"))
+    return Text.assemble(word, "" if p is None else f", p = {p:.3f}")
+
+
+def figure(value: float | None) -> str:
+    return "not measured" if value is None else f"{value:.3f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

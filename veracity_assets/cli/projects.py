@@ -1,0 +1,59 @@
+"""`init`, `ui` and `gc`."""
+
+import shlex
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from veracity_assets.cli.options import AsJson, ProjectFolder
+from veracity_assets.cli.output import counted, print_json, say
+from veracity_assets.graph.bench import Bench
+from veracity_assets.graph.garbage import collect_garbage
+from veracity_assets.project.project import Project
+from veracity_assets.project.scaffold import create_project
+
+
+def init(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="By default, this folder.")
+    ] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Include the fictional demo.")] = False,
+    project: Annotated[Path | None, typer.Option(hidden=True)] = None,
+) -> None:
+    """Make a project."""
+    folder = (folder or project or Path()).expanduser()
+    create_project(folder, demo=demo)
+    first = (
+        "Next" if demo else "Put documents in data/documents and claims in data/claims.csv. Then"
+    )
+    say(f"Made a project in {folder}. {first}:\n\n  cd {shlex.quote(str(folder))}\n  veracity run")
+
+
+def ui(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
+    project: ProjectFolder = None,
+) -> None:
+    """Serve Dagster's UI on this project's assets and runs."""
+    from veracity_assets.graph.orchestration.ui import serve
+
+    serve(Project.load(project), port)
+
+
+def gc(
+    grace_minutes: Annotated[
+        int, typer.Option(min=0, max=10**7, help="Spare files replaced more recently than this.")
+    ] = 60,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Delete table files that are no longer in use. Snapshots and paid answers stay."""
+    bench = Bench.of(Project.load(project))
+    sizes = collect_garbage(bench, timedelta(minutes=grace_minutes), dry_run=dry_run)
+    if as_json:
+        print_json({"files": list(sizes), "bytes": sum(sizes.values()), "dry_run": dry_run})
+    else:
+        did = "Would delete" if dry_run else "Deleted"
+        say(f"{did} {counted(len(sizes), 'file')}, {sum(sizes.values()) / 1e6:,.1f} MB.")

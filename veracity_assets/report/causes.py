@@ -1,0 +1,124 @@
+"""Tracing a difference in a claim's evidence to the prompt, model, weight or document behind it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from veracity_assets.project.dials import GatheringDials
+from veracity_assets.verify.snapshots.manifest import Manifest
+from veracity_assets.verify.snapshots.records import ClaimRecord, Json
+
+Kind = Literal["dial", "ladder", "prompt", "judge", "search"]
+
+SHAPED_BY = {
+    "directness": {"directness", "directness_midpoint", "directness_spread"},
+    "direction": {"direction", "support_min", "refute_min"},
+    "strength": {"direction", "support_min", "refute_min"},
+}
+"""The prompts and dials behind each of a judgment's numbers."""
+OF_DOCUMENT = ("excerpt", "title", "heading", "source_type", "retracted", "root")
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Kind
+    name: str
+    before: str | None
+    after: str | None
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}: {self.before or 'none'} \u2192 {self.after or 'none'}"
+
+
+def setting_changes(before: Manifest, after: Manifest) -> list[Change]:
+    old, new = _settings(before), _settings(after)
+    return [
+        Change(*key, old.get(key), new.get(key))
+        for key in old | new
+        if old.get(key) != new.get(key)
+    ]
+
+
+def evidence_causes(
+    before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change]
+) -> list[str]:
+    if any(before.inputs[name] != after.inputs[name] for name in ("claim", "tree", "as_of")):
+        return ["the claim was edited"]
+    causes = [*_of_judgments(before, after, changes), *_of_pools(before, after, changes)]
+    if _has_failures(before) != _has_failures(after):
+        causes.append("calls failed" if _has_failures(after) else "failed calls were answered")
+    return list(dict.fromkeys(causes))
+
+
+def _of_judgments(
+    before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change]
+) -> Iterator[str]:
+    """Where the same item was judged differently."""
+    yield from (str(c) for c in changes if c.kind == "judge" and None in (c.before, c.after))
+    items, earlier = _keyed(after, "items"), _keyed(before, "judgments")
+    for key, now in _keyed(after, "judgments").items():
+        then = earlier.get(key, now)
+        differing = [number for number in SHAPED_BY if then[number] != now[number]]
+        for change in changes:
+            if change.kind == "ladder":
+                is_cause = change.name == items[key[:2]]["source_type"]
+            elif change.kind == "judge":
+                is_cause = bool(differing) and change.name == now["judge"]
+            else:
+                is_cause = any(change.name in SHAPED_BY[number] for number in differing)
+            if is_cause:
+                yield str(change)
+
+
+def _of_pools(before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change]) -> Iterator[str]:
+    """Documents that came, went or changed. Those that no judge found on topic are passed over."""
+    old, new = _keyed(before, "items"), _keyed(after, "items")
+    heard = {
+        key[:2]
+        for record in (before, after)
+        for key, judgment in _keyed(record, "judgments").items()
+        if judgment["status"] != "skipped"
+    }
+    differing = [
+        key
+        for key in old | new
+        if key not in old or key not in new or any(old[key][n] != new[key][n] for n in OF_DOCUMENT)
+    ]
+    if old.keys() != new.keys():
+        yield from (
+            str(c) for c in changes if c.kind == "search" or c.name in GatheringDials.model_fields
+        )
+    for key in [key for key in differing if key in heard] or differing:
+        event = (
+            "entered the pool" if key not in old else "changed" if key in new else "left the pool"
+        )
+        yield f"document {key[1]} {event}"
+
+
+def _keyed(record: ClaimRecord, part: str) -> dict[tuple[str, ...], Json]:
+    names = ("leaf_id", "item_id", "judge")
+    return {tuple(row[name] for name in names if name in row): row for row in record.inputs[part]}
+
+
+def _has_failures(record: ClaimRecord) -> bool:
+    rows = [*record.inputs["searches"], *record.inputs["judgments"]]
+    return any(row["status"] == "failed" for row in rows)
+
+
+def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
+    def model(stated: Json) -> str:
+        return f"{stated['name']}@{str(stated['revision'])[:8]} ({stated['dtype']})"
+
+    groups: dict[Kind, dict[str, str]] = {
+        "dial": {name: json.dumps(value) for name, value in manifest.rubric.dials},
+        "ladder": {name: str(rank) for name, rank in manifest.ladder.type_rank.items()},
+        "prompt": {
+            call: f"{p['version']}@{p['sha256'][:8]}" for call, p in manifest.prompts.items()
+        },
+        "judge": {
+            name: ", ".join(map(model, own.values())) for name, own in manifest.judges.items()
+        },
+        "search": {role: model(stated) for role, stated in manifest.search.items()},
+    }
+    return {(kind, name): value for kind, group in groups.items() for name, value in group.items()}

@@ -1,0 +1,57 @@
+"""The verdicts that moved between two snapshots, each with what moved it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.project.dials import ClusteringDials, ScoringDials
+from veracity_assets.report.causes import Change, evidence_causes, setting_changes
+from veracity_assets.report.movement import moved
+from veracity_assets.verify.snapshots.folder import Snapshot
+from veracity_assets.verify.snapshots.manifest import Manifest
+from veracity_assets.verify.snapshots.records import ClaimRecord, evidence_of
+
+ARITHMETIC = {*ScoringDials.model_fields, *ClusteringDials.model_fields}
+
+
+def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
+    """Only the claims that both have are compared."""
+    shared = sorted(before.index.keys() & after.index.keys())
+    old, new = ({claim_id: one.claim(claim_id) for claim_id in shared} for one in (before, after))
+    changes = setting_changes(before.manifest, after.manifest)
+    claims = moved(_verdicts(list(old.values())), _verdicts(list(new.values()))).to_dicts()
+    ids = [claim["claim_id"] for claim in claims]
+    dials = [change for change in changes if change.kind == "dial" and change.name in ARITHMETIC]
+    felt = _felt_by([new[claim_id] for claim_id in ids], before.manifest, after.manifest, dials)
+    for claim_id, claim in zip(ids, claims, strict=True):
+        causes = [str(dial) for dial in dials if claim_id in felt[dial.name]]
+        causes += evidence_causes(old[claim_id], new[claim_id], changes)
+        claim["causes"] = causes or [str(change) for change in dials or changes]
+    return {
+        "before": before.id,
+        "after": after.id,
+        "changes": [vars(change) for change in changes],
+        "claims": len(shared),
+        "added": sorted(after.index.keys() - before.index.keys()),
+        "removed": sorted(before.index.keys() - after.index.keys()),
+        "flips": sum(claim["flipped"] for claim in claims),
+        "moved": claims,
+    }
+
+
+def _felt_by(
+    records: Sequence[ClaimRecord], before: Manifest, after: Manifest, dials: Sequence[Change]
+) -> dict[str, set[str]]:
+    """For each dial, the claims that move when it alone is turned back."""
+    evidence, felt = evidence_of(records, after.judges), {}
+    for dial in dials:
+        back = {dial.name: getattr(before.rubric.dials, dial.name)}
+        verdicts, _ = evidence.score(after.rubric.dials.model_copy(update=back))
+        felt[dial.name] = set(moved(verdicts, _verdicts(records))["claim_id"])
+    return felt
+
+
+def _verdicts(records: Sequence[ClaimRecord]) -> pl.DataFrame:
+    schema = {"claim_id": pl.String, "claim": pl.String, "verdict": pl.String, "p": pl.Float64}
+    return pl.DataFrame([record.inputs | record.numbers for record in records], schema)

@@ -1,0 +1,78 @@
+"""Why one claim has its verdict: its tree, its evidence by cluster, and each item's push."""
+
+from typing import Any
+
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project.settings import CONSENSUS
+from veracity_assets.verify.claims.tree import Node
+from veracity_assets.verify.scoring.leaves import weigh
+from veracity_assets.verify.scoring.verdicts import COMPUTED
+from veracity_assets.verify.snapshots.folder import Snapshot
+from veracity_assets.verify.snapshots.manifest import Manifest
+from veracity_assets.verify.snapshots.records import ClaimRecord, Json, evidence_of
+
+UNWEIGHED = dict.fromkeys(("weight", "cluster_rank", "item_mass", "push"))
+
+
+def explain_published(snapshot: Snapshot, dataset: str, claim_id: str) -> Json:
+    if claim_id not in snapshot.index:
+        hint = suggest(claim_id, snapshot.index)
+        raise VeracityError(f"'{dataset}' has no claim with the id '{claim_id}'. {hint}")
+    explanation = explain(snapshot.manifest, snapshot.claim(claim_id))
+    return {"dataset": dataset, "snapshot_id": snapshot.id} | explanation
+
+
+def explain(manifest: Manifest, record: ClaimRecord) -> Json:
+    rubric = manifest.rubric
+    checkable = Node.model_validate(record.inputs["tree"]).checkable()
+    searched = checkable.leaves() if checkable and record.inputs["searches"] else ()
+    items = _items(manifest, record)
+    return {
+        **{name: record.inputs[name] for name in ("claim_id", "claim", "label", "reason", "tree")},
+        **{name: record.numbers[name] for name in COMPUTED},
+        "rubric": rubric.model_dump(mode="json") | {"is_locked": rubric.is_locked},
+        "judges": sorted(manifest.judges),
+        "leaves": [_leaf(leaf, record, items) for leaf in searched],
+    }
+
+
+def _items(manifest: Manifest, record: ClaimRecord) -> list[Json]:
+    evidence = evidence_of([record], manifest.judges)
+    weighed = weigh(evidence.judgments, evidence.clusters, manifest.rubric.dials.in_effect())
+    numbers = {
+        (row["leaf_id"], row["item_id"], row["judge"]): {name: row[name] for name in UNWEIGHED}
+        for row in weighed.rename({"rank": "cluster_rank"}).collect().iter_rows(named=True)
+    }
+    items: dict[tuple[str, str], Json] = {
+        (item["leaf_id"], item["item_id"]): record.with_texts(item) | {"judgments": []}
+        for item in record.inputs["items"]
+    }
+    for judgment in map(record.with_texts, record.inputs["judgments"]):
+        item = judgment.pop("leaf_id"), judgment.pop("item_id")
+        items[item]["judgments"].append(
+            judgment | numbers.get((*item, judgment["judge"]), UNWEIGHED)
+        )
+    return list(items.values())
+
+
+def _leaf(leaf: Node, record: ClaimRecord, items: list[Json]) -> Json:
+    """The clusters that push hardest come first."""
+    scores = {
+        row["judge"]: row for row in record.numbers["leaf_scores"] if row["leaf_id"] == leaf.id
+    }
+    clusters: dict[str, dict[str, Any]] = {}
+    for item in sorted(items, key=lambda item: (-_force(item), item["rank"])):
+        if item["leaf_id"] == leaf.id:
+            new = {"cluster_id": item["cluster_id"], "root": item["root"], "items": []}
+            clusters.setdefault(item["cluster_id"], new)["items"].append(item)
+    return {
+        "text": leaf.text,
+        **scores.pop(CONSENSUS),
+        "second_pass": record.numbers["second_pass"].get(leaf.id),
+        "by_judge": list(scores.values()),
+        "clusters": list(clusters.values()),
+    }
+
+
+def _force(item: Json) -> float:
+    return sum(abs(judgment["push"] or 0) for judgment in item["judgments"])

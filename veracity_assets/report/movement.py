@@ -1,0 +1,18 @@
+"""Which claims moved between two sets of verdicts."""
+
+import polars as pl
+
+SMALLEST_MOVE = 1e-9
+
+
+def moved(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
+    """Of the claims in both, those whose p or verdict differs: flips first, then the furthest."""
+    flipped = pl.col("verdict_before") != pl.col("verdict_after")
+    distance = (pl.col("p_after") - pl.col("p_before")).abs()
+    return (
+        after.select("claim_id", "claim", verdict_after="verdict", p_after="p")
+        .join(before.select("claim_id", verdict_before="verdict", p_before="p"), on="claim_id")
+        .filter(flipped | (distance > SMALLEST_MOVE))
+        .with_columns(flipped=flipped)
+        .sort(~flipped, -distance.round(9), "claim_id")
+    )

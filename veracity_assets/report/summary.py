@@ -1,0 +1,27 @@
+"""What a run left behind, in a few counts."""
+
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.report.published import Published
+from veracity_assets.verify.scoring.bands import INSUFFICIENT, VERDICTS
+
+
+def summarize(published: Published, dataset: str) -> dict[str, Any]:
+    snapshot = published.latest(dataset)
+    counts = dict(published.table("verdicts", dataset)["verdict"].value_counts().iter_rows())
+    rubric = snapshot.manifest.rubric
+    # Under `single_source` a claim is thin when nothing was found, and no profile mends that.
+    mostly_thin = 2 * counts.get(INSUFFICIENT, 0) > sum(counts.values())
+    return {
+        "snapshot_id": snapshot.id,
+        "rubric": rubric.name,
+        "verdicts": {verdict: counts[verdict] for verdict in VERDICTS if verdict in counts},
+        "abstains_for_want_of_mass": mostly_thin and rubric.name != "single_source",
+    }
+
+
+def rejected_inputs(published: Published, collections: set[str]) -> list[dict[str, Any]]:
+    rejected = published.whole("rejected_inputs").filter(pl.col("collection").is_in(collections))
+    return rejected.sort("collection", "input").to_dicts()

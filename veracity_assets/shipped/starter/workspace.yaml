@@ -1,0 +1,4 @@
+load_from:
+  - python_module:
+      module_name: veracity_assets.definitions
+      location_name: veracity
