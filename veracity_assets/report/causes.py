@@ -40,12 +40,14 @@ def setting_changes(before: Manifest, after: Manifest) -> list[Change]:
     ]
 
 
-def evidence_causes(
-    before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change]
+def causes_of(
+    before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change], of_dials: Sequence[str]
 ) -> list[str]:
+    """`of_dials` are the causes already found by re-scoring."""
     if any(before.inputs[name] != after.inputs[name] for name in ("claim", "tree", "as_of")):
         return ["the claim was edited"]
-    causes = [*_of_judgments(before, after, changes), *_of_pools(before, after, changes)]
+    causes = [*of_dials, *_of_judgments(before, after, changes)]
+    causes += _of_pools(before, after, changes, is_explained=bool(causes))
     if _has_failures(before) != _has_failures(after):
         causes.append("calls failed" if _has_failures(after) else "failed calls were answered")
     return list(dict.fromkeys(causes))
@@ -71,8 +73,10 @@ def _of_judgments(
                 yield str(change)
 
 
-def _of_pools(before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change]) -> Iterator[str]:
-    """Documents that came, went or changed. Those that no judge found on topic are passed over."""
+def _of_pools(
+    before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change], *, is_explained: bool
+) -> Iterator[str]:
+    """Documents that came, went or changed. Off-topic ones are named only for want of a cause."""
     old, new = _keyed(before, "items"), _keyed(after, "items")
     heard = {
         key[:2]
@@ -89,7 +93,7 @@ def _of_pools(before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change]
         yield from (
             str(c) for c in changes if c.kind == "search" or c.name in GatheringDials.model_fields
         )
-    for key in [key for key in differing if key in heard] or differing:
+    for key in [key for key in differing if key in heard] or ([] if is_explained else differing):
         event = (
             "entered the pool" if key not in old else "changed" if key in new else "left the pool"
         )

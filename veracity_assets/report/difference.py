@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.project.dials import ClusteringDials, ScoringDials
-from veracity_assets.report.causes import Change, evidence_causes, setting_changes
+from veracity_assets.report.causes import Change, causes_of, setting_changes
 from veracity_assets.report.movement import moved
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.verify.snapshots.manifest import Manifest
@@ -25,8 +25,8 @@ def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
     dials = [change for change in changes if change.kind == "dial" and change.name in ARITHMETIC]
     felt = _felt_by([new[claim_id] for claim_id in ids], before.manifest, after.manifest, dials)
     for claim_id, claim in zip(ids, claims, strict=True):
-        causes = [str(dial) for dial in dials if claim_id in felt[dial.name]]
-        causes += evidence_causes(old[claim_id], new[claim_id], changes)
+        of_dials = [str(dial) for dial in dials if claim_id in felt[dial.name]]
+        causes = causes_of(old[claim_id], new[claim_id], changes, of_dials)
         claim["causes"] = causes or [str(change) for change in dials or changes]
     return {
         "before": before.id,

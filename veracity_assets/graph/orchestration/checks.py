@@ -1,5 +1,6 @@
 """Asset checks: those of a table's schema, and whether a partition is up to date."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 
 import dagster as dg
@@ -19,10 +20,12 @@ OF_TABLES = {
 
 def specs(step: Step, partitions: dg.PartitionsDefinition) -> list[dg.AssetCheckSpec]:
     described = {UP_TO_DATE: "Fails, with the reason, while `veracity plan` lists the partition."}
-    return [
-        dg.AssetCheckSpec(name, asset=step.name, description=doc, partitions_def=partitions)
-        for name, doc in (described | _table_checks(step)).items()
-    ]
+    # Partitioned checks are a preview feature of the Dagster release that is pinned.
+    with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
+        return [
+            dg.AssetCheckSpec(name, asset=step.name, description=doc, partitions_def=partitions)
+            for name, doc in (described | _table_checks(step)).items()
+        ]
 
 
 def results(

@@ -1,6 +1,5 @@
 """A project's Dagster definitions."""
 
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,9 +11,6 @@ from veracity_assets.graph.orchestration.assets import asset_for
 from veracity_assets.graph.orchestration.sensors import sensors
 from veracity_assets.graph.steps import STEPS
 from veracity_assets.project.project import Project
-
-# Partitioned asset checks are a preview feature of the Dagster release that is pinned.
-warnings.filterwarnings("ignore", category=dg.PreviewWarning)
 
 
 def build_definitions(project: Project) -> dg.Definitions:

@@ -1,9 +1,9 @@
 """Two sensors on the one plan: one marks what is stale, the other rebuilds it."""
 
 import json
-import time
 from collections.abc import Iterator
 from pathlib import Path
+from time import time as now
 
 import dagster as dg
 
@@ -96,10 +96,10 @@ def _rebuild(
             continue  # a collection that two datasets share
         failures, last = still[attempt] = tried.get(attempt, (0, 0.0))
         wait = min(FIRST_WAIT_S * 2 ** (failures - 1), LONGEST_WAIT_S) if failures else 0
-        if (left := last + wait - time.time()) > 0:
+        if (left := last + wait - now()) > 0:
             notes.append(f"{run[0].partition.key} failed; the next try is in {left:.0f} s.")
             continue
-        still[attempt] = failures + 1, time.time()
+        still[attempt] = failures + 1, now()
         assets = [dg.AssetKey(task.step.name) for task in run]
         requests.append(dg.RunRequest(asset_selection=assets, partition_key=run[0].partition.key))
     skip_reason = None if requests else " ".join(notes) or "Everything is up to date."

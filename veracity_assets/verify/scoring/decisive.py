@@ -8,7 +8,15 @@ from veracity_assets.project.dials import ScoringDials
 from veracity_assets.verify.columns import LEAF
 from veracity_assets.verify.scoring.bands import settled
 from veracity_assets.verify.scoring.fold import fold
-from veracity_assets.verify.scoring.leaves import SUMS, add_up, conclude, consensus, score, weigh
+from veracity_assets.verify.scoring.leaves import (
+    ENGINE,
+    SUMS,
+    add_up,
+    conclude,
+    consensus,
+    score,
+    weigh,
+)
 
 
 def decisive_clusters(
@@ -22,7 +30,7 @@ def decisive_clusters(
 ) -> pl.DataFrame:
     """Ranks are within a cluster, so taking one out is a subtraction from its leaves' sums."""
     dials = dials.in_effect()
-    items = weigh(judgments, clusters, dials).collect().lazy()
+    items = weigh(judgments, clusters, dials).collect(engine=ENGINE).lazy()
     parts = items.group_by(*LEAF, "judge", "cluster_id").agg(pl.col(SUMS).sum())
     candidates = (
         parts.group_by("claim_id", "cluster_id")
@@ -37,10 +45,10 @@ def decisive_clusters(
     )
     leaves = conclude(consensus(score(remainders, dials), [*LEAF, "cluster_id"]), dials)
     return (
-        fold(nodes, leaves.collect(), dials, by=["cluster_id"])
+        fold(nodes, leaves.collect(engine=ENGINE), dials, by=["cluster_id"])
         .drop_nulls("p")
         .join(verdicts.select("claim_id", with_it="p"), on="claim_id")
-        .join(candidates.collect(), on=["claim_id", "cluster_id"])
+        .join(candidates.collect(engine=ENGINE), on=["claim_id", "cluster_id"])
         .sort(
             -(pl.col("p") - pl.col("with_it")).abs().round(9),
             -settled(pl.col("force")),

@@ -5,17 +5,21 @@ docs/scoring.md gives these formulas in the same order and with the same names.
 
 import math
 from collections.abc import Sequence
+from typing import Final
 
 import polars as pl
 
 from veracity_assets.project.dials import ScoringDials
 from veracity_assets.project.settings import CONSENSUS
-from veracity_assets.verify.columns import ITEM, LEAF
+from veracity_assets.verify.columns import LEAF
 from veracity_assets.verify.scoring.bands import INCOMPLETE, INSUFFICIENT, band, settled
+from veracity_assets.verify.scoring.ranks import rank_in_cluster, with_clusters
 
 BASES = ("finding", "mixed", "assertion")
 MASSES = ("mass", "mass_for", "mass_against", "mass_mixed")
 SUMS = ("push", *MASSES)
+ENGINE: Final = "in-memory"
+"""The streaming engine adds in whatever order its threads finish, so last digits would vary."""
 
 
 def score_leaves(
@@ -30,7 +34,7 @@ def score_leaves(
     totals = add_up(weigh(judgments, clusters, dials), searches, judgments, judges)
     by_judge = score(totals, dials)
     both = pl.concat([by_judge, consensus(by_judge, LEAF)], how="diagonal")
-    return conclude(both, dials).drop("push").collect()
+    return conclude(both, dials).drop("push").collect(engine=ENGINE)
 
 
 def weigh(judgments: pl.DataFrame, clusters: pl.DataFrame, dials: ScoringDials) -> pl.LazyFrame:
@@ -41,17 +45,14 @@ def weigh(judgments: pl.DataFrame, clusters: pl.DataFrame, dials: ScoringDials) 
         * pl.col("directness") ** dials.directness_exp
         * basis_weight
     )
-    rank = pl.col("weight").rank("ordinal", descending=True).over(*LEAF, "judge", "cluster_id") - 1
     item_mass, direction = pl.col("item_mass"), pl.col("direction")
     is_mixed = (direction == 0) & (pl.col("directness") >= dials.mixed_directness_min)
     counts = (direction != 0) | is_mixed | (dials.mass_counts == "all")
     return (
-        judgments.lazy()
+        with_clusters(judgments, clusters)
         .filter(pl.col("status").is_in(["ok", "skipped"]))
-        .join(clusters.lazy().select(*ITEM, "cluster_id"), on=ITEM)
-        .sort(ITEM)  # equal weights rank by item_id
         .with_columns(weight=weight)
-        .with_columns(rank=rank)
+        .pipe(rank_in_cluster)
         .with_columns(item_mass=pl.col("weight") * dials.independence_discount ** pl.col("rank"))
         .with_columns(
             push=direction * pl.col("strength") * dials.scale * item_mass,

@@ -84,7 +84,7 @@ def _write(path: Path, value: object, indent: int | None = None) -> None:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        value = json.loads(path.read_bytes())
+        value = json.loads(path.read_bytes(), parse_constant=str)  # NaN then fails its comparison
     except OSError as error:
         raise VeracityError(f"{path}: {error.strerror}.") from None
     except ValueError as error:

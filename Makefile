@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint install docs constraints
+
+demo: install
+	$(BIN)/veracity run
+	$(BIN)/veracity sql "SELECT claim_id, verdict, round(p, 2) AS p, shows FROM verdicts"
+	$(BIN)/veracity explain demo lead
+
+test: lint
+	$(BIN)/pytest -q -n 2
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@
+
+docs: install
+	$(BIN)/python docs/generate.py
+
+# After changing a dependency: install it into .venv, then record what is there.
+constraints:
+	$(BIN)/pip list --format=freeze --exclude-editable --exclude pip | sed 's/+cpu//' > constraints.txt

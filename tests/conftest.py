@@ -1,0 +1,48 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from tests.doubles.sandbox import Sandbox
+from tests.doubles.stand_in import StandIn
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_terminal_and_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        "veracity_assets.graph.one_claim.user_cache_path", lambda _: tmp_path / "cache"
+    )
+    monkeypatch.setattr("veracity_assets.cli.output.stdout._width", 200)
+
+
+@pytest.fixture
+def models(monkeypatch):
+    stand_in = StandIn()
+    stand_in.install(monkeypatch.setattr)
+    return stand_in
+
+
+@pytest.fixture
+def project(tmp_path, models):
+    """A project that has never run."""
+    return Sandbox(tmp_path / "project").save()
+
+
+@pytest.fixture(scope="session")
+def _built_once(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        StandIn().install(patch.setattr)
+        sandbox = Sandbox(tmp_path_factory.mktemp("built")).save()
+        sandbox.json("run")
+    return sandbox.root
+
+
+@pytest.fixture
+def built(tmp_path, models, _built_once):
+    """A project that has run, and has since been moved here."""
+    shutil.copytree(_built_once, tmp_path / "built")
+    return Sandbox(tmp_path / "built")

@@ -1,0 +1,40 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from docs.generate import tables_page
+from veracity_assets.cli.app import COMMANDS
+from veracity_assets.project import settings
+from veracity_assets.project.dials import Dials
+from veracity_assets.project.ladder import Ladder
+from veracity_assets.project.project import SHIPPED
+from veracity_assets.project.rubric import RubricFile
+from veracity_assets.project.validation import Strict, read_toml
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("folder", ["rubric", "prompts"])
+def test_the_repositorys_project_has_the_shipped_files(folder):
+    own, shipped = (
+        {p.name: p.read_text() for p in (home / folder).iterdir()} for home in (ROOT, SHIPPED)
+    )
+    assert own == shipped
+
+
+def test_the_locked_files_state_every_default():
+    assert read_toml(RubricFile, SHIPPED / "rubric/locked.toml").stated() == Dials().model_dump()
+    assert read_toml(Ladder, SHIPPED / "rubric/sources.toml") == Ladder()
+
+
+def test_the_table_reference_is_current():
+    assert (ROOT / "docs/tables.md").read_text() == tables_page(), "run `make docs`"
+
+
+def test_the_docs_name_every_command_setting_and_dial():
+    docs = " ".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
+    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", docs, re.S))))
+    models = [m for m in vars(settings).values() if isinstance(m, type) and issubclass(m, Strict)]
+    keys = {key for model in [*models, Dials] for key in model.model_fields}
+    assert not (keys | set(COMMANDS)) - quoted
