@@ -4,7 +4,7 @@ from pathlib import Path
 
 from veracity_assets.graph.steps import STEPS
 from veracity_assets.store.call_cache import MODEL_CALLS
-from veracity_assets.store.schema import SQL_TYPES, Table
+from veracity_assets.store.schema import SQL_TYPES, Column, Table
 
 INTRODUCTION = """# Tables
 
@@ -14,13 +14,14 @@ schema `stages`, whose shape may change. `make docs` writes this page from the s
 """
 
 
+def row(column: Column) -> str:
+    kind = SQL_TYPES[column.dtype] + ", or null" * column.nullable
+    choices = f" One of: {', '.join(column.among)}." if column.among else ""
+    return f"| `{column.name}` | {kind} | {column.doc}{choices} |"
+
+
 def section(table: Table) -> str:
-    rows = [
-        f"| `{column.name}` | {SQL_TYPES[column.dtype]}{', or null' * column.nullable} | {column.doc}"
-        + (f" One of: {', '.join(column.among)}." if column.among else "")
-        + " |"
-        for column in table.columns
-    ]
+    rows = map(row, table.columns)
     header = ["| column | type | |", "|---|---|---|"]
     return "\n".join([f"## {table.name}", "", table.doc, "", *header, *rows, ""])
 

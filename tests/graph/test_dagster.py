@@ -3,7 +3,7 @@
 import dagster as dg
 import pytest
 
-from veracity_assets.graph.orchestration import sensors
+from veracity_assets.graph.orchestration import rebuilding
 from veracity_assets.graph.orchestration.definitions import build_definitions
 from veracity_assets.project.project import Project
 
@@ -67,18 +67,21 @@ def test_materializing_over_stale_upstream_is_refused(built):
         job.execute_in_process(partition_key="main", asset_selection=[dg.AssetKey("verdicts")])
 
 
-def test_an_edit_marks_what_the_plan_lists_and_undoing_it_clears_the_marks(built, tick):
-    assert all(event.passed for event in tick("mark_stale").asset_events)
-    built.edit_shipped("rubric/sources.toml", "peer_reviewed = 1.0", "peer_reviewed = 0.5")
-    marks = {(e.asset_key.path[0], e.partition, e.passed) for e in tick("mark_stale").asset_events}
-    assert marks == {(row["asset"], row["partition"], False) for row in built.json("plan")["stale"]}
-    assert not tick("mark_stale").asset_events
+def test_edits_mark_what_the_plan_lists_and_undoing_them_clears_the_marks(built, tick):
+    job = definitions(built).resolve_job_def("publish_plan")
 
-    built.edit_shipped("rubric/sources.toml")
-    cleared = {
-        (e.asset_key.path[0], e.partition, e.passed) for e in tick("mark_stale").asset_events
-    }
-    assert cleared == {(asset, partition, True) for asset, partition, _ in marks}
+    def marked(instance):
+        assert tick("mark_stale").run_requests and not tick("mark_stale").run_requests
+        checks = job.execute_in_process(instance=instance).get_asset_check_evaluations()
+        return {(c.asset_key.path[0], c.partition) for c in checks if not c.passed}
+
+    with dg.DagsterInstance.from_config(str(built.root / "warehouse" / "dagster")) as instance:
+        for rank in (0.5, 0.6):
+            built.edit_shipped("rubric/sources.toml", "reviewed = 1.0", f"reviewed = {rank}")
+            planned = {(row["asset"], row["partition"]) for row in built.json("plan")["stale"]}
+            assert marked(instance) == planned and ("judgments", "main") in planned
+        built.edit_shipped("rubric/sources.toml")
+        assert not marked(instance)
 
 
 def test_rebuilding_is_off_by_default_and_backs_off_after_failures(built, tick, monkeypatch):
@@ -90,7 +93,7 @@ def test_rebuilding_is_off_by_default_and_backs_off_after_failures(built, tick, 
     built.save()
     asked_at = []
     for now in (0, 30, 61, 150, 182):
-        monkeypatch.setattr(sensors, "now", lambda now=now: 1e9 + now)
+        monkeypatch.setattr(rebuilding, "now", lambda now=now: 1e9 + now)
         for request in tick("rebuild_stale").run_requests:
             assert dg.AssetKey("verdicts") in request.asset_selection
             asked_at.append(now)

@@ -35,8 +35,8 @@ class DirectnessHeader(LeafTemplate):
 class DirectionHeader(LeafTemplate):
     """`template` is the hypothesis that the NLI model tests."""
 
-    sentences: Annotated[int, Field(ge=1, le=50)] = 3
-    skip_below: Share = 0.3
+    sentences: Annotated[int, Field(ge=1, le=50)] = 2
+    skip_below: Share = 0.5
 
 
 Header = TypeVar("Header", bound=Strict)

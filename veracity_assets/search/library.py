@@ -12,7 +12,8 @@ from veracity_assets.models.local import STORED_AS
 from veracity_assets.search.outlets import Passage, merge_copies
 from veracity_assets.search.terms import terms
 
-DENSE_WEIGHT = 1.5
+DENSE_WEIGHT = 2.0
+"""Of a cosine, against BM25 scaled to a best of 1. Fitted on SciFact's training claims."""
 COPIES_COMPARED = 500
 
 

@@ -13,7 +13,8 @@ from veracity_assets.search.index import with_context
 from veracity_assets.search.library import Library
 from veracity_assets.search.outlets import Passage
 
-RERANKER_WEIGHT = 0.05
+RERANKER_WEIGHT = 0.12
+"""Of its logit, against the fused score. Fitted on SciFact's training claims."""
 
 
 @dataclass(frozen=True)

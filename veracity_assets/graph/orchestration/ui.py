@@ -36,4 +36,5 @@ def serve(project: Project, port: int) -> NoReturn:
     ]
     os.environ.update(DAGSTER_HOME=str(home), VERACITY_PROJECT=str(project.root))
     os.chdir(home)  # elsewhere, Dagster warns of any dagster.yaml that it finds
-    os.execv(sys.executable, [sys.executable, "-m", "dagster", "dev", *options])
+    python = [sys.executable, "-W", "ignore:Function `dev_command`"]  # advice for other projects
+    os.execv(sys.executable, [*python, "-m", "dagster", "dev", *options])

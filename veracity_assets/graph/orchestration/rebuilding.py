@@ -1,4 +1,4 @@
-"""Two sensors on the one plan: one marks what is stale, the other rebuilds it."""
+"""The sensor that rebuilds what is stale. It is off until a user turns it on."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ import dagster as dg
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.bench import Bench, tasks
-from veracity_assets.graph.orchestration.checks import UP_TO_DATE
 from veracity_assets.graph.planner import make_plan
 from veracity_assets.graph.runs import runs_for
 from veracity_assets.graph.step import Task
@@ -26,57 +25,15 @@ UNDER_WAY = [
 ]
 
 
-def sensors(project: Project) -> list[dg.SensorDefinition]:
+def rebuilding_sensor(project: Project) -> dg.SensorDefinition:
     known = {task.place for task in tasks(project, project.settings.datasets)}
-
-    @dg.sensor(minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
-    def mark_stale(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        """Publishes the plan as each asset's `up_to_date` check. It builds nothing."""
-        return _mark(context, project.root, known)
 
     @dg.sensor(minimum_interval_seconds=15, asset_selection=dg.AssetSelection.all())
     def rebuild_stale(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         """Builds what is stale, unless that may take more calls than `[sensor] max_calls`."""
         return _rebuild(context, project.root, known)
 
-    return [mark_stale, rebuild_stale]
-
-
-def _mark(
-    context: dg.SensorEvaluationContext, root: Path, known: set[tuple[str, str]]
-) -> dg.SensorResult:
-    try:
-        bench = Bench.of(Project.load(root))
-        if bench.warehouse.is_being_written():
-            return dg.SensorResult(skip_reason="A run is under way.")
-        every = tasks(bench.project, bench.project.settings.datasets)
-        # A run reports its own assets as up to date, so after one everything is said again.
-        last_run = [run.run_id for run in context.instance.get_runs(limit=1)]
-        state = digest([last_run, [(bench.fingerprint(t), repr(bench.record(t))) for t in every]])
-        if state == json.loads(context.cursor or "{}").get("state"):
-            return dg.SensorResult(skip_reason="Nothing changed.")
-        plan = make_plan(bench, list(bench.project.settings.datasets))
-    except VeracityError as error:
-        raise dg.Failure(str(error)) from None
-
-    before = json.loads(context.cursor or "{}")
-    said = before.get("said", {}) if before.get("last_run") == last_run else {}
-    reasons = {"/".join(t.place): plan.stale.get(t) for t in every if t.place in known}
-    events = [
-        dg.AssetCheckEvaluation(
-            asset_key=dg.AssetKey(place.partition("/")[0]),
-            check_name=UP_TO_DATE,
-            passed=reason is None,
-            description=reason,
-            partition=place.partition("/")[2],
-            metadata={"reason": reason} if reason else {},
-        )
-        # Failures come last, so that an asset's latest result is one while any partition is stale.
-        for place, reason in sorted(reasons.items(), key=lambda entry: entry[1] is not None)
-        if reason or said.get(place, "") is not None
-    ]
-    cursor = json.dumps({"state": state, "last_run": last_run, "said": reasons})
-    return dg.SensorResult(asset_events=events, cursor=cursor)
+    return rebuild_stale
 
 
 def _rebuild(
