@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from veracity_assets.models import hub
-from veracity_assets.models.calls import Answer
+from veracity_assets.models.answer import Answer
 from veracity_assets.models.local import LocalModel
 from veracity_assets.search.terms import terms, words
 

@@ -20,6 +20,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "rescore": comparing.rescore,
     "diff": comparing.diff,
     "reproduce": comparing.reproduce,
+    "doctor": projects.doctor,
     "gc": projects.gc,
     "ui": projects.ui,
 }

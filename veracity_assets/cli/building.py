@@ -6,10 +6,11 @@ from typing import Any
 import typer
 from rich.text import Text
 
-from veracity_assets.cli.options import AsJson, DatasetNames, ProjectFolder
+from veracity_assets.cli.options import AsJson, DatasetNames, MaxCalls, MaxCost, ProjectFolder
 from veracity_assets.cli.output import (
     WORK_MISSING,
     counted,
+    dollars,
     note,
     print_json,
     print_table,
@@ -20,6 +21,7 @@ from veracity_assets.cli.output import (
 from veracity_assets.graph import running
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.planner import make_plan
+from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project
 from veracity_assets.report.published import Published
 from veracity_assets.report.summary import rejected_inputs, summarize
@@ -35,36 +37,49 @@ def plan(
     made = make_plan(Bench.of(loaded), loaded.select(datasets))
     stale = [(*task.place, reason) for task, reason in made.stale.items()]
     columns = ("asset", "partition", "reason")
+    certain, most = len(made.calls.certain), made.calls.most
+    cost, unpriced = made.calls.cost_usd(loaded), made.calls.unpriced(loaded)
     if as_json:
         print_json(
             {
                 "stale": [dict(zip(columns, row, strict=True)) for row in stale],
-                "model_calls": made.model_calls,
-                "model_calls_max": made.model_calls_max,
-                "cost_usd": made.cost_usd,
+                "model_calls": certain,
+                "model_calls_max": most,
+                "cost_usd": cost,
+                "unpriced_judges": unpriced,
             }
         )
     elif not stale:
         say("Everything is up to date.")
     else:
         print_table(columns, stale)
-        more = f", and at most {made.model_calls_max:,}" * (made.model_calls_max > made.model_calls)
-        say(f"\n{counted(len(stale), 'stale partition')}. Model calls: {made.model_calls:,}{more}.")
+        more = f", and at most {most:,}" * (most > certain)
+        say(f"\n{counted(len(stale), 'stale partition')}. Model calls: {certain:,}{more}.")
+        if cost:
+            say(f"Likely cost: about {dollars(cost)}. `run --max-cost` sets a hard limit.")
+        if unpriced:
+            say(f"No cost is estimated for judges without prices: {', '.join(unpriced)}.")
 
 
 def run(
-    datasets: DatasetNames = None, project: ProjectFolder = None, as_json: AsJson = False
+    datasets: DatasetNames = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
 ) -> None:
     """Build what is stale, through Dagster."""
     loaded = Project.load(project)
     names = loaded.select(datasets)
-    builder = running.run(Bench.of(loaded), names)
+    builder = running.run(Bench.of(loaded, Limits(max_calls, max_cost)), names)
     published = Published(builder.bench.warehouse)
     collections = {one for name in names for one in loaded.dataset(name).collections}
     report: dict[str, Any] = {
         "built": list(dict.fromkeys(task.step.name for task in builder.built)),
         "model_calls": builder.tally.model_calls,
         "cached_calls": builder.tally.cached_calls,
+        "cost_usd": builder.tally.cost_usd,
+        "by_call": {call: spent._asdict() for call, spent in builder.tally.spent.items()},
         "unanswered": dict(builder.tally.unanswered),
         "rejected_inputs": rejected_inputs(published, collections),
         "datasets": {name: summarize(published, name) for name in names},
@@ -77,13 +92,16 @@ def run(
                 'If one document may settle a claim, set rubric = "single_source".'
             )
     note_unanswered(builder.tally.unanswered)
-    if any("incomplete" in summary["verdicts"] for summary in report["datasets"].values()):
+    incomplete = any("incomplete" in summary["verdicts"] for summary in report["datasets"].values())
+    if incomplete or builder.tally.unanswered:
         raise typer.Exit(WORK_MISSING)
 
 
 def note_unanswered(unanswered: Counter[str]) -> None:
-    for cause, count in unanswered.most_common():
-        note(f"{counted(count, 'call')} went unanswered ({cause}). The next run asks again.")
+    for cause, count in unanswered.most_common(REJECTED_SHOWN):
+        note(f"{counted(count, 'call')} went unanswered. {cause}")
+    if unanswered:
+        note("The next run asks for what is missing, and for nothing else.")
 
 
 def note_rejected(rejected: list[dict[str, Any]]) -> None:
@@ -98,10 +116,18 @@ def _print_run(report: dict[str, Any]) -> None:
         built = counted(len(report["built"]), "asset")
         calls = counted(report["model_calls"], "model call")
         say(f"Built {built}: {calls}, {report['cached_calls']:,} cached.")
+        if report["cost_usd"]:
+            parts = (f"{call} {dollars(one['usd'])}" for call, one in report["by_call"].items())
+            say(f"Cost: {dollars(report['cost_usd'])} ({', '.join(parts)}).")
     else:
         say("Everything is up to date.")
     for name, summary in report["datasets"].items():
         say(f"\n{name} (rubric {summary['rubric']}, snapshot {summary['snapshot_id']})", "bold")
         for verdict, count in summary["verdicts"].items():
             stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
+        if summary["cost_per_claim_usd"]:
+            say(f"So far it has cost {dollars(summary['cost_per_claim_usd'])} a claim.", "dim")
+        for judge, own in summary["polarity"].items():
+            missed = f"{own['not_flipped']:,} of {own['checked']:,}"
+            say(f"Under the negated leaf, {judge} failed to flip {missed} directions.", "dim")
     note_rejected(report["rejected_inputs"])

@@ -6,10 +6,19 @@ from typing import Annotated
 import typer
 
 from veracity_assets.cli.building import note_rejected, note_unanswered
-from veracity_assets.cli.explanation import print_explanation
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, results_of
-from veracity_assets.cli.output import WORK_MISSING, print_json
-from veracity_assets.graph.one_claim import check_claim
+from veracity_assets.cli.explanation import print_explanation, print_overview
+from veracity_assets.cli.options import (
+    AsJson,
+    DatasetName,
+    MaxCalls,
+    MaxCost,
+    ProjectFolder,
+    results_of,
+)
+from veracity_assets.cli.output import WORK_MISSING, dollars, print_json, say
+from veracity_assets.errors import VeracityError
+from veracity_assets.graph import one_claim
+from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.project.settings import Collection
 from veracity_assets.project.validation import validate
@@ -19,32 +28,56 @@ Everything = Annotated[bool, typer.Option("--all", help="Also show the items tha
 
 
 def check(
-    claim: Annotated[str, typer.Argument(help="The claim, in quotes.")],
+    claim: Annotated[str | None, typer.Argument(help="The claim, in quotes.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(metavar="ARTICLE", help="Check all of an article's claims.")
+    ] = None,
     corpus: Annotated[
         Path | None,
         typer.Option(help="A folder, file or glob of documents. By default, the project's."),
     ] = None,
     source_type: Annotated[str, typer.Option(help="For documents that state none.")] = "unknown",
     rubric: Annotated[str, typer.Option(help="The rubric to score with.")] = "single_source",
+    judge: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="One of the project's judges; repeat it for a panel."),
+    ] = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
     everything: Everything = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check one claim against some documents. No project is needed."""
+    """Check one claim, or an article's, against some documents. No project is needed."""
+    if (claim is None) == (file is None):
+        raise VeracityError('Give either a "CLAIM" or --file ARTICLE.')
     documents = None
     if corpus:
         stated = {"path": str(corpus.expanduser().absolute()), "source_type": source_type}
         documents = validate(Collection, stated, "check")
     root = project or nearest_root()
-    checked = check_claim(claim, Project.load(root) if root else None, documents, rubric)
-    explained = explanation.explain(checked.manifest, checked.record)
+    checked = one_claim.check(
+        file.expanduser().absolute() if file else claim or "",
+        Project.load(root) if root else None,
+        documents,
+        {"rubric": rubric, "judges": judge or ["local"]},
+        Limits(max_calls, max_cost),
+    )
+    explained = [explanation.explain(checked.manifest, record) for record in checked.records]
     if as_json:
-        print_json(explained | {"rejected_inputs": checked.rejected})
+        about = {"rejected_inputs": checked.rejected, "cost_usd": checked.tally.cost_usd}
+        print_json(({"claims": explained} if file else explained[0]) | about)
     else:
-        print_explanation(explained, everything)
+        for one in explained:
+            print_explanation(one, everything)
+            say("")
+        if file:
+            print_overview(explained)
+        if checked.tally.cost_usd:
+            say(f"Cost: {dollars(checked.tally.cost_usd)}.", "dim")
         note_rejected(checked.rejected)
     note_unanswered(checked.tally.unanswered)
-    if explained["verdict"] == "incomplete":
+    if checked.tally.unanswered:
         raise typer.Exit(WORK_MISSING)
 
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
-from veracity_assets.cli.output import counted, printable, stdout, verdict_text
+from veracity_assets.cli.output import counted, print_table, printable, stdout, verdict_text
 from veracity_assets.verify.snapshots.records import Json
 
 WIDTH = 100
@@ -30,10 +30,20 @@ def print_explanation(claim: Json, everything: bool) -> None:
     stdout.print(Group(*parts, "", _footer(claim)), width=min(WIDTH, stdout.width))
 
 
+def print_overview(claims: list[Json]) -> None:
+    """An article's claims, a line each."""
+    stdout.print(Rule(Text(counted(len(claims), "claim"), "bold"), align="left", style="dim"))
+    if claims:
+        rows = ((verdict_text(one["verdict"], one["p"]), one["claim"]) for one in claims)
+        print_table(("verdict", "claim"), rows)
+
+
 def _headline(claim: Json) -> Iterator[Text]:
     yield verdict_text(claim["verdict"], claim["p"])
     if claim["reason"]:
         yield _text(claim["reason"])
+    if claim["baseline_p"] is not None:
+        yield Text(f"With no evidence, the chat judges gave p = {claim['baseline_p']:.2f}.", "dim")
     decisive = (
         cluster["items"][0]["doc_id"]
         for leaf in claim["leaves"]

@@ -1,5 +1,6 @@
 """Arguments that several commands take, and the project and results that they lead to."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,13 @@ from veracity_assets.graph.publishing import queryable
 from veracity_assets.project.project import Project
 from veracity_assets.report.published import Published
 
+
+def _a_number(value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise typer.BadParameter("that is not a number.")
+    return value
+
+
 ProjectFolder = Annotated[
     Path | None,
     typer.Option(
@@ -20,6 +28,13 @@ ProjectFolder = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
+MaxCalls = Annotated[
+    int | None, typer.Option(min=0, metavar="N", help="Make no more calls to judges than this.")
+]
+MaxCost = Annotated[
+    float | None,
+    typer.Option(min=0, metavar="USD", callback=_a_number, help="Spend no more dollars than this."),
+]
 DatasetName = Annotated[str, typer.Argument(help="A dataset in veracity.toml.")]
 DatasetNames = Annotated[list[str] | None, typer.Argument(help="By default, every dataset.")]
 

@@ -60,5 +60,9 @@ def figure(value: float | None) -> str:
     return "not measured" if value is None else f"{value:.3f}"
 
 
+def dollars(usd: float) -> str:
+    return f"${usd:,.2f}" if usd >= 1 or not usd else f"${usd:.4f}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

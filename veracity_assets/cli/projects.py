@@ -1,4 +1,4 @@
-"""`init`, `ui` and `gc`."""
+"""`init`, `doctor`, `ui` and `gc`."""
 
 import shlex
 from datetime import timedelta
@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from veracity_assets.cli.options import AsJson, ProjectFolder
-from veracity_assets.cli.output import counted, print_json, say
+from veracity_assets.cli.output import MISMATCH, counted, print_json, printable, say, stdout
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.garbage import collect_garbage
 from veracity_assets.project.project import Project
@@ -29,6 +30,23 @@ def init(
         "Next" if demo else "Put documents in data/documents and claims in data/claims.csv. Then"
     )
     say(f"Made a project in {folder}. {first}:\n\n  cd {shlex.quote(str(folder))}\n  veracity run")
+
+
+def doctor(project: ProjectFolder = None, as_json: AsJson = False) -> None:
+    """Try each judge and collection once, and say how to mend what fails. Exit 1 if any does."""
+    from veracity_assets.graph.diagnosis import diagnose
+
+    findings = []
+    for finding in diagnose(Project.load(project)):
+        findings.append(finding)
+        if not as_json:
+            mark = Text("ok    ", "green") if finding.ok else Text("FAILED", "bold red")
+            stdout.print(mark, f"{finding.name}: {printable(finding.detail)}", soft_wrap=True)
+    is_well = all(finding.ok for finding in findings)
+    if as_json:
+        print_json({"ok": is_well, "checks": [vars(finding) for finding in findings]})
+    if not is_well:
+        raise typer.Exit(MISMATCH)
 
 
 def ui(

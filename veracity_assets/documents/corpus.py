@@ -10,7 +10,7 @@ from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.dates import date_column
 from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
-from veracity_assets.documents.file_formats import FILE_READERS
+from veracity_assets.documents.file_formats import read_file
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
 from veracity_assets.documents.table_formats import TABLE_READERS
 from veracity_assets.documents.tables import read_table
@@ -48,7 +48,7 @@ def read_corpus(
                             rejected[f"{name}, {place}"] = "it has no text"
                 else:
                     stamp = digest([name, files.hashes[name], settings.source_type])[:32]
-                    row = known.get(stamp) or _row(name, _file(path), settings)
+                    row = known.get(stamp) or _row(name, read_file(path), settings)
                     add(name, row | {"read_from": stamp})
             except Unreadable as error:
                 rejected[name] = error.cause
@@ -69,22 +69,6 @@ def read_corpus(
 def _row(doc_id: str, document: Document, settings: Collection) -> dict[str, Any]:
     stated_type = document.source_type or settings.source_type
     return vars(document) | {"doc_id": doc_id, "source_type": stated_type}
-
-
-def _file(path: Path) -> Document:
-    if suffix(path) not in FILE_READERS:
-        raise Unreadable(path, f"Veracity has no reader for '{suffix(path) or path.name}' files")
-    try:
-        document = FILE_READERS[suffix(path)](path)
-    except Unreadable:
-        raise
-    except VeracityError as error:
-        raise Unreadable(path, str(error).removeprefix(f"{path}, ")) from None
-    except Exception as error:  # parsers of other people's files fail in ways of their own
-        raise Unreadable(path, f"damaged, or not a {suffix(path)} file ({error})") from None
-    if not document.text.strip():
-        raise Unreadable(path, "it has no text")
-    return document
 
 
 def _table(path: Path, settings: Collection) -> Iterator[tuple[str, str, Document]]:

@@ -7,18 +7,28 @@ import email
 import email.policy
 import io
 import re
+import threading
 import warnings
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from veracity_assets.documents.dates import date_column
-from veracity_assets.documents.decoding import Unreadable, read_bytes, read_text, unix_newlines
+from veracity_assets.documents.decoding import (
+    Unreadable,
+    read_bytes,
+    read_text,
+    suffix,
+    unix_newlines,
+)
 from veracity_assets.documents.document import Document
 from veracity_assets.documents.metadata import described
 from veracity_assets.documents.rows import Row, column_name
 from veracity_assets.documents.sections import headings
+from veracity_assets.errors import VeracityError
 
+PDFIUM = threading.Lock()  # it is not safe in threads, and pages are fetched in them
 FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[^\n]*:.*?\n)---[ \t]*\n", re.S)
 
 
@@ -47,7 +57,7 @@ def pdf(path: Path) -> Document:
     import pypdfium2
 
     try:
-        with pypdfium2.PdfDocument(read_bytes(path)) as file:
+        with PDFIUM, pypdfium2.PdfDocument(read_bytes(path)) as file:
             pages = [page.get_textpage().get_text_range() for page in file]
             stated = file.get_metadata_dict(skip_empty=True)
     except pypdfium2.PdfiumError as error:
@@ -102,6 +112,42 @@ FILE_READERS: dict[str, Callable[[Path], Document]] = {
     ".docx": word,
     ".eml": mail,
 }
+DOWNLOADS = {
+    "text/html": ".html",
+    "application/xhtml+xml": ".html",
+    "application/pdf": ".pdf",
+    "text/plain": ".txt",
+}
+
+
+def read_download(content: bytes, media_type: str) -> Document:
+    """A page from the web, by the type that its server gave."""
+    kind = media_type.partition(";")[0].strip().casefold() or "text/html"
+    if kind not in DOWNLOADS:
+        raise VeracityError(f"Veracity does not read pages of the type {kind:.40}.")
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / f"page{DOWNLOADS[kind]}"
+        path.write_bytes(content)
+        try:
+            return read_file(path)
+        except Unreadable as error:
+            raise VeracityError(f"{error.cause}.") from None
+
+
+def read_file(path: Path) -> Document:
+    if suffix(path) not in FILE_READERS:
+        raise Unreadable(path, f"Veracity has no reader for '{suffix(path) or path.name}' files")
+    try:
+        document = FILE_READERS[suffix(path)](path)
+    except Unreadable:
+        raise
+    except VeracityError as error:
+        raise Unreadable(path, str(error).removeprefix(f"{path}, ")) from None
+    except Exception as error:  # parsers of other people's files fail in ways of their own
+        raise Unreadable(path, f"damaged, or not a {suffix(path)} file ({error})") from None
+    if not document.text.strip():
+        raise Unreadable(path, "it has no text")
+    return document
 
 
 def _from_html(page: str | bytes) -> Document:

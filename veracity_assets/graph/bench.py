@@ -21,6 +21,7 @@ from veracity_assets.graph.step import (
 )
 from veracity_assets.graph.steps import STEPS, phase
 from veracity_assets.hashing import digest
+from veracity_assets.models.budget import Budget, Limits
 from veracity_assets.models.calls import Calls, Tally
 from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache
@@ -57,7 +58,10 @@ def tasks(project: Project, datasets: Iterable[str]) -> list[Task]:
 class Bench:
     """Reads each of the project's files once, so an edit made during a run waits for the next."""
 
-    def __init__(self, project: Project, warehouse: Warehouse, cache: CallCache) -> None:
+    def __init__(
+        self, project: Project, warehouse: Warehouse, cache: CallCache, limits: Limits | None = None
+    ) -> None:
+        self.budget = Budget(cache, limits)
         self.project = project
         self.warehouse = warehouse
         self.cache = cache
@@ -68,9 +72,9 @@ class Bench:
         self._read = lru_cache(maxsize=24)(warehouse.read)
 
     @classmethod
-    def of(cls, project: Project) -> "Bench":
+    def of(cls, project: Project, limits: Limits | None = None) -> "Bench":
         warehouse = Warehouse(project.warehouse)
-        return cls(project, warehouse, CallCache(warehouse.call_cache))
+        return cls(project, warehouse, CallCache(warehouse.call_cache), limits)
 
     def reread(self) -> None:
         """Forget what was read from the project, as after a model has been downloaded."""
@@ -100,7 +104,7 @@ class Bench:
         """The output as far as cached answers give it. No model is called."""
         fingerprint, known = self.fingerprint(task), self._rehearsed.get(task)
         if not known or known.fingerprint != fingerprint:
-            calls = Calls(self.cache, task.partition.owner, dry_run=True)
+            calls = self._calls(task, dry_run=True)
             known = self._rehearsed[task] = self._output(task, fingerprint, calls)
         return known
 
@@ -108,7 +112,7 @@ class Bench:
         fingerprint, known = self.fingerprint(task), self._rehearsed.pop(task, None)
         if known and known.fingerprint == fingerprint and not known.tally.unanswered:
             return known
-        return self._output(task, fingerprint, Calls(self.cache, task.partition.owner))
+        return self._output(task, fingerprint, self._calls(task, dry_run=False))
 
     def value(self, wanted: Input, task: Task, calls: Calls | None = None) -> Any:
         if isinstance(wanted, Live):
@@ -133,6 +137,9 @@ class Bench:
         if draft := self.drafts.get(task):
             return draft.tables[table].frame
         return self._read(*task.place, self._hash(task, table))
+
+    def _calls(self, task: Task, *, dry_run: bool) -> Calls:
+        return Calls(self.cache, self.budget, task.partition.owner, task.step.name, dry_run=dry_run)
 
     def _previous(self, task: Task) -> pl.DataFrame:
         """Rows that other code made are not reused, unless they list files which still exist."""

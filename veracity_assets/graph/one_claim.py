@@ -1,6 +1,7 @@
-"""One claim through the same steps, in memory. Only the models' answers are kept."""
+"""A claim or an article through the same steps, in memory. Only the models' answers are kept."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,10 +12,10 @@ from veracity_assets.documents.document import REJECTED_INPUTS
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph import steps
 from veracity_assets.graph.bench import Bench, tasks
-from veracity_assets.graph.planner import make_plan
 from veracity_assets.graph.reasons import why_stale
+from veracity_assets.graph.running import prepare
 from veracity_assets.graph.step import Rows
-from veracity_assets.models import lineup
+from veracity_assets.models.budget import Limits
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection, Settings
@@ -31,27 +32,28 @@ NAME = "check"
 @dataclass(frozen=True)
 class Checked:
     manifest: Manifest
-    record: ClaimRecord
+    records: list[ClaimRecord]
     rejected: list[Json]
     tally: Tally
 
 
-def check_claim(
-    claim: str, project: Project | None, corpus: Collection | None, rubric: str
+def check(
+    subject: str | Path,
+    project: Project | None,
+    corpus: Collection | None,
+    dataset: dict[str, object],
+    limits: Limits,
 ) -> Checked:
-    """Search `corpus`, or else the project's collections. A project lends its models and cache."""
-    if not 0 < len(claim.strip()) <= MAX_CLAIM_CHARS:
-        raise VeracityError(
-            f"A claim has 1 to {MAX_CLAIM_CHARS:,} characters, not {len(claim.strip()):,}."
-        )
+    """A claim, or an article's claims, against `corpus` or else the project's collections.
+
+    A project lends its judges, prompts and cache. `dataset` holds further settings.
+    """
     with TemporaryDirectory() as scratch:
-        claims = Path(scratch) / "claim.jsonl"
-        claims.write_text(json.dumps({"claim": claim}))
         settings = project.settings if project else Settings()
         collections = {"corpus": corpus} if corpus else settings.collections
         if not collections:
             raise VeracityError("There is nothing to search. Name documents with --corpus PATH.")
-        dataset = {"input": str(claims), "collections": list(collections), "rubric": rubric}
+        dataset = dataset | _input(subject, Path(scratch)) | {"collections": list(collections)}
         own = {"collections": collections, "datasets": {NAME: dataset}}
         temporary = Project(
             project.root if project else Path(scratch),
@@ -59,20 +61,33 @@ def check_claim(
         )
         warehouse = Warehouse(temporary.warehouse)
         cache = warehouse.call_cache if project else user_cache_path("veracity") / "calls.sqlite"
-        return _check(Bench(temporary, warehouse, CallCache(cache)))
+        return _check(Bench(temporary, warehouse, CallCache(cache), limits))
+
+
+def _input(subject: str | Path, scratch: Path) -> dict[str, object]:
+    if isinstance(subject, Path):
+        return {"input": str(subject), "extract": True}
+    if not 0 < len(subject.strip()) <= MAX_CLAIM_CHARS:
+        raise VeracityError(
+            f"A claim has 1 to {MAX_CLAIM_CHARS:,} characters, not {len(subject.strip()):,}."
+        )
+    (scratch / "claim.jsonl").write_text(json.dumps({"claim": subject}))
+    return {"input": str(scratch / "claim.jsonl")}
 
 
 def _check(bench: Bench) -> Checked:
-    if missing := lineup.missing(bench.project, [NAME]):
-        make_plan(bench, [NAME])  # a mistake in the input should not wait for a download
-        lineup.download(missing)
-        bench.reread()
+    prepare(bench, [NAME])
     tally = Tally()
     *before, last = tasks(bench.project, [NAME])
     for task in before:
         if why_stale(bench, task):
             bench.drafts[task] = bench.compute(task)
             tally.add(bench.drafts[task].tally)
-    (record,) = bench.value(steps.records, last)
     rejected = bench.value(Rows(steps.corpus, REJECTED_INPUTS), last).to_dicts()
-    return Checked(bench.value(steps.manifest, last), record, rejected, tally)
+    records = sorted(bench.value(steps.records, last), key=_place_in_article)
+    return Checked(bench.value(steps.manifest, last), records, rejected, tally)
+
+
+def _place_in_article(record: ClaimRecord) -> tuple[str, float]:
+    start = record.inputs["extracted_start"]
+    return record.inputs["extracted_from"] or "", math.inf if start is None else start

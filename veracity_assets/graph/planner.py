@@ -8,26 +8,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from veracity_assets.graph.bench import Bench, tasks
+from veracity_assets.graph.estimate import Estimate
 from veracity_assets.graph.reasons import why_stale
 from veracity_assets.graph.step import Task
-from veracity_assets.graph.steps import OPEN_CALLS, judgments
+from veracity_assets.graph.steps import OPEN_CALLS, leaf_scores
 
 
 @dataclass
 class Plan:
     stale: dict[Task, str] = field(default_factory=dict)
     """In the order of building, each with its reason."""
-    model_calls: int = 0
-    """Calls that are certain."""
-    model_calls_max: int = 0
-    """With those that hang on answers not yet had."""
-    cost_usd: float = 0.0
-    """The built-in judge is free."""
+    calls: Estimate = field(default_factory=Estimate)
 
 
 def make_plan(bench: Bench, datasets: Sequence[str]) -> Plan:
     """Raises if an input cannot be read. Writes nothing."""
-    plan, wanted = Plan(), set[str]()
+    plan = Plan()
     undecided: set[Task] = set()
     try:
         for task in tasks(bench.project, datasets):
@@ -40,14 +36,13 @@ def make_plan(bench: Bench, datasets: Sequence[str]) -> Plan:
                 undecided.add(task)
                 continue
             output = bench.drafts[task] = bench.rehearse(task)
-            wanted |= output.tally.wanted
+            plan.calls.certain |= output.tally.wanted
             if waits_for or output.tally.unanswered:
                 undecided.add(task)
-                if task.step is judgments:
-                    plan.model_calls_max += bench.value(OPEN_CALLS, task)
+                if task.step is leaf_scores:
+                    plan.calls.open.append(bench.value(OPEN_CALLS, task))
     finally:
         bench.drafts.clear()
-    plan.model_calls = len(wanted)
     return plan
 
 

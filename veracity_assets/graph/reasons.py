@@ -13,7 +13,7 @@ def why_stale(bench: Bench, task: Task, undecided: frozenset[str] = frozenset())
         return "never built"
     before, after = record.fingerprint, bench.fingerprint(task)
     if before.get("needed") != after.get("needed"):
-        return "its pass was turned " + ("off" if "needed" in after else "on")
+        return "it was turned " + ("off" if "needed" in after else "on")
     changes = [
         f"{name} may change" if name in undecided else _change(name, before, after)
         for name in before | after

@@ -9,7 +9,7 @@ import polars as pl
 from pydantic import BaseModel
 
 from veracity_assets.documents.collection import CollectionFiles
-from veracity_assets.graph.partitions import Scope
+from veracity_assets.graph.partitions import Partition, Scope
 from veracity_assets.graph.step import Facts, Live, Step
 from veracity_assets.hashing import text_digest
 from veracity_assets.models import lineup
@@ -20,9 +20,11 @@ from veracity_assets.project.dials import (
     ScoringDials,
 )
 from veracity_assets.project.project import Project
-from veracity_assets.project.prompts import DirectionHeader, DirectnessHeader
+from veracity_assets.project.settings import Collection, PromptVersions
 from veracity_assets.project.validation import Strict
+from veracity_assets.search.reach import reach
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
+from veracity_assets.verify.claims.extraction import Articles
 from veracity_assets.verify.claims.reading import CLAIMS, read_claims, shard_claims
 
 
@@ -65,32 +67,49 @@ def dials(name: str, group: type[Strict]) -> Live:
     )
 
 
-def prompt(call: str, header: type[Strict]) -> Live:
+def prompt(call: str) -> Live:
     return setting(
         f"{call}_prompt",
         "prompts",
         f"The `{call}` prompt, from `prompts/`.",
-        lambda project, _: project.prompt(call, header),
+        lambda project, _: project.prompt(call),
         lambda read: {f"{call} prompt": read.stamp},
     )
 
 
-def _files(project: Project, collection: str) -> CollectionFiles:
-    settings = project.settings.collections[collection]
-    return CollectionFiles(settings, project.path(settings.path))
+def _files(project: Project, collection: str) -> CollectionFiles | None:
+    """A web collection has none."""
+    own = project.settings.collections[collection]
+    return CollectionFiles(own, project.path(own.path)) if isinstance(own, Collection) else None
 
 
-def _file_facts(files: CollectionFiles) -> Facts:
+def _file_facts(files: CollectionFiles | None) -> Facts:
+    if not files:
+        return {}
     hashes = {f"file {name}": f"#{content}" for name, content in files.hashes.items()}
     return hashes | flat(files.settings.model_dump(exclude={"path"}))
 
 
+def _articles(project: Project, at: Partition) -> Articles | None:
+    if not (own := project.dataset(at.owner)).extract:
+        return None
+    settings = Collection(path=own.input, columns=own.columns, where=own.where)
+    return Articles(CollectionFiles(settings, project.path(own.input)), at.shard, at.shards)
+
+
 def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
     dataset = project.dataset(name)
-    claims = read_claims(project.path(dataset.input), dataset)
+    claims = (
+        CLAIMS.frame() if dataset.extract else read_claims(project.path(dataset.input), dataset)
+    )
     return [CLAIMS.conform(shard, name) for shard in shard_claims(claims, dataset.shards)]
 
 
+ARTICLES = Live(
+    _articles,
+    lambda own: _file_facts(own.files) | {"shard": str(own.shard)} if own else {},
+    "shard",
+)
 DOCUMENT_FILES = Live(lambda project, at: _files(project, at.owner), _file_facts, "collection")
 CLAIM_ROWS = Live(
     lambda project, at: project.remembered(_claim_shards, at.owner)[at.shard],
@@ -113,10 +132,17 @@ SEARCHERS = setting(
     lambda project, _: lineup.searchers(project),
 )
 PANEL = setting("judges", "models", "The judges, and their models' revisions.", lineup.panel)
-WRITER = setting("writer", "models", "The judge that writes trees and queries.", lineup.writer)
+WRITER = setting(
+    "writer",
+    "models",
+    "The judge that writes trees, queries and roots.",
+    lineup.writer,
+    lambda writer: flat(writer, "writer"),
+)
 
-DIRECTNESS_PROMPT = prompt("directness", DirectnessHeader)
-DIRECTION_PROMPT = prompt("direction", DirectionHeader)
+REACH = setting("web_collections", "documents", "Where searches go, and where not.", reach)
+
+PROMPTS = {call: prompt(call) for call in PromptVersions.model_fields}
 
 GATHERING = dials("gathering_dials", GatheringDials)
 MAPPING = dials("mapping_dials", MappingDials)

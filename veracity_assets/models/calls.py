@@ -2,37 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Protocol, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
+from veracity_assets.models.answer import Answer, Model, Request
+from veracity_assets.models.budget import Allowance, Budget
+from veracity_assets.models.chat.messages import Fields
+from veracity_assets.models.chat.model import ChatModel
+from veracity_assets.models.chat.replies import Reply
+from veracity_assets.models.local import LocalModel
 from veracity_assets.progress import progress
+from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.call_cache import CallCache
 
-Request = TypeVar("Request", contravariant=True)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What came of one request: a reply, or the reason that there is none."""
-
-    index: int
-    reply: bytes | None
-    error: str | None = None
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cost_usd: float | None = None
-    latency_ms: float = 0.0
-
-
-class Model(Protocol[Request]):
-    @property
-    def name(self) -> str: ...
-
-    def key(self, request: Request) -> str:
-        """A hash of everything that shapes the answer, and of nothing else."""
-
-    def answer(self, requests: Sequence[Request]) -> Iterator[list[Answer]]:
-        """Answer every request, in any order, yielding as soon as there is something to keep."""
+OwnReply = TypeVar("OwnReply", bound=Reply)
 
 
 @dataclass(frozen=True)
@@ -42,31 +25,84 @@ class Question:
     call: str
     prompt_version: str
     judge: str
+    claim_ids: Sequence[str]
+    """The claim behind each request."""
+
+
+class Wanted(NamedTuple):
+    judge: str
+    call: str
+    usd: float | None
+
+
+class Spent(NamedTuple):
+    calls: int
+    usd: float | None
+    """None if a judge without prices answered any."""
 
 
 @dataclass
 class Tally:
     model_calls: int = 0
     cached_calls: int = 0
+    spent: dict[str, Spent] = field(default_factory=dict)
+    """By call."""
     unanswered: Counter[str] = field(default_factory=Counter)
     """Requests left without an answer, by cause."""
-    wanted: set[str] = field(default_factory=set)
-    """The keys of what a dry run would have asked a judge."""
+    wanted: dict[str, Wanted] = field(default_factory=dict)
+    """What a dry run would have asked a judge, by key."""
 
     def add(self, other: "Tally") -> None:
         self.model_calls += other.model_calls
         self.cached_calls += other.cached_calls
         self.unanswered += other.unanswered
+        for call, spent in other.spent.items():
+            self.spend(call, spent)
+
+    def spend(self, call: str, more: Spent) -> None:
+        calls, usd = self.spent.get(call, Spent(0, 0))
+        known = None if usd is None or more.usd is None else usd + more.usd
+        self.spent[call] = Spent(calls + more.calls, known)
+
+    @property
+    def cost_usd(self) -> float | None:
+        costs = [one.usd for one in self.spent.values()]
+        return None if None in costs else sum(filter(None, costs), 0.0)
 
 
 class Calls:
     """A dry run answers from the cache alone, and tallies what it would have asked."""
 
-    def __init__(self, cache: CallCache, owner: str, *, dry_run: bool = False) -> None:
+    def __init__(
+        self, cache: CallCache, budget: Budget, dataset: str, stage: str, *, dry_run: bool = False
+    ) -> None:
         self._cache = cache
-        self._owner = owner
+        self._place = {"dataset": dataset, "stage": stage}
         self._dry_run = dry_run
+        self.budget = budget
         self.tally = Tally()
+
+    def chat(
+        self,
+        model: ChatModel,
+        prompt: Prompt[Any],
+        reply: type[OwnReply],
+        requests: Sequence[tuple[str, Fields]],
+        call: str | None = None,
+    ) -> list[OwnReply | None]:
+        """Each request is a claim's id, and the fields that the model is to read."""
+        from veracity_assets.models.chat.conversation import Conversation
+
+        claim_ids = [claim_id for claim_id, _ in requests]
+        question = Question(call or prompt.call, prompt.version, model.judge, claim_ids)
+        replies = self.ask(
+            Conversation(model, prompt, reply, self.budget),
+            [fields for _, fields in requests],
+            f"{model.judge}: {question.call}",
+            question,
+        )
+        read = {text: reply.model_validate_json(text) for text in set(replies) if text}
+        return [read[text] if text else None for text in replies]
 
     def ask(
         self,
@@ -77,47 +113,61 @@ class Calls:
     ) -> list[bytes | None]:
         """A reply to each request, or None where there is none. A failure is never cached."""
         keys = [model.key(request) for request in requests]
-        distinct = dict(zip(keys, requests, strict=True))
-        replies = self._cache.get(list(distinct))
-        missing = {key: request for key, request in distinct.items() if key not in replies}
+        first: dict[str, int] = {}
+        for at, key in enumerate(keys):
+            first.setdefault(key, at)
+        replies = self._cache.get(list(first))
+        # In the order of their hashes, so that one claim's failures do not look like an outage.
+        missing = [first[key] for key in sorted(first.keys() - replies.keys())]
         if question:
             self.tally.cached_calls += len(replies)
         if missing and self._dry_run:
-            self.tally.wanted.update(missing if question else ())
             self.tally.unanswered["not asked yet"] += len(missing)
+            for at in missing if question else ():
+                assert question
+                usd = model.estimate(requests[at])
+                self.tally.wanted[keys[at]] = Wanted(question.judge, question.call, usd)
         elif missing:
-            replies |= self._call(model, missing, label, question)
+            for answers in self._answers(model, [requests[at] for at in missing], label, question):
+                placed = [(missing[answer.index], answer) for answer in answers]
+                replies |= self._keep(placed, keys, model.name, question)
         return [replies.get(key) for key in keys]
 
-    def _call(
+    def _answers(
+        self, model: Model[Request], requests: list[Request], label: str, question: Question | None
+    ) -> Iterator[list[Answer]]:
+        if question and isinstance(model, LocalModel):  # a chat model keeps to the budget itself
+            refusals = [Allowance.reserve([self.budget.of_run], 0) for _ in requests]
+            yield [Answer(at, None, why, asked=False) for at, why in enumerate(refusals) if why]
+            requests = requests[: refusals.count(None)]
+        sizes = [len(str(request)) for request in requests]
+        with progress(f"{label} ({len(requests):,})", sum(sizes)) as advance:
+            for answers in model.answer(requests) if requests else ():
+                yield answers
+                advance(sum(sizes[answer.index] for answer in answers))
+
+    def _keep(
         self,
-        model: Model[Request],
-        requests: dict[str, Request],
-        label: str,
+        answers: Sequence[tuple[int, Answer]],
+        keys: Sequence[str],
+        model: str,
         question: Question | None,
     ) -> dict[str, bytes]:
-        keys = list(requests)
-        sizes = [len(str(request)) for request in requests.values()]
-        replies: dict[str, bytes] = {}
-        with progress(f"{label} ({len(keys):,})", sum(sizes)) as advance:
-            for answers in model.answer(list(requests.values())):
-                good = {keys[a.index]: a.reply for a in answers if a.reply is not None}
-                ledger = [
-                    self._ledger_row(question, model.name, keys[answer.index], answer)
-                    for answer in answers
-                    if question
-                ]
-                self._cache.put(good, ledger)
-                replies |= good
-                self.tally.model_calls += len(ledger)
-                self.tally.unanswered.update(f"{model.name}: {a.error}" for a in answers if a.error)
-                advance(sum(sizes[answer.index] for answer in answers))
-        return replies
-
-    def _ledger_row(
-        self, question: Question, model: str, key: str, answer: Answer
-    ) -> dict[str, object]:
-        usage = {k: v for k, v in vars(answer).items() if k not in ("index", "reply")}
-        status = "failed" if answer.reply is None else "ok"
-        facts = {"dataset": self._owner, "model": model, "key": key, "status": status}
-        return asdict(question) | usage | facts
+        good = {keys[at]: answer.reply for at, answer in answers if answer.reply is not None}
+        ledger = [
+            self._place
+            | {name: getattr(question, name) for name in ("call", "prompt_version", "judge")}
+            | {"claim_id": question.claim_ids[at], "model": model, "key": keys[at]}
+            | answer.usage
+            for at, answer in answers
+            if question and answer.asked
+        ]
+        self._cache.put(good, ledger)
+        self.tally.model_calls += len(ledger)
+        for _, answer in answers:
+            if question and answer.asked:
+                is_billed = answer.reply is not None or answer.cost_usd is not None
+                self.tally.spend(question.call, Spent(1, answer.cost_usd if is_billed else 0))
+        who = question.judge if question else model
+        self.tally.unanswered.update(f"{who}: {a.error}" for _, a in answers if a.error)
+        return good

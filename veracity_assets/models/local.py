@@ -12,7 +12,7 @@ from pydantic import Field
 
 from veracity_assets.hashing import digest
 from veracity_assets.models import hub
-from veracity_assets.models.calls import Answer
+from veracity_assets.models.answer import Answer
 from veracity_assets.project.validation import Strict
 
 Task = Literal["embed", "relevance", "entailment"]
@@ -47,6 +47,9 @@ class LocalModel(Strict):
 
     def key(self, request: Texts) -> str:
         return digest([self.task, self.name, self.revision, self.runtime, self.dtype, request])
+
+    def estimate(self, request: Texts) -> float:
+        return 0.0
 
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
         from veracity_assets.models.runtime import run

@@ -12,7 +12,7 @@ import torch
 import transformers
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.models.calls import Answer
+from veracity_assets.models.answer import Answer
 from veracity_assets.models.local import LocalModel, Texts
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

@@ -63,8 +63,9 @@ class ClusteringDials(Strict):
 
 
 class MappingDials(Strict):
-    """Turn the built-in judge's raw outputs into judgments."""
+    """Turn the judges' raw answers into judgments."""
 
+    quality_from: Literal["model", "ladder", "lower"] = "model"
     directness_midpoint: float = 0.0
     directness_spread: Annotated[float, Field(gt=0)] = 1.5
     support_min: Share = 0.5
@@ -75,8 +76,10 @@ class GatheringDials(Strict):
     """Decide what evidence is fetched. Only these can cause a model call."""
 
     max_pool_size: Annotated[int, Field(ge=1, le=1000)] = 25
+    queries_per_side: Annotated[int, Field(ge=0, le=10)] = 2
     results_per_query: Annotated[int, Field(ge=1, le=1000)] = 10
     excerpt_chars: Annotated[int, Field(ge=100)] = 2000
+    polarity_sample: Share = 0.2
     second_pass_items: Annotated[int, Field(ge=0, le=1000)] = 10
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project.dials import Dials
 from veracity_assets.project.ladder import Ladder
-from veracity_assets.project.prompts import Header, Prompt, read_prompt
+from veracity_assets.project.prompts import HEADERS, NoHeader, Prompt, read_prompt
 from veracity_assets.project.rubric import Rubric, RubricFile
 from veracity_assets.project.settings import Dataset, Settings
 from veracity_assets.project.validation import read_toml
@@ -81,9 +81,9 @@ class Project:
     def ladder(self) -> Ladder:
         return read_toml(Ladder, self._file("rubric", "sources.toml"))
 
-    def prompt(self, call: str, header: type[Header]) -> Prompt[Header]:
+    def prompt(self, call: str) -> Prompt[Any]:
         version = getattr(self.settings.prompts, call)
-        return read_prompt(self._file("prompts", f"{version}.md"), header)
+        return read_prompt(self._file("prompts", f"{version}.md"), HEADERS.get(call, NoHeader))
 
     def _read_rubric(self, name: str) -> Rubric:
         """`locked.toml`, then the dataset's profile, then its own `dials`."""

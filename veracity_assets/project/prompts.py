@@ -14,10 +14,14 @@ from veracity_assets.project.validation import Strict, parse_toml, read_text, va
 LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(?P<header>.*?)^\+\+\+[ \t]*$(?P<body>.*)", re.S | re.M)
 
 
+class NoHeader(Strict):
+    """Of a call that only chat models are asked."""
+
+
 class LeafTemplate(Strict):
     template: str = "{{leaf}}"
 
-    @field_validator("template")
+    @field_validator("template", "negation", check_fields=False)
     @classmethod
     def _names_the_leaf(cls, template: str) -> str:
         if "{{leaf}}" not in template:
@@ -37,7 +41,14 @@ class DirectionHeader(LeafTemplate):
 
     sentences: Annotated[int, Field(ge=1, le=50)] = 2
     skip_below: Share = 0.5
+    chat_skip_below: Share = 0.2
+    negation: str = "It is false that: {{leaf}}"
 
+    def negated(self, leaf: str) -> str:
+        return self.negation.replace("{{leaf}}", leaf)
+
+
+HEADERS: dict[str, type[Strict]] = {"directness": DirectnessHeader, "direction": DirectionHeader}
 
 Header = TypeVar("Header", bound=Strict)
 
@@ -64,9 +75,9 @@ class Prompt(Strict, Generic[Header]):
 
 def read_prompt(path: Path, header: type[Header]) -> Prompt[Header]:
     text = read_text(path)
-    parts = LAYOUT.fullmatch(text)
-    if not parts:
-        raise VeracityError(f"{path}: a prompt starts with a TOML header between two +++ lines.")
+    parts = LAYOUT.fullmatch(text) or {"header": "", "body": text}
+    if parts["body"] is text and text.lstrip().startswith("+++"):
+        raise VeracityError(f"{path}: a prompt's TOML header stands between two +++ lines.")
     return Prompt(
         version=path.stem,
         text=text,

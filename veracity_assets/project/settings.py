@@ -1,12 +1,13 @@
-"""`veracity.toml`: collections, datasets and judges."""
+"""`veracity.toml`: collections, datasets and judges. docs/settings.md explains each key."""
 
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator, model_validator
 
 from veracity_assets.errors import suggest
 from veracity_assets.project.ladder import ladder_type
+from veracity_assets.project.services import ChatJudgeSettings, WebCollection
 from veracity_assets.project.validation import Strict
 
 CONSENSUS = "consensus"
@@ -25,36 +26,25 @@ Dtype = Literal["auto", "float32", "bfloat16"]
 
 class Collection(Strict):
     path: Annotated[str, Field(min_length=1)]
-    """A file, folder or glob; relative to `veracity.toml`, or absolute."""
     source_type: Annotated[str, AfterValidator(ladder_type)] = "unknown"
-    """For documents that state none."""
     columns: dict[str, str] = Field(default_factory=dict)
-    """Your own column names, such as `{ text = "body" }`."""
     where: str | None = None
-    """A SQL filter on a table's rows."""
 
 
 class Dataset(Strict):
     job: Literal["verify"] = "verify"
-    """What to do with the input."""
     input: Annotated[str, Field(min_length=1)]
-    """The file of claims."""
     collections: Annotated[tuple[str, ...], Field(min_length=1)]
-    """The collections to search."""
     rubric: Name = "locked"
-    """A file in `rubric/`, without `.toml`."""
     judges: Annotated[tuple[str, ...], Field(min_length=1)] = ("local",)
-    """The panel. `local` needs no `[judges]` table."""
+    writer: str | None = None
+    extract: bool = False
+    exclude_domains: tuple[str, ...] = ()
     dials: dict[str, Any] = Field(default_factory=dict)
-    """Values that override the rubric's."""
     columns: dict[str, str] = Field(default_factory=dict)
-    """Your own column names, such as `{ claim = "statement" }`."""
     labels: dict[str, str] = Field(default_factory=dict)
-    """Your own label words, such as `{ "pants-fire" = "refuted" }`."""
     where: str | None = None
-    """A SQL filter on the input's rows."""
     shards: Annotated[int, Field(ge=1, le=64)] = 1
-    """Partitions to spread the claims over, by a hash of their ids."""
 
     @field_validator("collections", "judges")
     @classmethod
@@ -66,31 +56,29 @@ class Dataset(Strict):
 
 class LocalJudgeSettings(Strict):
     provider: Literal["local"] = "local"
-    """Hugging Face models, run in this process."""
     model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    """The NLI model that gives direction and strength: a hub name or a folder."""
     directness_model: str = CROSS_ENCODER
-    """The cross-encoder that gives directness and chooses sentences."""
     dtype: Dtype = "auto"
-    """`auto` is bfloat16 on a CPU with instructions for it, and float32 elsewhere."""
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
-    """ISO 639-1 codes of what the models read. Other claims are `not_checkable`."""
 
 
 class SearchSettings(Strict):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
-    """A sentence-transformers model for dense retrieval."""
     reranker: str = CROSS_ENCODER
-    """The cross-encoder that orders the results."""
     dtype: Dtype = "auto"
-    """As for a judge."""
 
 
 class PromptVersions(Strict):
+    extract: Name = "extract_v1"
+    decompose: Name = "decompose_v1"
+    queries: Name = "queries_v1"
+    queries_side: Name = "queries_side_v1"
+    quality: Name = "quality_v1"
     directness: Name = "directness_v1"
-    """A file in `prompts/`, without `.md`."""
     direction: Name = "direction_v2"
-    """Likewise."""
+    roots: Name = "roots_v1"
+    roots_canon: Name = "roots_canon_v2"
+    baseline: Name = "baseline_v1"
 
     @model_validator(mode="after")
     def _of_their_call(self) -> Self:
@@ -102,20 +90,40 @@ class PromptVersions(Strict):
 
 class SensorSettings(Strict):
     max_calls: Annotated[int, Field(ge=0)] = 1000
-    """`rebuild_stale` leaves a dataset alone if its plan allows for more model calls."""
+
+
+def _kind_of_collection(values: Any) -> str:
+    stated = values if isinstance(values, dict) else getattr(values, "__dict__", {})
+    return "[web]" if "source" in stated else "[files]"
+
+
+def _kind_of_judge(values: Any) -> str:
+    stated = values if isinstance(values, dict) else getattr(values, "__dict__", {})
+    is_local = stated.get("provider", None if "base_url" in stated else "local") == "local"
+    return "[local]" if is_local else "[chat]"
+
+
+AnyCollection = Annotated[
+    Annotated[Collection, Tag("[files]")] | Annotated[WebCollection, Tag("[web]")],
+    Discriminator(_kind_of_collection),
+]
+AnyJudge = Annotated[
+    Annotated[LocalJudgeSettings, Tag("[local]")] | Annotated[ChatJudgeSettings, Tag("[chat]")],
+    Discriminator(_kind_of_judge),
+]
 
 
 class Settings(Strict):
-    collections: dict[Name, Collection] = Field(default_factory=dict)
+    collections: dict[Name, AnyCollection] = Field(default_factory=dict)
     datasets: dict[Name, Dataset] = Field(default_factory=dict)
-    judges: dict[Name, LocalJudgeSettings] = Field(default_factory=dict, validate_default=True)
+    judges: dict[Name, AnyJudge] = Field(default_factory=dict, validate_default=True)
     search: SearchSettings = Field(default_factory=SearchSettings)
     prompts: PromptVersions = Field(default_factory=PromptVersions)
     sensor: SensorSettings = Field(default_factory=SensorSettings)
 
     @field_validator("judges")
     @classmethod
-    def _with_local(cls, judges: dict[str, LocalJudgeSettings]) -> dict[str, LocalJudgeSettings]:
+    def _with_local(cls, judges: dict[str, Any]) -> dict[str, Any]:
         if CONSENSUS in judges:
             raise ValueError(f"'{CONSENSUS}' is the name of the judges' median; choose another")
         return {"local": LocalJudgeSettings()} | judges
@@ -123,12 +131,13 @@ class Settings(Strict):
     @model_validator(mode="after")
     def _references_exist(self) -> Self:
         for name, dataset in self.datasets.items():
-            for key in ("collections", "judges"):
-                defined = getattr(self, key)
-                for used in getattr(dataset, key):
-                    if used not in defined:
-                        raise ValueError(
-                            f"datasets.{name}.{key}: there is no [{key}.{used}]. "
-                            + suggest(used, defined)
-                        )
+            references = [("collections", "collections", used) for used in dataset.collections]
+            references += [("judges", "judges", used) for used in dataset.judges]
+            references += [("writer", "judges", dataset.writer)] if dataset.writer else []
+            for key, table, used in references:
+                if used not in (defined := getattr(self, table)):
+                    raise ValueError(
+                        f"datasets.{name}.{key}: there is no [{table}.{used}]. "
+                        + suggest(used, defined)
+                    )
         return self

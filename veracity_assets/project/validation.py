@@ -33,7 +33,7 @@ def validate(model: type[Model], values: object, source: str | Path) -> Model:
         return model.model_validate(values)
     except ValidationError as error:
         problem = error.errors()[0]
-        key = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+        key = ".".join(str(part) for part in problem["loc"] if str(part)[:1] != "[")
         cause = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "missing":
             cause = "this key is required"

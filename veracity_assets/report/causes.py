@@ -9,9 +9,11 @@ from veracity_assets.project.dials import GatheringDials
 from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import ClaimRecord, Json
 
-Kind = Literal["dial", "ladder", "prompt", "judge", "search"]
+Kind = Literal["dial", "ladder", "prompt", "judge", "writer", "search"]
 
 SHAPED_BY = {
+    "quality": {"quality", "quality_from"},
+    "basis": {"direction"},
     "directness": {"directness", "directness_midpoint", "directness_spread"},
     "direction": {"direction", "support_min", "refute_min"},
     "strength": {"direction", "support_min", "refute_min"},
@@ -44,13 +46,27 @@ def causes_of(
     before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change], of_dials: Sequence[str]
 ) -> list[str]:
     """`of_dials` are the causes already found by re-scoring."""
-    if any(before.inputs[name] != after.inputs[name] for name in ("claim", "tree", "as_of")):
+    if any(before.inputs[name] != after.inputs[name] for name in ("claim", "as_of")):
         return ["the claim was edited"]
+    if before.inputs["tree"] != after.inputs["tree"] and not _has_failures(before):
+        return list(_of_writer(changes, "decompose")) or ["its tree changed"]
     causes = [*of_dials, *_of_judgments(before, after, changes)]
+    if before.inputs["queries"] != after.inputs["queries"]:
+        causes += _of_writer(changes, "queries", "queries_side")
+    if _clusters(before) != _clusters(after):
+        causes += _of_writer(changes, "roots", "roots_canon")
     causes += _of_pools(before, after, changes, is_explained=bool(causes))
     if _has_failures(before) != _has_failures(after):
         causes.append("calls failed" if _has_failures(after) else "failed calls were answered")
     return list(dict.fromkeys(causes))
+
+
+def _of_writer(changes: Sequence[Change], *prompts: str) -> Iterator[str]:
+    return (str(change) for change in changes if change.kind == "writer" or change.name in prompts)
+
+
+def _clusters(record: ClaimRecord) -> dict[tuple[str, ...], str]:
+    return {key: item["cluster_id"] for key, item in _keyed(record, "items").items()}
 
 
 def _of_judgments(
@@ -112,6 +128,10 @@ def _has_failures(record: ClaimRecord) -> bool:
 
 def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
     def model(stated: Json) -> str:
+        if "provider" in stated:
+            return ", ".join(f"{k} = {v}" if k != "name" else v for k, v in stated.items() if v)
+        if "direction" in stated:
+            return ", ".join(map(model, stated.values()))
         return f"{stated['name']}@{str(stated['revision'])[:8]} ({stated['dtype']})"
 
     groups: dict[Kind, dict[str, str]] = {
@@ -120,9 +140,8 @@ def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
         "prompt": {
             call: f"{p['version']}@{p['sha256'][:8]}" for call, p in manifest.prompts.items()
         },
-        "judge": {
-            name: ", ".join(map(model, own.values())) for name, own in manifest.judges.items()
-        },
+        "judge": {name: model(own) for name, own in manifest.judges.items()},
+        "writer": {"model": model(manifest.writer)} if manifest.writer else {},
         "search": {role: model(stated) for role, stated in manifest.search.items()},
     }
     return {(kind, name): value for kind, group in groups.items() for name, value in group.items()}

@@ -9,7 +9,7 @@ from veracity_assets.verify.scoring.leaves import weigh
 from veracity_assets.verify.scoring.verdicts import COMPUTED
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import ClaimRecord, Json, evidence_of
+from veracity_assets.verify.snapshots.records import STATED, ClaimRecord, Json, evidence_of
 
 UNWEIGHED = dict.fromkeys(("weight", "cluster_rank", "item_mass", "push"))
 
@@ -28,7 +28,7 @@ def explain(manifest: Manifest, record: ClaimRecord) -> Json:
     searched = checkable.leaves() if checkable and record.inputs["searches"] else ()
     items = _items(manifest, record)
     return {
-        **{name: record.inputs[name] for name in ("claim_id", "claim", "label", "reason", "tree")},
+        **{name: record.inputs[name] for name in STATED},
         **{name: record.numbers[name] for name in COMPUTED},
         "rubric": rubric.model_dump(mode="json") | {"is_locked": rubric.is_locked},
         "judges": sorted(manifest.judges),
@@ -69,6 +69,7 @@ def _leaf(leaf: Node, record: ClaimRecord, items: list[Json]) -> Json:
         "text": leaf.text,
         **scores.pop(CONSENSUS),
         "second_pass": record.numbers["second_pass"].get(leaf.id),
+        "queries": [row for row in record.inputs["queries"] if row["leaf_id"] == leaf.id],
         "by_judge": list(scores.values()),
         "clusters": list(clusters.values()),
     }

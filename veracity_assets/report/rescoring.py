@@ -30,12 +30,14 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
 
     judgments = table("judgments")
     if values.keys() & MappingDials.model_fields.keys():
-        directness, direction = (
+        quality, directness, direction = (
             pl.concat(table(f"stages.{name}_{call}") for name in PASSES)
-            for call in ("directness", "direction")
+            for call in ("quality", "directness", "direction")
         )
         results = table("retrieval_results")
-        judgments = build_judgments(results, directness, direction, manifest.ladder, rubric.dials)
+        judgments = build_judgments(
+            results, quality, directness, direction, manifest.ladder, rubric.dials
+        )
 
     before = table("verdicts")
     after, _ = Evidence(

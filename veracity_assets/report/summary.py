@@ -18,8 +18,29 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
         "snapshot_id": snapshot.id,
         "rubric": rubric.name,
         "verdicts": {verdict: counts[verdict] for verdict in VERDICTS if verdict in counts},
+        "cost_per_claim_usd": _cost(published, dataset, sum(counts.values())),
+        "polarity": _polarity(published, dataset),
         "abstains_for_want_of_mass": mostly_thin and rubric.name != "single_source",
     }
+
+
+def _cost(published: Published, dataset: str, claims: int) -> float | None:
+    """Over every run so far. None if a judge without prices answered."""
+    calls = published.table("model_calls", dataset)
+    if not claims or calls.filter(status="ok")["cost_usd"].has_nulls():
+        return None
+    return float(calls["cost_usd"].sum()) / claims
+
+
+def _polarity(published: Published, dataset: str) -> dict[str, dict[str, Any]]:
+    missed = ~pl.col("flipped")
+    rates = (
+        published.table("polarity_checks", dataset)
+        .drop_nulls("flipped")
+        .group_by("judge")
+        .agg(checked=pl.len(), not_flipped=missed.sum(), rate=missed.mean())
+    )
+    return {row.pop("judge"): row for row in rates.sort("judge").to_dicts()}
 
 
 def rejected_inputs(published: Published, collections: set[str]) -> list[dict[str, Any]]:

@@ -36,7 +36,7 @@ def build_index(
     passages = [with_context(*row) for row in titled.select("title", "heading", "text").iter_rows()]
     vectors = calls.ask(embedder, [(passage,) for passage in passages], "Indexing sections")
     index = titled.with_columns(vector=pl.Series(vectors, dtype=pl.Binary))
-    if None in vectors:
+    if None in vectors or not vectors:
         return index.with_columns(copy_group="doc_id", terms=pl.lit(""))  # it cannot be searched
     groups = copy_groups(dict(corpus.select("doc_id", "text").iter_rows()))
     return index.with_columns(

@@ -1,6 +1,6 @@
 """The first stage of search: BM25 and dense scores, fused, over a dataset's collections."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from veracity_assets.models.local import STORED_AS
 from veracity_assets.search.outlets import Passage, merge_copies
+from veracity_assets.search.reach import domain_of
 from veracity_assets.search.terms import terms
 
 DENSE_WEIGHT = 2.0
@@ -20,8 +21,19 @@ COPIES_COMPARED = 500
 class Library:
     """Several collections are searched as one, so that their scores compare."""
 
-    def __init__(self, corpus: pl.DataFrame, sections: pl.DataFrame, index: pl.DataFrame) -> None:
+    def __init__(
+        self,
+        corpus: pl.DataFrame,
+        sections: pl.DataFrame,
+        index: pl.DataFrame,
+        exclude_domains: Collection[str] = (),
+    ) -> None:
+        if exclude_domains:
+            kept = [not domain_of(url, exclude_domains) for url in corpus["url"]]
+            corpus = corpus.filter(pl.Series(kept, dtype=pl.Boolean))
+            index = index.join(corpus, on=["collection", "doc_id"], how="semi")
         self._tables = corpus, sections, index
+        self._is_empty = index.is_empty()
         self.is_whole = not index["vector"].has_nulls()
 
     @cached_property
@@ -32,7 +44,7 @@ class Library:
         self, query: str, vector: NDArray[np.float32], as_of: date | None
     ) -> Iterator[Passage]:
         """Items, best first, each as its best section. Nothing published after `as_of`."""
-        return self._loaded.search(query, vector, as_of)
+        return iter(()) if self._is_empty else self._loaded.search(query, vector, as_of)
 
 
 class _Loaded:

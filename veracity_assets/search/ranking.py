@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import date
+from heapq import merge
 from itertools import islice
 
 from veracity_assets.models.calls import Calls
@@ -12,6 +13,7 @@ from veracity_assets.search.excerpts import excerpt_span
 from veracity_assets.search.index import with_context
 from veracity_assets.search.library import Library
 from veracity_assets.search.outlets import Passage
+from veracity_assets.search.web.shelves import Shelves
 
 RERANKER_WEIGHT = 0.12
 """Of its logit, against the fused score. Fitted on SciFact's training claims."""
@@ -29,6 +31,7 @@ class Search:
 def run_searches(
     searches: Sequence[Search],
     library: Library,
+    shelves: Shelves,
     searchers: Searchers,
     excerpt_chars: int,
     calls: Calls,
@@ -42,8 +45,10 @@ def run_searches(
     found: dict[int, list[Passage]] = {}
     with progress("Searching", len(searches)) as advance:
         for at, (search, vector) in enumerate(zip(searches, vectors, strict=True)):
-            if vector is not None:
-                ranked = library.search(search.query, embedder.decode(vector), search.as_of)
+            web = shelves.of(search.query, embedder, calls)
+            if vector is not None and web is not None:
+                asked = search.query, embedder.decode(vector), search.as_of
+                ranked = merge(*(one.search(*asked) for one in (library, *web)), key=_worse)
                 items = (_as_item(passage, search.query, excerpt_chars) for passage in ranked)
                 unseen = (item for item in items if item["item_id"] not in search.seen)
                 found[at] = list(islice(unseen, search.limit))
@@ -62,6 +67,10 @@ def run_searches(
     for pool in found.values():
         pool.sort(key=lambda item: (-item["score"], item["doc_id"], item["item_id"]))
     return [found.get(at) for at in range(len(searches))]
+
+
+def _worse(passage: Passage) -> float:
+    return -float(passage["score"])
 
 
 def _as_item(passage: Passage, query: str, excerpt_chars: int) -> Passage:

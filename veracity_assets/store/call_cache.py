@@ -23,13 +23,15 @@ MODEL_CALLS = Table(
         DATASET,
         Column("call_id", INTEGER, "Rises in the order that calls were recorded."),
         Column("called_at", TIMESTAMP, "When the answer came, in UTC."),
+        Column("stage", TEXT, "The asset that asked."),
+        Column("claim_id", TEXT, "The claim or article that first needed it; others may share it."),
         Column("call", TEXT, "The question asked, such as `direction`."),
         Column("prompt_version", TEXT, "The prompt file, such as `direction_v2`."),
         Column("judge", TEXT, "The judge's name."),
         Column("model", TEXT, "The model that answered."),
         Column("input_tokens", INTEGER, "Tokens read.", nullable=True),
         Column("output_tokens", INTEGER, "Tokens written.", nullable=True),
-        Column("cost_usd", FLOAT, "What it cost; 0 for the built-in judge.", nullable=True),
+        Column("cost_usd", FLOAT, "At the judge's prices; null without them.", nullable=True),
         Column("latency_ms", FLOAT, "Its time, or its share of a batch's."),
         Column("status", TEXT, "Whether it was answered.", among=("ok", "failed")),
         Column("error", TEXT, "Why it failed.", nullable=True),
@@ -42,7 +44,7 @@ CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, reply BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS ledger (
     call_id INTEGER PRIMARY KEY,
     called_at TEXT DEFAULT (strftime('%Y-%m-%dT%H:%M:%f', 'now')),
-    dataset TEXT, call TEXT, prompt_version TEXT, judge TEXT, model TEXT,
+    dataset TEXT, stage TEXT, claim_id TEXT, call TEXT, prompt_version TEXT, judge TEXT, model TEXT,
     input_tokens INTEGER, output_tokens INTEGER, cost_usd REAL, latency_ms REAL,
     status TEXT, error TEXT, key TEXT
 );
@@ -78,6 +80,12 @@ class CallCache:
                 transaction.execute(
                     f"INSERT INTO ledger ({','.join(call)}) VALUES ({marks})", list(call.values())
                 )
+
+    def spent_today(self, judge: str) -> tuple[int, float]:
+        """A judge's calls and dollars since midnight UTC."""
+        today = "SELECT count(*), total(cost_usd) FROM ledger WHERE called_at >= date('now')"
+        [(calls, usd)] = self._read(f"{today} AND judge = ?", [judge]) or [(0, 0.0)]
+        return calls, usd
 
     def ledger_end(self) -> tuple[Any, ...]:
         """The id and time of the last call, which tell one state of the ledger from another."""

@@ -73,8 +73,8 @@ def _next_runs(bench: Bench, known: set[tuple[str, str]], notes: list[str]) -> I
         except VeracityError as error:
             notes.append(str(error))
             continue
-        if plan.model_calls_max > cap:
-            notes.append(f"{name} may take {plan.model_calls_max:,} calls; max_calls is {cap:,}.")
+        if plan.calls.most > cap:
+            notes.append(f"{name} may take {plan.calls.most:,} calls; max_calls is {cap:,}.")
         elif any(task.place not in known for task in plan.stale):
             notes.append(f"{name} has new partitions. Reload the definitions.")
         else:

@@ -1,4 +1,4 @@
-"""From claims to trees, their leaves, and the searches for each leaf."""
+"""From claims to trees and their leaves."""
 
 import re
 from collections.abc import Iterator
@@ -6,11 +6,16 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.models.calls import Calls
 from veracity_assets.models.lineup import Writer
-from veracity_assets.store.schema import DATASET, DATE, INTEGER, TEXT, Column, Table
+from veracity_assets.project.prompts import NoHeader, Prompt
+from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, Column, Table
 from veracity_assets.verify.claims.language import foreign_language
 from veracity_assets.verify.claims.tree import Node
+from veracity_assets.verify.claims.written_tree import WrittenTree
 from veracity_assets.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+
+ENGLISH = ("en",)
 
 TREE = Column("tree", TEXT, "The AND/OR tree that was scored, as JSON.")
 
@@ -22,7 +27,12 @@ CLAIM_TREES = Table(
         DATASET,
         CLAIM_ID,
         TREE,
-        Column("reason", TEXT, "Why nothing in it can be checked.", nullable=True),
+        Column(
+            "reason",
+            TEXT,
+            "Why nothing in it can be checked, or that it was translated.",
+            nullable=True,
+        ),
     ),
 )
 
@@ -52,14 +62,8 @@ LEAVES = Table(
         LEAF_ID,
         Column("leaf", TEXT, "The leaf's text."),
         Column("as_of", DATE, "The claim's `as_of`.", nullable=True),
+        Column("failed", BOOLEAN, "Whether it only stands in for a tree that is missing."),
     ),
-)
-
-QUERIES = Table(
-    "queries",
-    "One row per search of the first pass. The leaf's own text is always one.",
-    key=(*LEAF, "query"),
-    columns=(DATASET, CLAIM_ID, LEAF_ID, Column("query", TEXT, "What is searched for.")),
 )
 
 BOUNDARY = re.compile(r"(?<=\w);\s+(?:and\s+)?|(?:(?<=[a-z]{5}\.)|(?<=\d{4}\.))\s+(?=[A-Z])")
@@ -73,24 +77,57 @@ HAS_VERB = re.compile(r"\w\s+(is|are|was|were|has|have|had|will|can|does|did|[a-
 
 
 def build_trees(
-    claims: pl.DataFrame, writer: Writer
+    claims: pl.DataFrame, writer: Writer, prompt: Prompt[NoHeader], calls: Calls
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """The trees, their nodes and their leaves."""
+    """The trees, their nodes and their leaves. A claim left without a tree is one failed leaf."""
+    rows = claims.select("claim_id", "claim", "tree", "as_of", "extraction_failed").to_dicts()
+    bare = [claim for claim in rows if not claim["tree"] and not claim["extraction_failed"]]
+    made = dict(
+        zip((c["claim_id"] for c in bare), _write(bare, writer, prompt, calls), strict=True)
+    )
     trees, leaves = [], []
     nodes: list[dict[str, Any]] = []
-    for claim in claims.select("claim_id", "claim", "tree", "as_of").iter_rows(named=True):
+    for claim in rows:
         given = claim["tree"]
-        tree = Node.model_validate_json(given) if given else split_safely(claim["claim"])
-        reason = _why_not_checkable(tree, writer)
-        trees.append(claim | {"tree": tree.as_json(), "reason": reason})
+        own = Node.model_validate_json(given) if given else made.get(claim["claim_id"])
+        tree = own or Node(id="a", text=claim["claim"])
+        reason = own and _why_not_checkable(tree, writer)
         if not reason and (checkable := tree.checkable()):
             nodes += flatten(claim["claim_id"], checkable)
-            leaves += [claim | {"leaf_id": n.id, "leaf": n.text} for n in checkable.leaves()]
+            leaves += [
+                claim | {"leaf_id": leaf.id, "leaf": leaf.text, "failed": not own}
+                for leaf in checkable.leaves()
+            ]
+            if own and not given and writer.chat:
+                reason = _translation(claim["claim"], checkable)
+        trees.append(claim | {"tree": tree.as_json(), "reason": reason})
     return CLAIM_TREES.frame(trees), TREE_NODES.frame(nodes), LEAVES.frame(leaves)
 
 
-def write_queries(leaves: pl.DataFrame) -> pl.DataFrame:
-    return leaves.select(*LEAF, query="leaf")
+def _write(
+    claims: list[dict[str, Any]], writer: Writer, prompt: Prompt[NoHeader], calls: Calls
+) -> Iterator[Node | None]:
+    if not writer.chat:
+        yield from (split_safely(claim["claim"]) for claim in claims)
+        return
+    requests = [(claim["claim_id"], {"claim": claim["claim"]}) for claim in claims]
+    replies = calls.chat(writer.chat, prompt, WrittenTree, requests)
+    for claim, reply in zip(claims, replies, strict=True):
+        tree = reply.tree() if reply else None
+        if tree and not tree.op and not foreign_language(claim["claim"], ENGLISH):
+            tree = tree.model_copy(update={"text": claim["claim"]})  # rewording could only harm it
+        yield tree
+
+
+def _translation(claim: str, tree: Node) -> str | None:
+    language = foreign_language(claim, ENGLISH)
+    if language and not foreign_language(_words(tree), ENGLISH):
+        return f"It is in another language ({language}), and was checked in English translation."
+    return None
+
+
+def _words(tree: Node) -> str:
+    return " ".join(leaf.text or "" for leaf in tree.leaves())
 
 
 def split_safely(claim: str) -> Node:
@@ -123,8 +160,7 @@ def flatten(claim_id: str, tree: Node) -> Iterator[dict[str, Any]]:
 def _why_not_checkable(tree: Node, writer: Writer) -> str | None:
     if not (checkable := tree.checkable()):
         return "It states values or opinions, and no fact."
-    text = " ".join(leaf.text or "" for leaf in checkable.leaves())
-    if language := foreign_language(text, writer.languages):
+    if writer.languages and (language := foreign_language(_words(checkable), writer.languages)):
         readable = ", ".join(writer.languages)
         return f"It is in another language ({language}); the built-in judge reads only: {readable}."
     return None

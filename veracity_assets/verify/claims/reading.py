@@ -15,7 +15,7 @@ from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest, text_digest
 from veracity_assets.project.settings import Dataset
 from veracity_assets.project.validation import validate
-from veracity_assets.store.schema import DATASET, DATE, TEXT, TEXTS, Column, Table
+from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
 from veracity_assets.verify.claims.labels import LABELS, Labels, labelled_evidence
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS, GivenTree
 from veracity_assets.verify.columns import CLAIM_ID
@@ -44,6 +44,10 @@ STATED = (
     Column("domain", TEXT, "Its subject.", nullable=True),
     Column("submitter", TEXT, "Who sent it in.", nullable=True),
     Column("submitted_at", TEXT, "When, as written.", nullable=True),
+    Column("extracted_from", TEXT, "The article that it was extracted from.", nullable=True),
+    Column("extracted_span", TEXT, "The article's words that assert it.", nullable=True),
+    Column("extracted_start", INTEGER, "Where those start.", nullable=True),
+    Column("extracted_end", INTEGER, "One past their end.", nullable=True),
 )
 
 CLAIMS = Table(
@@ -59,6 +63,7 @@ CLAIMS = Table(
         Column("tree", TEXT, "The tree given with it, as JSON.", nullable=True),
         *STATED,
         Column("relevant_doc_ids", TEXTS, "From `cited_doc_ids`, or else from `evidence`."),
+        Column("extraction_failed", BOOLEAN, "True for a passage whose claims are missing.", True),
     ),
 )
 
@@ -86,8 +91,12 @@ def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
 
 
 def shard_claims(claims: pl.DataFrame, shards: int) -> list[pl.DataFrame]:
-    numbers = pl.Series([int(text_digest(name)[:8], 16) % shards for name in claims["claim_id"]])
+    numbers = pl.Series([shard_of(name, shards) for name in claims["claim_id"]], dtype=INTEGER)
     return [claims.filter(numbers == shard) for shard in range(shards)]
+
+
+def shard_of(name: str, shards: int) -> int:
+    return int(text_digest(name)[:8], 16) % shards
 
 
 def _rows(path: Path, dataset: Dataset) -> list[Row]:

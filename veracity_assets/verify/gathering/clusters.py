@@ -1,7 +1,8 @@
 """Clusters: the items of a pool that are one source, however many times it was printed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -36,15 +37,23 @@ Item = dict[str, Any]
 
 
 def build_clusters(
-    results: pl.DataFrame, roots: pl.DataFrame, dials: ClusteringDials
-) -> pl.DataFrame:
+    results: pl.DataFrame,
+    searches: pl.DataFrame,
+    roots: pl.DataFrame,
+    aliases: pl.DataFrame,
+    dials: ClusteringDials,
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The clusters, and `searches` with those failed whose pools lack a root or an alias."""
+    same = defaultdict(list)
+    for *leaf, names in aliases.drop_nulls("aliases").select(*LEAF, "aliases").iter_rows():
+        same[tuple(leaf)] += pairwise(names)
     items = results.select(*ITEM, "collection", "copy_group", "excerpt").join(roots, on=ITEM)
     worded = {excerpt: wording(excerpt) for excerpt in items["excerpt"].unique()}
     rows = []
-    for _, members in groupby(items.sort(ITEM).iter_rows(named=True), key=itemgetter(*LEAF)):
+    for key, members in groupby(items.sort(ITEM).iter_rows(named=True), key=itemgetter(*LEAF)):
         pool = list(members)
-        copies = list(_copies(pool, worded))
-        primary, every = _cluster_ids(pool, copies, 1), _cluster_ids(pool, copies, None)
+        links = [*_copies(pool, worded), *same[key]]
+        primary, every = _cluster_ids(pool, links, 1), _cluster_ids(pool, links, None)
         rows += [
             item
             | {
@@ -54,7 +63,11 @@ def build_clusters(
             }
             for item in pool
         ]
-    return CLUSTERS.frame(rows).with_columns(cluster_id=f"{dials.cluster_roots}_cluster_id")
+    clusters = CLUSTERS.frame(rows).with_columns(cluster_id=f"{dials.cluster_roots}_cluster_id")
+    # A pool with a missing root has no aliases either.
+    unsure = aliases.filter(pl.col("aliases").is_null()).select(LEAF).unique()
+    failed = unsure.with_columns(status=pl.lit("failed"))
+    return clusters, searches.update(failed, on=LEAF)
 
 
 def _copies(pool: Sequence[Item], worded: dict[str, list[int]]) -> Iterator[tuple[str, str]]:
@@ -68,7 +81,7 @@ def _copies(pool: Sequence[Item], worded: dict[str, list[int]]) -> Iterator[tupl
 
 
 def _cluster_ids(
-    pool: Sequence[Item], copies: list[tuple[str, str]], roots_used: int | None
+    pool: Sequence[Item], links: list[tuple[str, str]], roots_used: int | None
 ) -> dict[str, str]:
     """A cluster is named after a root, so it has the same id under each of a claim's leaves."""
     origins = [
@@ -79,6 +92,6 @@ def _cluster_ids(
     chief = {item["item_id"]: item["roots"][0] for item in pool}
     return {
         item_id: text_digest(min(chief[member] for member in cluster))[:10]
-        for cluster in components(chief, copies + origins)
+        for cluster in components(chief, links + origins)
         for item_id in cluster
     }

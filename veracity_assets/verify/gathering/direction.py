@@ -1,18 +1,23 @@
 """Asking each judge which way an excerpt points."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, Literal
 
 import polars as pl
 
 from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.models.calls import Calls, Question
+from veracity_assets.models.chat.model import ChatModel
+from veracity_assets.models.chat.replies import Reply, Unit
 from veracity_assets.models.lineup import LocalJudge, Panel
 from veracity_assets.project.prompts import DirectionHeader, Prompt
-from veracity_assets.store.schema import DATASET, FLOAT, TEXT, Column, Table
+from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
+from veracity_assets.verify.claims.quotations import locate
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF, LEAF_ID
+from veracity_assets.verify.gathering.directness import chat_request
 from veracity_assets.verify.gathering.frozen import GATE_MAPPING
 from veracity_assets.verify.gathering.mapping import LOGITS, directness
+from veracity_assets.verify.scoring.leaves import BASES
 
 QUOTE = Column("quote", TEXT, "The sentences that the direction was read from.", nullable=True)
 STATUS = Column(
@@ -33,11 +38,22 @@ DIRECTION = Table(
         ITEM_ID,
         JUDGE,
         *(Column(name, FLOAT, "The NLI model's output.", nullable=True) for name in LOGITS),
+        Column("stated_direction", INTEGER, "A chat judge's side.", True, (-1, 1)),
+        Column("stated_strength", FLOAT, "A chat judge's strength.", True, SHARE),
+        Column("stated_basis", TEXT, "A chat judge's basis.", True, among=BASES),
         QUOTE,
         Column("direction_prompt", TEXT, "The prompt's version and hash."),
         STATUS,
     ),
 )
+
+
+class Direction(Reply):
+    usual_tokens: ClassVar[int] = 60
+    quote: str = ""
+    direction: Literal[1, 0, -1]
+    strength: Unit
+    basis: Literal["finding", "mixed", "assertion"]
 
 
 def ask_direction(
@@ -49,12 +65,14 @@ def ask_direction(
     calls: Calls,
 ) -> pl.DataFrame:
     """Off-topic and retracted items are not asked about. Until answered, the rest are `failed`."""
+    header, is_chat = prompt.header, pl.col("judge").is_in(list(panel.chat))
+    least = pl.when(is_chat).then(header.chat_skip_below).otherwise(header.skip_below)
     items = (
         directness_answers.join(results, on=ITEM)
         .join(leaves, on=LEAF)
         .with_columns(
             direction_prompt=pl.lit(prompt.stamp),
-            is_direct=directness(GATE_MAPPING) >= prompt.header.skip_below,
+            is_direct=directness(GATE_MAPPING) >= least,
         )
         .with_columns(
             status=pl.when("retracted")
@@ -67,11 +85,46 @@ def ask_direction(
     )
     to_ask = ((pl.col("status") == "failed") & pl.col("is_direct")).fill_null(False)
     rows = items.filter(~to_ask).select(*JUDGMENT, "direction_prompt", "status").to_dicts()
+    return DIRECTION.frame([*rows, *answers_of(items.filter(to_ask), panel, prompt, calls)])
+
+
+def answers_of(
+    items: pl.DataFrame,
+    panel: Panel,
+    prompt: Prompt[DirectionHeader],
+    calls: Calls,
+    *,
+    negated: bool = False,
+) -> Iterator[dict[str, Any]]:
+    """Each row of `items`, with its judge's answer if one came."""
+    call, word = ("polarity", prompt.header.negated) if negated else ("direction", str)
     for name, judge in panel.judges.items():
-        own = items.filter(to_ask, pl.col("judge") == name).to_dicts()
-        answers = _ask_local(own, name, judge, prompt, calls)
-        rows += [item | answer for item, answer in zip(own, answers, strict=True)]
-    return DIRECTION.frame(rows)
+        own = items.filter(judge=name).to_dicts()
+        if isinstance(judge, LocalJudge):
+            answers = _ask_local(own, name, judge, prompt, calls, call, word)
+        else:
+            answers = _ask_chat(own, judge, prompt, calls, call, word)
+        yield from (item | answer for item, answer in zip(own, answers, strict=True))
+
+
+def _ask_chat(
+    items: Sequence[dict[str, Any]],
+    model: ChatModel,
+    prompt: Prompt[DirectionHeader],
+    calls: Calls,
+    call: str,
+    word: Callable[[str], str],
+) -> Iterator[dict[str, Any]]:
+    requests = [chat_request(item, word(item["leaf"])) for item in items]
+    for item, reply in zip(
+        items, calls.chat(model, prompt, Direction, requests, call), strict=True
+    ):
+        if reply is None:
+            yield {}
+        else:
+            span = locate(reply.quote, item["excerpt"])
+            stated = {f"stated_{name}": value for name, value in reply}
+            yield stated | {"status": "ok", "quote": span and span.of(item["excerpt"])}
 
 
 def _ask_local(
@@ -80,17 +133,20 @@ def _ask_local(
     judge: LocalJudge,
     prompt: Prompt[DirectionHeader],
     calls: Calls,
-) -> list[dict[str, Any]]:
+    call: str,
+    word: Callable[[str], str],
+) -> Iterator[dict[str, Any]]:
     quotes = _best_sentences(items, name, judge, prompt.header.sentences, calls)
-    pairs = {at: (quote, prompt.header.about(items[at]["leaf"])) for at, quote in quotes.items()}
-    question = Question("direction", prompt.version, name)
-    replies = calls.ask(judge.direction, list(pairs.values()), f"{name}: direction", question)
-    answers: list[dict[str, Any]] = [{} for _ in items]
-    for at, reply in zip(pairs, replies, strict=True):
-        if reply is not None:
+    pairs = [(quote, prompt.header.about(word(items[at]["leaf"]))) for at, quote in quotes.items()]
+    question = Question(call, prompt.version, name, [items[at]["claim_id"] for at in quotes])
+    asked = calls.ask(judge.direction, pairs, f"{name}: {call}", question)
+    replies = dict(zip(quotes, asked, strict=True))
+    for at in range(len(items)):
+        if reply := replies.get(at):
             logits = zip(LOGITS, judge.direction.decode(reply).tolist(), strict=True)
-            answers[at] = {"status": "ok", "quote": quotes[at], **dict(logits)}
-    return answers
+            yield {"status": "ok", "quote": quotes[at], **dict(logits)}
+        else:
+            yield {}
 
 
 def _best_sentences(

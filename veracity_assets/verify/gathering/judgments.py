@@ -39,22 +39,28 @@ JUDGMENTS = Table(
 
 def build_judgments(
     results: pl.DataFrame,
+    quality_answers: pl.DataFrame,
     directness_answers: pl.DataFrame,
     direction_answers: pl.DataFrame,
     ladder: Ladder,
     mapping: MappingDials,
 ) -> pl.DataFrame:
-    type_rank = pl.col("source_type").replace_strict(ladder.type_rank, return_dtype=FLOAT)
+    rank = pl.col("source_type").replace_strict(ladder.type_rank, return_dtype=FLOAT)
+    stated = pl.coalesce("stated_quality", rank)
+    quality = {"model": stated, "ladder": rank, "lower": pl.min_horizontal(stated, rank)}
     numbers = {
-        "quality": pl.when("retracted").then(0).otherwise(type_rank),
+        "quality": pl.when("retracted").then(0).otherwise(quality[mapping.quality_from]),
         "directness": directness(mapping),
         **direction_and_strength(mapping),
-        "basis": pl.lit("unknown"),
+        "basis": pl.col("stated_basis").fill_null("unknown"),
     }
+    asked = quality_answers.with_columns(no_quality=pl.col("stated_quality").is_null())
     answered = pl.col("status") != "failed"
     return (
         direction_answers.join(directness_answers.drop("status"), on=JUDGMENT)
+        .join(asked, on=JUDGMENT, how="left")
         .join(results.select(*ITEM, "source_type", "retracted"), on=ITEM)
+        .with_columns(status=pl.when("no_quality").then(pl.lit("failed")).otherwise("status"))
         .with_columns(**{name: pl.when(answered).then(value) for name, value in numbers.items()})
         .with_columns(pl.col("directness", "strength").round(DECIMALS))
         .select(JUDGMENTS.names[1:])

@@ -1,4 +1,4 @@
-"""From the built-in judge's raw outputs to the numbers that the rubric takes."""
+"""From raw answers to the numbers that the rubric takes. A chat judge states them itself."""
 
 import polars as pl
 
@@ -9,9 +9,8 @@ LOGITS = ("entailment_logit", "neutral_logit", "contradiction_logit")
 
 
 def directness(dials: MappingDials) -> pl.Expr:
-    return sigmoid(
-        (pl.col("relevance_logit") - dials.directness_midpoint) / dials.directness_spread
-    )
+    centred = pl.col("relevance_logit") - dials.directness_midpoint
+    return pl.coalesce("stated_directness", sigmoid(centred / dials.directness_spread))
 
 
 def direction_and_strength(dials: MappingDials) -> dict[str, pl.Expr]:
@@ -22,7 +21,9 @@ def direction_and_strength(dials: MappingDials) -> dict[str, pl.Expr]:
     )
     is_for = (entails > contradicts) & (entails >= dials.support_min)
     is_against = (contradicts > entails) & (contradicts >= dials.refute_min)
+    direction = pl.when(is_for).then(1).when(is_against).then(-1).otherwise(0)
+    strength = pl.when(is_for).then(entails).when(is_against).then(contradicts).otherwise(0)
     return {
-        "direction": pl.when(is_for).then(1).when(is_against).then(-1).otherwise(0),
-        "strength": pl.when(is_for).then(entails).when(is_against).then(contradicts).otherwise(0),
+        "direction": pl.coalesce("stated_direction", direction),
+        "strength": pl.coalesce("stated_strength", strength),
     }

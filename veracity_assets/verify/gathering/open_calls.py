@@ -1,26 +1,83 @@
-"""An upper bound on the calls that a rehearsal left open."""
+"""The calls that a rehearsal left open, because they hang on answers not yet had."""
+
+from collections import defaultdict
+from dataclasses import dataclass
 
 import polars as pl
 
-from veracity_assets.models.lineup import Panel
+from veracity_assets.models.lineup import Panel, Writer
 from veracity_assets.project.dials import GatheringDials
+from veracity_assets.verify.claims.extraction import CLAIMS_PER_PASSAGE
+from veracity_assets.verify.claims.written_tree import MOST_LEAVES
+from veracity_assets.verify.gathering.results import first_pass_size
 
-CALLS_PER_JUDGMENT = 2
+Counts = dict[tuple[str, str], float]
+"""Calls, by judge and call."""
 
 
-def open_calls(
-    searches: pl.DataFrame,
-    directness: pl.DataFrame,
-    direction: pl.DataFrame,
-    panel: Panel,
-    dials: GatheringDials,
-) -> int:
-    """Every missing answer, and every answer about the items that a missing search may bring."""
-    failed = pl.col("status") == "failed"
-    room = {1: dials.results_per_query, 2: dials.second_pass_items}
-    items = sum(
-        min(room[number], dials.max_pool_size)
-        for number in searches.filter(failed)["retrieval_pass"]
-    )
-    missing = directness.filter(failed).height + direction.filter(failed).height
-    return missing + items * len(panel.judges) * CALLS_PER_JUDGMENT
+@dataclass(frozen=True)
+class Outlook:
+    """What is assumed of the answers to come."""
+
+    claims_per_passage: float
+    leaves_per_claim: float
+    direct_share: float
+    second_pass_share: float
+    polarity_share: float | None
+
+
+MOST = Outlook(CLAIMS_PER_PASSAGE, MOST_LEAVES, 1, 1, 1)
+LIKELY = Outlook(8, 1.5, 0.5, 0.75, None)
+
+
+@dataclass(frozen=True)
+class OpenCalls:
+    claims: pl.DataFrame
+    leaves: pl.DataFrame
+    searches: pl.DataFrame
+    quality: pl.DataFrame
+    directness: pl.DataFrame
+    direction: pl.DataFrame
+    roots: pl.DataFrame
+    panel: Panel
+    writer: Writer
+    dials: GatheringDials
+
+    def count(self, outlook: Outlook) -> Counts:
+        """Every missing answer, and every answer about what a missing one may bring."""
+        dials, failed = self.dials, pl.col("status") == "failed"
+        passages = self.claims["extraction_failed"].sum()
+        new_claims = passages * outlook.claims_per_passage
+        trees = self.leaves["failed"].sum() - passages + new_claims
+        # A claim without a tree stands as one leaf, whose searches count as failed already.
+        new_leaves = trees * outlook.leaves_per_claim - self.leaves["failed"].sum()
+        first, second = (
+            self.searches.filter(failed, retrieval_pass=number).height + new_leaves
+            for number in (1, 2)
+        )
+        second *= outlook.second_pass_share * bool(dials.second_pass_items)
+        pool = first_pass_size(dials) if self.writer.chat else dials.results_per_query
+        items = first * min(pool, dials.max_pool_size) + second * dials.second_pass_items
+
+        counts: Counts = defaultdict(float)
+        polarity = dials.polarity_sample and (outlook.polarity_share or dials.polarity_sample)
+        for name in self.panel.judges:
+            unsorted = self.directness.filter(failed, judge=name).height
+            waiting = self.direction.filter(failed, judge=name).height - unsorted
+            directions = max(0, waiting) + (unsorted + items) * outlook.direct_share
+            counts[name, "directness"] = unsorted + items
+            counts[name, "direction"] = directions
+            counts[name, "polarity"] = directions * polarity
+        for name in self.panel.chat:
+            own = self.quality.filter(judge=name)
+            counts[name, "quality"] = own["stated_quality"].null_count() + items
+            counts[name, "baseline"] = new_claims
+        if chat := self.writer.chat:
+            rootless = self.roots.filter("failed")
+            pools = rootless.select("claim_id", "leaf_id").n_unique() if rootless.height else 0
+            counts[chat.judge, "decompose"] = trees
+            counts[chat.judge, "queries"] = first * bool(dials.queries_per_side)
+            counts[chat.judge, "queries_side"] = second * bool(dials.queries_per_side)
+            counts[chat.judge, "roots"] = rootless.height + items
+            counts[chat.judge, "roots_canon"] = 2 * pools + first + second
+        return counts

@@ -1,6 +1,9 @@
 """A pass's searches, and the items that they add to each leaf's pool."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain, zip_longest
+from operator import itemgetter
 
 import polars as pl
 
@@ -9,8 +12,9 @@ from veracity_assets.models.calls import Calls
 from veracity_assets.models.lineup import Searchers
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.search.library import Library
-from veracity_assets.search.outlets import Passage
+from veracity_assets.search.outlets import ITEMS_PER_GROUP, Passage
 from veracity_assets.search.ranking import Search, run_searches
+from veracity_assets.search.web.shelves import Shelves
 from veracity_assets.store.schema import (
     BOOLEAN,
     COLLECTION,
@@ -64,7 +68,12 @@ SEARCHES = Table(
         CLAIM_ID,
         LEAF_ID,
         RETRIEVAL_PASS,
-        Column("status", TEXT, "Whether it was answered.", among=("ok", "failed")),
+        Column(
+            "status",
+            TEXT,
+            "Whether it, and its items' roots, were answered.",
+            among=("ok", "failed"),
+        ),
     ),
 )
 
@@ -72,63 +81,70 @@ Found = tuple[pl.DataFrame, pl.DataFrame]
 """Rows of `retrieval_results`, and of `searches`."""
 
 
-def first_results(
-    leaves: pl.DataFrame,
-    queries: pl.DataFrame,
-    library: Library,
-    searchers: Searchers,
-    dials: GatheringDials,
-    calls: Calls,
-) -> Found:
-    asked = queries.join(leaves, on=LEAF, maintain_order="left")
-    searches = [
-        Search(query, min(dials.results_per_query, dials.max_pool_size), as_of)
-        for query, as_of in asked.select("query", "as_of").iter_rows()
-    ]
-    found = run_searches(searches, library, searchers, dials.excerpt_chars, calls)
-    return _tables(1, asked, searches, found)
+def first_pass_size(dials: GatheringDials) -> int:
+    """Several searches could fill a pool, so they leave room for the second pass."""
+    room = max(dials.results_per_query, dials.max_pool_size - dials.second_pass_items)
+    return min(room, dials.max_pool_size)
 
 
-def second_results(
-    leaves: pl.DataFrame,
-    first: pl.DataFrame,
-    gate: pl.DataFrame,
-    library: Library,
-    searchers: Searchers,
-    dials: GatheringDials,
-    calls: Calls,
-) -> Found:
-    """The next unseen items in rank, for each leaf that is one-sided for most judges."""
-    pools = first.group_by(LEAF).agg(seen="item_id")
-    asked = (
-        leaves.join(gate.filter("one_sided"), on=LEAF, how="semi")
-        .join(pools, on=LEAF)
-        .with_columns(room=dials.max_pool_size - pl.col("seen").list.len())
-        .filter(pl.col("room") > 0)
-    )
-    searches = [
-        Search(leaf, min(room, dials.second_pass_items), as_of, frozenset(seen))
-        for leaf, room, as_of, seen in asked.select("leaf", "room", "as_of", "seen").iter_rows()
-    ]
-    found = run_searches(searches, library, searchers, dials.excerpt_chars, calls)
-    items, searched = _tables(2, asked, searches, found)
-    undecided = gate.filter(pl.col("one_sided").is_null()).select(LEAF).to_dicts()
-    waiting = SEARCHES.frame(leaf | {"retrieval_pass": 2, "status": "failed"} for leaf in undecided)
-    return items, pl.concat([searched, waiting])
-
-
-def _tables(
+def find_items(
     number: int,
     leaves: pl.DataFrame,
-    searches: Sequence[Search],
-    found: Sequence[list[Passage] | None],
+    queries: pl.DataFrame,
+    earlier: pl.DataFrame,
+    library: Library,
+    shelves: Shelves,
+    searchers: Searchers,
+    dials: GatheringDials,
+    calls: Calls,
 ) -> Found:
+    """What pass `number` adds to the `earlier` items. One failed search fails the leaf's pass."""
+    pools = _by_leaf(earlier.select(*ITEM, "collection", "outlets", "copy_group"))
+    asked = _by_leaf(queries.join(leaves, on=LEAF).sort(*LEAF, "position"))
+    most = first_pass_size(dials) if number == 1 else dials.second_pass_items
+    room = {leaf: min(most, dials.max_pool_size - len(pools[leaf])) for leaf in asked}
+    searches = {
+        (leaf, row["query"]): Search(
+            row["query"], min(room[leaf], dials.results_per_query), row["as_of"], _ids(pools[leaf])
+        )
+        for leaf, rows in asked.items()
+        for row in rows
+        if row["query"]
+    }
+    ranked = run_searches(
+        list(searches.values()), library, shelves, searchers, dials.excerpt_chars, calls
+    )
+    found = dict(zip(searches, ranked, strict=True))
+
     items, searched = [], []
-    for leaf, search, pool in zip(leaves.select(LEAF).to_dicts(), searches, found, strict=True):
-        leaf["retrieval_pass"] = number
-        searched.append(leaf | {"status": "failed" if pool is None else "ok"})
+    for leaf, rows in asked.items():
+        place = dict(zip(LEAF, leaf, strict=True)) | {"retrieval_pass": number}
+        rankings = [found.get((leaf, row["query"])) for row in rows]
+        searched.append(place | {"status": "failed" if None in rankings else "ok"})
+        new = [] if None in rankings else _in_turns(filter(None, rankings), pools[leaf])
         items += [
-            item | leaf | {"rank": rank, "retracted": item["status"] in VOID}
-            for rank, item in enumerate(pool or (), len(search.seen) + 1)
+            item | place | {"rank": rank, "retracted": item["status"] in VOID}
+            for rank, item in enumerate(new[: room[leaf]], len(pools[leaf]) + 1)
         ]
     return RETRIEVAL_RESULTS.frame(items), SEARCHES.frame(searched)
+
+
+def _in_turns(rankings: Iterable[list[Passage]], pool: list[Passage]) -> list[Passage]:
+    """Each search's best item, then each one's second. Searches may find other copies of a text."""
+    taken, group = list(pool), itemgetter("collection", "copy_group")
+    for item in filter(None, chain.from_iterable(zip_longest(*rankings))):
+        copies = [other for other in taken if group(other) == group(item)]
+        if len(copies) < ITEMS_PER_GROUP and item["item_id"] not in _ids(copies):
+            taken.append(item)
+    return taken[len(pool) :]
+
+
+def _ids(pool: list[Passage]) -> frozenset[str]:
+    return frozenset(f"{item['collection']}/{one}" for item in pool for one in item["outlets"])
+
+
+def _by_leaf(frame: pl.DataFrame) -> dict[tuple[str, str], list[Passage]]:
+    rows = defaultdict(list)
+    for row in frame.iter_rows(named=True):
+        rows[row["claim_id"], row["leaf_id"]].append(row)
+    return rows

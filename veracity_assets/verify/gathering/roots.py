@@ -1,14 +1,18 @@
-"""Where an item's information comes from, as far as code can tell."""
+"""Where an item's information comes from: what code can tell, and what a chat writer reads."""
 
 import re
 from collections.abc import Container
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import polars as pl
 
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.chat.replies import Reply
+from veracity_assets.models.lineup import Writer
+from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.terms import words
-from veracity_assets.store.schema import DATASET, TEXTS, Column, Table
+from veracity_assets.store.schema import BOOLEAN, DATASET, TEXTS, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF_ID
 
 ROOTS = Table(
@@ -22,9 +26,12 @@ ROOTS = Table(
         ITEM_ID,
         Column("roots", TEXTS, "Its origins, the chief one first."),
         Column("names", TEXTS, "Its own DOI, canonical URL and item id."),
+        Column("failed", BOOLEAN, "Whether the writer's answer is missing."),
     ),
 )
 
+CHARS_READ = 6000
+MOST_WRITTEN = 5
 ORIGINAL_TYPES = {"statute", "case_law", "peer_reviewed", "preprint", "guidance", "dataset"}
 """These are origins themselves: whom they quote is not where their findings come from."""
 
@@ -44,17 +51,44 @@ SAME_AGENCY = {"ap": "associated press", "afp": "agence france presse"}
 TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|ref|amp")
 
 
-def find_roots(results: pl.DataFrame, corpus: pl.DataFrame) -> pl.DataFrame:
-    documents = corpus.select(
-        "text", "root", "doi", "author", item_id=pl.concat_str("collection", pl.lit("/"), "doc_id")
-    )
+class Roots(Reply):
+    usual_tokens: ClassVar[int] = 40
+    roots: list[str]
+
+
+def documents_by_item(corpus: pl.DataFrame, pages: pl.DataFrame) -> pl.DataFrame:
+    item_id = pl.concat_str("collection", pl.lit("/"), "doc_id")
+    kept = ("text", "root", "doi", "author")
+    return pl.concat(frame.select(*kept, item_id=item_id) for frame in (corpus, pages))
+
+
+def find_roots(
+    results: pl.DataFrame,
+    documents: pl.DataFrame,
+    writer: Writer,
+    prompt: Prompt[NoHeader],
+    calls: Calls,
+) -> pl.DataFrame:
     known = set(documents["item_id"])
-    items = results.join(documents, on="item_id")
-    return ROOTS.frame(item | _roots(item, known) for item in items.iter_rows(named=True))
+    items = results.join(documents, on="item_id").sort(ITEM).to_dicts()
+    replies: list[Roots | None] = [Roots(roots=[])] * len(items)
+    if writer.chat:
+        shown = ("title", "author", "published", "url", "doi")
+        requests = [
+            (one["claim_id"], {k: one[k] for k in shown} | {"document": one["text"][:CHARS_READ]})
+            for one in items
+        ]
+        replies = calls.chat(writer.chat, prompt, Roots, requests)
+    return ROOTS.frame(
+        item | _roots(item, reply.roots if reply else [], known) | {"failed": not reply}
+        for item, reply in zip(items, replies, strict=True)
+    )
 
 
-def _roots(item: dict[str, Any], known: Container[str]) -> dict[str, list[str]]:
+def _roots(item: dict[str, Any], written: list[str], known: Container[str]) -> dict[str, list[str]]:
+    """What the document states comes first, then a wire credit, then what a chat writer read."""
     names = [*filter(None, (_address(item[key] or "") for key in ("doi", "url"))), item["item_id"]]
+    read = [_address(root) or _name(root[:200]) for root in written[:MOST_WRITTEN] if words(root)]
     stated = []
     if root := item["root"]:
         sibling = f"{item['collection']}/{root}"
@@ -65,9 +99,9 @@ def _roots(item: dict[str, Any], known: Container[str]) -> dict[str, list[str]]:
         *(_name(name) for name in ACCORDING_TO.findall(item["excerpt"])),
     ]
     if item["source_type"] in ORIGINAL_TYPES:
-        roots = [*stated, names[0], *quoted]
+        roots = [*stated, *read[:1], names[0], *read, *quoted]
     else:
-        roots = [*stated, *credited, *quoted, names[0]]
+        roots = [*stated, *credited, *read, *quoted, names[0]]
     if item["author"]:
         roots.append(_name(item["author"]))
     return {"roots": list(dict.fromkeys(roots)), "names": names}

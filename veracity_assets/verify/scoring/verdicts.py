@@ -59,7 +59,8 @@ CLAIM_VERDICTS = Table(
         CLAIM,
         Column("verdict", TEXT, "The band that p falls in, or why none does.", among=VERDICTS),
         Column("p", FLOAT, "The probability that the claim is true.", True, SHARE),
-        Column("reason", TEXT, "Why it is `not_checkable` or `incomplete`.", True),
+        Column("reason", TEXT, "Why it has no p, or that it was translated.", True),
+        Column("baseline_p", FLOAT, "The chat judges' median p without evidence.", True, SHARE),
         TREE,
         Column("decisive_cluster", TEXT, "The cluster whose removal moves p furthest.", True),
         Column("p_without", FLOAT, "p without that cluster.", True, SHARE),
@@ -96,6 +97,7 @@ def score_claims(
 def build_verdicts(
     claims: pl.DataFrame,
     trees: pl.DataFrame,
+    baselines: pl.DataFrame,
     nodes: pl.DataFrame,
     searches: pl.DataFrame,
     judgments: pl.DataFrame,
@@ -105,14 +107,16 @@ def build_verdicts(
     dials: ScoringDials,
 ) -> pl.DataFrame:
     clashing = RESERVED.intersection(claims.columns).difference(CLAIMS.names)
+    cold = pl.when(~pl.col("p").has_nulls()).then(pl.col("p").median())
     stated = (
-        claims.drop("tree", "relevant_doc_ids")
+        claims.drop("tree", "relevant_doc_ids", "extraction_failed")
         .rename({name: f"input_{name}" for name in clashing})
         .join(trees, on="claim_id")
+        .join(baselines.group_by("claim_id").agg(baseline_p=cold), on="claim_id", how="left")
     )
     scored = score_claims(stated, nodes, searches, judgments, clusters, leaf_scores, judges, dials)
     return scored.with_columns(
         reason=pl.when(pl.col("verdict") == INCOMPLETE)
-        .then(pl.lit("A search or a judgment failed. The next run asks again."))
+        .then(pl.lit("A search or a model's answer is missing. The next run asks again."))
         .otherwise("reason")
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from veracity_assets.models.lineup import Panel, Searchers
+from veracity_assets.models.lineup import Panel, Searchers, Writer
 from veracity_assets.project.ladder import Ladder
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.project.rubric import Rubric
@@ -19,12 +19,18 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
     rubric: Rubric
     ladder: Ladder
     judges: dict[str, dict[str, Any]]
+    writer: dict[str, Any] | None
     search: dict[str, dict[str, Any]]
     prompts: dict[str, dict[str, Any]]
 
 
 def describe_run(
-    rubric: Rubric, ladder: Ladder, panel: Panel, searchers: Searchers, *prompts: Prompt[Any]
+    rubric: Rubric,
+    ladder: Ladder,
+    panel: Panel,
+    writer: Writer,
+    searchers: Searchers,
+    *prompts: Prompt[Any],
 ) -> Manifest:
     return Manifest(
         format=SNAPSHOT_FORMAT,
@@ -32,7 +38,12 @@ def describe_run(
         scoring_version=SCORING_VERSION,
         rubric=rubric,
         ladder=ladder,
-        judges=panel.model_dump(mode="json")["judges"],
+        # Where a model is served is no part of the result.
+        judges={
+            name: judge.model_dump(mode="json", exclude={"endpoint"})
+            for name, judge in panel.judges.items()
+        },
+        writer=writer.chat.model_dump(mode="json", exclude={"endpoint"}) if writer.chat else None,
         search=searchers.model_dump(mode="json"),
         prompts={
             prompt.call: {"version": prompt.version, "sha256": prompt.sha256, "text": prompt.text}

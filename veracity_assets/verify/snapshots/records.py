@@ -20,7 +20,10 @@ from veracity_assets.verify.gathering.results import SEARCHES
 from veracity_assets.verify.scoring.evidence import Evidence
 from veracity_assets.verify.scoring.verdicts import COMPUTED
 
-STATED = ("claim_id", "claim", "label", "as_of", "event_date", "domain", "reason", "tree")
+STATED = (
+    *("claim_id", "claim", "label", "as_of", "event_date", "domain", "reason", "tree"),
+    *("baseline_p", "extracted_from", "extracted_start", "extracted_end"),
+)
 BY_HASH = ("excerpt", "title", "heading", "quote")
 """Documents' words are kept apart, so that the numbers can be checked without them."""
 
@@ -54,12 +57,18 @@ def claim_records(
     judgments: pl.DataFrame,
     clusters: pl.DataFrame,
     leaf_scores: pl.DataFrame,
+    queries: pl.DataFrame,
+    polarity_checks: pl.DataFrame,
+    baselines: pl.DataFrame,
 ) -> list[ClaimRecord]:
     items = results.join(clusters, on=ITEM).sort(*LEAF, "rank")
     parts = {
         "searches": _by_claim(searches),
         "items": _by_claim(items),
         "judgments": _by_claim(judgments),
+        "queries": _by_claim(queries),
+        "polarity_checks": _by_claim(polarity_checks),
+        "baselines": _by_claim(baselines),
     }
     numbers = claim_numbers(verdicts, leaf_scores, searches)
     records = []

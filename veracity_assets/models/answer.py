@@ -1,0 +1,43 @@
+"""What a model is to the rest of Veracity: something that keys requests and answers them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+Request = TypeVar("Request", contravariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What came of one request: a reply, or the reason that there is none."""
+
+    index: int
+    reply: bytes | None
+    error: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+    latency_ms: float = 0.0
+    asked: bool = True
+    """False where it was never sent, as after a budget was reached."""
+
+    @property
+    def usage(self) -> dict[str, object]:
+        """Its part of a row of the ledger."""
+        names = ("input_tokens", "output_tokens", "cost_usd", "latency_ms", "error")
+        status = "failed" if self.reply is None else "ok"
+        return {name: getattr(self, name) for name in names} | {"status": status}
+
+
+class Model(Protocol[Request]):
+    @property
+    def name(self) -> str: ...
+
+    def key(self, request: Request) -> str:
+        """A hash of everything that shapes the answer, and of nothing else."""
+
+    def estimate(self, request: Request) -> float | None:
+        """What asking will cost, in dollars. None where the price is not known."""
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[list[Answer]]:
+        """Answer every request, in any order, yielding as soon as there is something to keep."""

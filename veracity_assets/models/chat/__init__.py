@@ -1,0 +1,1 @@
+"""Chat models: a prompt and some fields in, one validated reply out."""

@@ -1,0 +1,134 @@
+"""Putting one kind of question to one chat model, many times."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from veracity_assets.hashing import digest
+from veracity_assets.models.answer import Answer
+from veracity_assets.models.budget import Allowance, Budget
+from veracity_assets.models.chat import anthropic, openai
+from veracity_assets.models.chat.messages import CHARS_PER_TOKEN, Completion, Fields, Form, tagged
+from veracity_assets.models.chat.model import ChatModel
+from veracity_assets.models.chat.replies import Reply
+from veracity_assets.models.remote import failures
+from veracity_assets.models.remote.failures import Failure
+from veracity_assets.models.remote.service import Service
+from veracity_assets.models.remote.threads import concurrently
+from veracity_assets.project.prompts import Prompt
+
+PROVIDERS = {"openai": openai, "anthropic": anthropic}
+FRAMING_TOKENS = 500
+"""Room for what a service adds to a request, such as its own wording of the schema."""
+
+
+class Conversation:
+    def __init__(
+        self, model: ChatModel, prompt: Prompt[Any], reply: type[Reply], budget: Budget
+    ) -> None:
+        self.name = model.name
+        self._model, self._reply, self._budget = model, reply, budget
+        self._provider = PROVIDERS[model.provider]
+        self._form = Form(prompt.call, prompt.body, reply.strict_schema())
+        self._system = self._form.system
+        self._shared = digest([model.model_dump(mode="json"), prompt.call, self._system])
+
+    def key(self, request: Fields) -> str:
+        return digest([self._shared, tagged(request)])
+
+    def estimate(self, request: Fields) -> float | None:
+        return self._model.settings.price(self._tokens(request), self._reply.usual_tokens)
+
+    def answer(self, requests: Sequence[Fields]) -> Iterator[list[Answer]]:
+        """Each call is admitted at the most that it can cost, so no cap is ever passed."""
+        service, settings = self._service(), self._model.settings
+        allowances = self._budget.allowances(self._model)
+        reserved: dict[int, float] = {}
+        started, stopped_by = 0, None
+
+        def admit(index: int) -> bool:
+            nonlocal started, stopped_by
+            ceiling = self._ceiling(requests[index])
+            if stopped_by := service.halted or Allowance.reserve(allowances, ceiling):
+                return False
+            reserved[index], started = ceiling, index + 1
+            return True
+
+        def ask(index: int) -> Answer:
+            return self._ask(service, index, requests[index])
+
+        try:
+            for answers in concurrently(ask, len(requests), settings.concurrency, admit):
+                for answer in answers:
+                    Allowance.refund(
+                        allowances, reserved.pop(answer.index) - (answer.cost_usd or 0)
+                    )
+                yield answers
+        finally:
+            service.close()
+        yield [Answer(at, None, stopped_by, asked=False) for at in range(started, len(requests))]
+
+    def _service(self) -> Service:
+        services, model = self._budget.services, self._model
+        if (name := f"judges.{model.judge}") not in services:
+            key, settings = model.api_key(), model.settings
+            services[name] = Service(settings.base_url, settings, self._provider.headers(key), key)
+        return services[name]
+
+    def _ask(self, service: Service, index: int, request: Fields) -> Answer:
+        settings, began = self._model.settings, time.perf_counter()
+        if settings.context_tokens and self._tokens(request) > settings.context_tokens:
+            return Answer(index, None, "the request is over its `context_tokens`.", asked=False)
+        try:
+            made = service.patiently(lambda: self._complete(service, tagged(request)))
+        except Failure as failure:
+            return Answer(index, None, str(failure), latency_ms=_since(began))
+        reply, error = None, made.problem
+        try:
+            if not error:
+                reply = self._reply.read(service.scrub(made.text)).model_dump_json().encode()
+        except Failure as failure:
+            error = str(failure)
+        read, written = made.input_tokens, made.output_tokens
+        cost = settings.price(
+            self._tokens(request) if read is None else read,
+            len(made.text) / CHARS_PER_TOKEN if written is None else written,
+        )
+        return Answer(index, reply, error, read, written, cost, _since(began))
+
+    def _complete(self, service: Service, message: str) -> Completion:
+        """Models differ in the fields that they take, and say so in a 400."""
+        model = self._model
+        body = model.parameters | self._provider.request(
+            model, self._form, message, service.refused
+        )
+        if model.temperature is not None and "temperature" not in service.refused:
+            body["temperature"] = model.temperature
+        try:
+            answer = service.send(self._provider.path(model), body=body)
+        except Failure as failure:
+            signs = {"temperature": "temperature", "max_tokens": "max_completion_tokens"}
+            named = {
+                field for field, sign in signs.items() if field in body and sign in str(failure)
+            }
+            if failure.status != 400 or not named or model.provider != "openai":
+                raise
+            service.refused |= named
+            return self._complete(service, message)
+        if isinstance(answer, dict) and answer.get("error"):
+            code = answer["error"].get("code") if isinstance(answer["error"], dict) else None
+            raise failures.of_status(code if isinstance(code, int) else 500, {}, answer)
+        completion: Completion = self._provider.completion(answer)
+        return completion
+
+    def _tokens(self, request: Fields) -> float:
+        return (len(self._system) + len(tagged(request))) / CHARS_PER_TOKEN
+
+    def _ceiling(self, request: Fields) -> float:
+        """No token is shorter than a byte."""
+        most = len(self._system.encode()) + len(tagged(request).encode()) + FRAMING_TOKENS
+        return self._model.settings.price(most, self._model.max_tokens) or 0
+
+
+def _since(began: float) -> float:
+    return 1000 * (time.perf_counter() - began)

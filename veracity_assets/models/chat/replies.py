@@ -1,0 +1,75 @@
+"""A reply's model: the schema that is sent, and the check of what comes back."""
+
+import json
+import re
+from collections.abc import Collection
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from veracity_assets.models.remote.failures import Failure
+
+FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.S | re.I)
+END_OF_REASONING = "</think>"
+
+Unit = Annotated[float, Field(ge=0, le=1)]
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
+
+    usual_tokens: ClassVar[int] = 20
+    """How long such a reply is, for estimates of cost."""
+
+    @classmethod
+    def strict_schema(cls) -> dict[str, Any]:
+        """Every property required, no others allowed, and no references."""
+        schema = cls.model_json_schema()
+        return _strict(schema, schema.pop("$defs", {}))
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        """A code fence and a reasoning preamble are allowed. Nothing is repaired."""
+        after_reasoning = text.partition(END_OF_REASONING)[2].strip()
+        candidates = [text.strip(), after_reasoning]
+        candidates += [fence[1] for one in candidates if (fence := FENCED.fullmatch(one))]
+        if (found := next(filter(_is_json, candidates), None)) is None:
+            raise Failure("the reply is not JSON. Does the server enforce JSON schemas?")
+        try:
+            return cls.model_validate_json(found)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = "".join(f"{part}: " for part in problem["loc"] if isinstance(part, str))
+            cause = problem["msg"].removeprefix("Value error, ")
+            raise Failure(f"the reply is invalid: {where}{cause}.") from None
+
+
+def without(schema: Any, keywords: Collection[str]) -> Any:
+    if isinstance(schema, list):
+        return [without(one, keywords) for one in schema]
+    if isinstance(schema, dict):
+        return {k: without(v, keywords) for k, v in schema.items() if k not in keywords}
+    return schema
+
+
+def _strict(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    schema = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    strict = {k: v for k, v in schema.items() if k not in ("title", "default", "description")}
+    if "items" in strict:
+        strict["items"] = _strict(strict["items"], definitions)
+    if "properties" in strict:
+        properties = {k: _strict(v, definitions) for k, v in strict["properties"].items()}
+        strict |= {
+            "properties": properties,
+            "required": list(properties),
+            "additionalProperties": False,
+        }
+    return strict
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True

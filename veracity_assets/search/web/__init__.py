@@ -1,0 +1,1 @@
+"""Web collections. Every search and page is kept in the call cache, and never fetched twice."""

@@ -1,0 +1,120 @@
+"""A web collection as two things that `Calls` can ask: for a query's hits, and for a hit's page."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from pydantic import BaseModel
+
+from veracity_assets.documents.file_formats import read_download
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import digest
+from veracity_assets.models.answer import Answer
+from veracity_assets.models.budget import Budget
+from veracity_assets.models.remote.failures import Failure, Transient
+from veracity_assets.models.remote.service import FIRST_WAIT_S, Service
+from veracity_assets.models.remote.threads import concurrently
+from veracity_assets.search.reach import WebSource
+from veracity_assets.search.web import europepmc, searxng, wikipedia
+from veracity_assets.search.web.fetching import ROBOT, Fetcher
+from veracity_assets.search.web.hit import Hit
+
+SEARCH = {"wikipedia": wikipedia.search, "europepmc": europepmc.search, "searxng": searxng.search}
+PAGE_RETRIES = 2
+LONGEST_PAGE_WAIT_S = 10
+
+
+class Fetched(BaseModel, defer_build=True):
+    hits: list[Hit]
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Lookup:
+    name: str
+    identity: Callable[[Any], object]
+    work: Callable[[Any], list[Hit]]
+    service: Service
+    concurrency: int
+
+    def key(self, request: Any) -> str:
+        return digest(self.identity(request))
+
+    def estimate(self, request: Any) -> float:
+        return 0.0
+
+    def answer(self, requests: Sequence[Any]) -> Iterator[list[Answer]]:
+        try:
+            yield from concurrently(
+                lambda at: self._one(at, requests[at]), len(requests), self.concurrency
+            )
+        finally:
+            self.service.close()
+
+    def _one(self, index: int, request: Any) -> Answer:
+        if self.service.halted:
+            return Answer(index, None, self.service.halted)
+        try:
+            fetched = Fetched(hits=self.work(request), at=datetime.now(UTC).replace(tzinfo=None))
+            return Answer(index, self.service.scrub(fetched.model_dump_json()).encode())
+        except Failure as failure:
+            return Answer(index, None, str(failure))
+        except (LookupError, TypeError, AttributeError, ValueError):
+            return Answer(
+                index, None, "its answer has another shape. Check `source` and `base_url`."
+            )
+
+
+def finder(source: WebSource, limit: int, budget: Budget) -> Lookup:
+    service, search = _service(source, budget), SEARCH[source.source]
+    return Lookup(
+        source.name,
+        lambda query: ["search", source.source, source.endpoint, source.edition, query, limit],
+        lambda query: search(service, query, limit),
+        service,
+        source.settings.concurrency,
+    )
+
+
+def reader(source: WebSource, budget: Budget) -> Lookup:
+    service, settings = _service(source, budget), source.settings
+    fetcher = Fetcher(_user_agent(source), settings.private_hosts, settings.timeout_s)
+
+    def identity(hit: Hit) -> object:
+        # Naming a private host asks again for its pages alone.
+        allowed = [host for host in settings.private_hosts if host in hit.url]
+        return ["page", source.endpoint, source.edition, hit.doc_id, allowed]
+
+    def read(hit: Hit) -> list[Hit]:
+        if source.source == "wikipedia":
+            return [wikipedia.read(service, hit)]
+        return [_page(fetcher, hit.url, min(PAGE_RETRIES, settings.retries))]
+
+    return Lookup(source.name, identity, read, service, settings.concurrency)
+
+
+def _page(fetcher: Fetcher, url: str, retries: int) -> Hit:
+    try:
+        page = fetcher.fetch(url)
+        found = read_download(page.content, page.headers.get("content-type", ""))
+    except Transient as failure:
+        if not retries or (failure.wait_s or 0) > LONGEST_PAGE_WAIT_S:
+            raise Failure(f"{url}: {failure} `exclude_domains` leaves a site out.") from None
+        time.sleep(failure.wait_s or FIRST_WAIT_S)
+        return _page(fetcher, url, retries - 1)
+    except (Failure, VeracityError) as refusal:
+        return Hit(doc_id=url, url=url, left_out=str(refusal))
+    stated = {name: getattr(found, name) for name in ("title", "text", "published", "author")}
+    return Hit(doc_id=url, url=url, **stated)
+
+
+def _service(source: WebSource, budget: Budget) -> Service:
+    new = Service(source.settings.url, source.settings, {"User-Agent": _user_agent(source)})
+    return budget.services.setdefault(f"collections.{source.name}", new)
+
+
+def _user_agent(source: WebSource) -> str:
+    return f"{ROBOT}/{version('veracity-assets')} ({source.settings.contact})"
