@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install docs constraints
+.PHONY: demo test test-live lint install docs constraints
 
 demo: install
 	$(BIN)/veracity run
@@ -10,6 +10,9 @@ demo: install
 
 test: lint
 	$(BIN)/pytest -q -n 2
+
+test-live: install
+	$(BIN)/pytest -q -m live
 
 lint: install
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from tests.doubles.chat_server import ChatServer
 from tests.doubles.sandbox import Sandbox
 from tests.doubles.stand_in import StandIn
 
@@ -30,6 +31,22 @@ def models(monkeypatch):
 def project(tmp_path, models):
     """A project that has never run."""
     return Sandbox(tmp_path / "project").save()
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr("veracity_assets.models.remote.service.FIRST_WAIT_S", 0.001)
+    with ChatServer() as server:
+        yield server
+
+
+@pytest.fixture
+def chatting(project, server):
+    """A project that has never run, whose judge and writer `mine` is at `server`."""
+    project.mine = server.settings()
+    project.settings["judges"] = {"mine": project.mine}
+    project.main["judges"] = ["mine"]
+    return project.save()
 
 
 @pytest.fixture(scope="session")

@@ -87,6 +87,7 @@ def test_the_direction_prompt_asks_only_for_direction_and_undoing_it_is_free(bui
     _, edited = run()
     assert edited == {
         *("direction_prompt", "first_direction", "gate_scores", "second_direction"),
+        "polarity_checks",
         *FROM_JUDGMENTS,
     }
     assert len(models.asked) == len(models.requests("entailment")) == certain == 6

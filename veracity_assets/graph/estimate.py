@@ -10,19 +10,22 @@ from veracity_assets.project.project import Project
 from veracity_assets.project.services import ChatJudgeSettings
 from veracity_assets.verify.gathering.open_calls import LIKELY, MOST, Counts, OpenCalls
 
+FRAME_TOKENS = 150
+"""The schema, and the words around a prompt's body."""
 USUAL_TOKENS = {
-    "decompose": (200, 120),
-    "queries": (200, 70),
-    "queries_side": (220, 30),
-    "quality": (450, 20),
-    "directness": (500, 20),
-    "direction": (550, 60),
-    "polarity": (550, 60),
+    "extract": (700, 400),
+    "decompose": (40, 120),
+    "queries": (40, 70),
+    "queries_side": (80, 30),
+    "quality": (330, 20),
+    "directness": (400, 20),
+    "direction": (400, 60),
+    "polarity": (400, 60),
     "roots": (900, 40),
-    "roots_canon": (400, 30),
-    "baseline": (130, 20),
+    "roots_canon": (250, 30),
+    "baseline": (40, 20),
 }
-"""Read beyond the prompt's own body, and written, by a call that cannot be rendered yet."""
+"""In a call's material, which a certain call gives exactly, and in its reply."""
 
 
 @dataclass
@@ -38,9 +41,7 @@ class Estimate:
     @property
     def judges(self) -> set[str]:
         """Those that may be called."""
-        return {one.judge for one in self.certain.values()} | {
-            j for j, _ in self._beyond(most=True)
-        }
+        return {judge for judge, *_ in (*self.certain.values(), *self._beyond(most=True))}
 
     def unpriced(self, project: Project) -> list[str]:
         judges = {name: project.settings.judges[name] for name in sorted(self.judges)}
@@ -52,12 +53,17 @@ class Estimate:
 
     def cost_usd(self, project: Project) -> float:
         """Of the certain calls and the likely ones, for the judges that have prices."""
-        cost = sum(one.usd or 0 for one in self.certain.values())
-        for (judge, call), count in self._beyond(most=False).items():
+        counts = defaultdict(float, self._beyond(most=False))
+        material = defaultdict(float, {k: n * USUAL_TOKENS[k[1]][0] for k, n in counts.items()})
+        for judge, call, chars in self.certain.values():
+            counts[judge, call] += 1
+            material[judge, call] += chars / CHARS_PER_TOKEN
+        cost = 0.0
+        for (judge, call), count in counts.items():
             if isinstance(settings := project.settings.judges[judge], ChatJudgeSettings):
                 body = project.prompt("direction" if call == "polarity" else call).body
-                read, written = USUAL_TOKENS[call]
-                cost += count * (settings.price(read + len(body) / CHARS_PER_TOKEN, written) or 0)
+                read = material[judge, call] + count * (FRAME_TOKENS + len(body) / CHARS_PER_TOKEN)
+                cost += settings.price(read, count * USUAL_TOKENS[call][1]) or 0
         return round(cost, 6)
 
     def _beyond(self, *, most: bool) -> Counts:

@@ -36,8 +36,5 @@ class Model(Protocol[Request]):
     def key(self, request: Request) -> str:
         """A hash of everything that shapes the answer, and of nothing else."""
 
-    def estimate(self, request: Request) -> float | None:
-        """What asking will cost, in dollars. None where the price is not known."""
-
     def answer(self, requests: Sequence[Request]) -> Iterator[list[Answer]]:
         """Answer every request, in any order, yielding as soon as there is something to keep."""

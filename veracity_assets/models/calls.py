@@ -32,7 +32,7 @@ class Question:
 class Wanted(NamedTuple):
     judge: str
     call: str
-    usd: float | None
+    chars: int
 
 
 class Spent(NamedTuple):
@@ -125,8 +125,8 @@ class Calls:
             self.tally.unanswered["not asked yet"] += len(missing)
             for at in missing if question else ():
                 assert question
-                usd = model.estimate(requests[at])
-                self.tally.wanted[keys[at]] = Wanted(question.judge, question.call, usd)
+                chars = len(str(requests[at]))
+                self.tally.wanted[keys[at]] = Wanted(question.judge, question.call, chars)
         elif missing:
             for answers in self._answers(model, [requests[at] for at in missing], label, question):
                 placed = [(missing[answer.index], answer) for answer in answers]

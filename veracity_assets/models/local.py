@@ -48,9 +48,6 @@ class LocalModel(Strict):
     def key(self, request: Texts) -> str:
         return digest([self.task, self.name, self.revision, self.runtime, self.dtype, request])
 
-    def estimate(self, request: Texts) -> float:
-        return 0.0
-
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
         from veracity_assets.models.runtime import run
 

@@ -36,9 +36,6 @@ class Conversation:
     def key(self, request: Fields) -> str:
         return digest([self._shared, tagged(request)])
 
-    def estimate(self, request: Fields) -> float | None:
-        return self._model.settings.price(self._tokens(request), self._reply.usual_tokens)
-
     def answer(self, requests: Sequence[Fields]) -> Iterator[list[Answer]]:
         """Each call is admitted at the most that it can cost, so no cap is ever passed."""
         service, settings = self._service(), self._model.settings

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -17,9 +17,6 @@ Unit = Annotated[float, Field(ge=0, le=1)]
 
 class Reply(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
-
-    usual_tokens: ClassVar[int] = 20
-    """How long such a reply is, for estimates of cost."""
 
     @classmethod
     def strict_schema(cls) -> dict[str, Any]:

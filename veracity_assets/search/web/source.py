@@ -43,9 +43,6 @@ class Lookup:
     def key(self, request: Any) -> str:
         return digest(self.identity(request))
 
-    def estimate(self, request: Any) -> float:
-        return 0.0
-
     def answer(self, requests: Sequence[Any]) -> Iterator[list[Answer]]:
         try:
             yield from concurrently(

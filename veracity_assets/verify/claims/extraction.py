@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import polars as pl
 from pydantic import Field
@@ -55,7 +55,6 @@ class Claim(Reply):
 
 
 class Extraction(Reply):
-    usual_tokens: ClassVar[int] = 400
     claims: Annotated[list[Claim], Field(max_length=CLAIMS_PER_PASSAGE)]
 
 

@@ -1,7 +1,7 @@
 """A tree as a chat model writes it: a flat list of nodes, since some take no recursive schema."""
 
 from itertools import count
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -20,7 +20,6 @@ class FlatNode(Reply):
 
 
 class WrittenTree(Reply):
-    usual_tokens: ClassVar[int] = 120
     nodes: list[FlatNode] = Field(min_length=1, max_length=MOST_NODES)
 
     @model_validator(mode="after")

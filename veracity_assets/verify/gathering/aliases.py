@@ -1,7 +1,6 @@
 """Asking a chat writer which of a pool's roots are names for one origin."""
 
 import re
-from typing import ClassVar
 
 import polars as pl
 
@@ -29,7 +28,6 @@ IS_A_NAME = re.compile(r"[\w ]+")
 
 
 class Aliases(Reply):
-    usual_tokens: ClassVar[int] = 30
     groups: list[list[int]]
 
 

@@ -11,7 +11,7 @@ from veracity_assets.verify.columns import CLAIM_ID, JUDGE
 
 BASELINES = Table(
     "baselines",
-    "One row per claim and chat judge: its probability without evidence. It never enters a verdict.",
+    "One row per claim and chat judge: its probability without evidence. No verdict uses it.",
     key=("claim_id", "judge"),
     public=True,
     columns=(

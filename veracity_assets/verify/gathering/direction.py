@@ -1,9 +1,10 @@
 """Asking each judge which way an excerpt points."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import polars as pl
+from pydantic import field_validator
 
 from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.models.calls import Calls, Question
@@ -49,11 +50,18 @@ DIRECTION = Table(
 
 
 class Direction(Reply):
-    usual_tokens: ClassVar[int] = 60
     quote: str = ""
     direction: Literal[1, 0, -1]
     strength: Unit
     basis: Literal["finding", "mixed", "assertion"]
+
+    @field_validator("direction", mode="before")
+    @classmethod
+    def _is_a_number(cls, direction: object) -> object:
+        """To Python, `false` equals 0: a denial would pass as silence."""
+        if isinstance(direction, bool):
+            raise ValueError("Input should be 1, 0 or -1")
+        return direction
 
 
 def ask_direction(

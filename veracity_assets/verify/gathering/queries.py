@@ -1,7 +1,7 @@
 """The searches that a pass makes for each leaf."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 import polars as pl
 
@@ -34,14 +34,12 @@ Row = dict[str, Any]
 
 
 class BothSides(Reply):
-    usual_tokens: ClassVar[int] = 70
     topic: str = ""
     supporting: list[str]
     opposing: list[str]
 
 
 class OneSide(Reply):
-    usual_tokens: ClassVar[int] = 30
     queries: list[str]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from typing import Any, ClassVar
+from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import polars as pl
@@ -52,7 +52,6 @@ TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|ref|amp")
 
 
 class Roots(Reply):
-    usual_tokens: ClassVar[int] = 40
     roots: list[str]
 
 

@@ -1,0 +1,72 @@
+"""The bill: what `plan` foresees, what the ledger records, and where a budget stops."""
+
+import pytest
+
+from tests.doubles.chat_server import INPUT_TOKENS, OUTPUT_TOKENS
+
+PER_CALL = (2 * INPUT_TOKENS + 10 * OUTPUT_TOKENS) / 1e6
+
+
+def test_the_plan_bounds_the_calls_and_the_ledger_has_each_one(chatting, server):
+    plan = chatting.json("plan")
+    assert not server.requests
+    run = chatting.json("run")
+    assert 0 < plan["model_calls"] <= run["model_calls"] <= plan["model_calls_max"]
+    assert run["model_calls"] == len(server.requests)
+    assert run["cost_usd"] == pytest.approx(PER_CALL * len(server.requests))
+    assert plan["cost_usd"] > run["cost_usd"] / 2
+
+    for part, least in [("claim_id", 4), ("stage", 8)]:
+        costs = chatting.sql(f"SELECT sum(cost_usd) FROM model_calls GROUP BY {part}")
+        assert len(costs) >= least
+        assert sum(cost for (cost,) in costs) == pytest.approx(run["cost_usd"])
+    assert chatting.json("plan")["cost_usd"] == 0
+
+
+def test_max_calls_stops_cleanly_and_the_next_run_goes_on(chatting, server, tmp_path):
+    clean = chatting.copy_inputs(tmp_path / "clean")
+    needed = clean.build().tally.model_calls
+    server.requests.clear()
+
+    outcome = chatting("run", "--max-calls", "30")
+    assert outcome.status == 3 and "--max-calls" in outcome.err
+    assert len(server.requests) == 30
+    assert set(chatting.verdicts().values()) == {"incomplete"}
+    plan = chatting.json("plan")
+    assert plan["model_calls"] <= needed - 30 <= plan["model_calls_max"]
+    chatting.build()
+    assert len(server.requests) == needed
+    assert chatting.snapshot().name == clean.snapshot().name
+
+
+def test_max_calls_holds_for_the_built_in_judge(project, models):
+    assert project("run", "--max-calls", "2").status == 3
+    assert len(models.requests("entailment")) == 2
+
+
+def test_max_cost_is_never_passed_however_many_calls_are_in_flight(chatting, server):
+    chatting.mine |= {"concurrency": 32, "max_tokens": 200}
+    outcome = chatting.save()("run", "--max-cost", "0.03")
+    assert outcome.status == 3 and "--max-cost" in outcome.err
+    assert 0.02 < PER_CALL * len(server.requests) <= 0.03
+
+
+def test_a_judge_without_prices_has_no_cost_rather_than_none_at_all(chatting, server):
+    del chatting.mine["input_usd_per_million"], chatting.mine["output_usd_per_million"]
+    assert chatting.save().json("plan")["unpriced_judges"] == ["mine"]
+    outcome = chatting("run", "--max-cost", "1")
+    assert outcome.status == 2 and "input_usd_per_million" in outcome.err
+    assert not server.requests
+    assert chatting.build().tally.cost_usd is None
+    assert chatting.sql("SELECT DISTINCT cost_usd FROM model_calls") == [(None,)]
+
+
+def test_a_daily_cap_holds_across_runs(chatting, server):
+    chatting.mine["daily_calls"] = 10
+    for _ in range(2):
+        assert "daily_calls" in " ".join(chatting.save().build().tally.unanswered)
+        assert len(server.requests) == 10
+
+    chatting.mine |= {"daily_calls": 1000, "daily_cost_usd": 0.02, "max_tokens": 200}
+    assert "daily_cost_usd" in " ".join(chatting.save().build().tally.unanswered)
+    assert 10 < len(server.requests) <= 0.02 / PER_CALL

@@ -1,0 +1,152 @@
+"""Web collections, against loopback servers."""
+
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from tests.doubles.server import Response
+from tests.doubles.web_servers import EuropePmc, SearxNg, Site, Wikipedia
+from veracity_assets.models.remote.failures import Failure, Transient
+from veracity_assets.search.web.fetching import Fetcher
+
+SOURCES = ["wikipedia", "europepmc", "searxng"]
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture
+def web(project, site, monkeypatch):
+    """Makes the named source the project's only collection, and gives its server."""
+    monkeypatch.setattr("veracity_assets.models.remote.service.FIRST_WAIT_S", 0.001)
+    kinds = {"wikipedia": Wikipedia, "europepmc": EuropePmc, "searxng": lambda: SearxNg(site)}
+    project.main["rubric"] = "single_source"
+    del project.claims["moss"]
+
+    with ExitStack() as servers:
+
+        def use(source, **settings):
+            server = servers.enter_context(kinds[source]())
+            project.settings["collections"]["notes"] = server.settings(**settings)
+            project.save()
+            return server
+
+        yield use
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_paged_results_give_verdicts_that_can_be_rebuilt_offline(project, web, site, source):
+    server = web(source)
+    project.build()
+    assert project.verdicts() == {
+        "otters": "supported",
+        "herons": "refuted",
+        "comets": "insufficient_evidence",
+    }
+    pages = "SELECT count(*), count(fetched_at) FROM web_pages WHERE text NOT LIKE '%<%'"
+    assert project.sql(pages) == [(4, 4)]
+    for request in server.requests + site.requests:
+        assert request.headers["user-agent"].startswith("Veracity/")
+        assert "desk@example.org" in request.headers["user-agent"]
+
+    first, asked = project.snapshot().name, len(server.requests + site.requests)
+    shutil.rmtree(project.root / "warehouse" / "tables")
+    project.build()
+    assert project.snapshot().name == first
+    assert len(server.requests + site.requests) == asked
+
+
+@pytest.mark.parametrize(
+    ("source", "fault", "cause"),
+    [
+        ("wikipedia", Response({"error": {"code": "maxlag", "info": "Lagged"}}), "Lagged"),
+        ("europepmc", Response({"errCode": 404, "errMsg": "No search"}), "No search"),
+        ("europepmc", Response("", 503), "HTTP 503"),
+        ("searxng", Response({"results": [], "unresponsive_engines": [["bing", "x"]]}), "bing"),
+        ("searxng", Response("<html>Forbidden</html>", 403), "search.formats"),
+        ("searxng", Response({"hits": []}), "another shape"),
+    ],
+)
+def test_a_failed_search_is_not_an_empty_one(project, web, source, fault, cause):
+    server = web(source, retries=1)
+    server.fault = lambda request: fault
+    assert cause in " ".join(project.build().tally.unanswered)
+    assert set(project.verdicts().values()) == {"incomplete"}
+
+    server.fail_first()
+    project.build()
+    assert project.verdicts()["otters"] == "supported"
+
+
+def test_a_page_that_may_come_back_is_missing_and_one_that_is_gone_is_left_out(project, web, site):
+    web("searxng", retries=0)
+    site.pages["/otters-a"] = Response("", 503)
+    del site.pages["/herons-a"]
+    project.build()
+    assert project.verdicts()["otters"] == "incomplete"
+    assert project.verdicts()["herons"] == "refuted"
+    assert project.sql("SELECT left_out FROM web_pages WHERE text = ''") == [("HTTP 404.",)]
+
+
+def test_a_retracted_paper_counts_for_nothing(project, web):
+    web("europepmc").kinds = {name: ["Retracted Publication"] for name in ("otters-a", "otters-b")}
+    project.build()
+    assert project.verdicts()["otters"] == "insufficient_evidence"
+
+
+def test_a_new_edition_searches_again(project, web):
+    server = web("europepmc")
+    project.build()
+    asked = len(server.requests)
+    project.settings["collections"]["notes"]["edition"] = "March"
+    project.save().build()
+    assert len(server.requests) == 2 * asked
+
+
+def test_a_dataset_searches_files_and_the_web_together(project, web):
+    files = project.settings["collections"]["notes"]
+    web("wikipedia")
+    project.settings["collections"]["files"] = files
+    project.main["collections"].append("files")
+    project.documents = {"comets": "Comets smell of almonds."}
+    assert project.save()("run").status == 0
+    assert project.verdicts()["comets"] == project.verdicts()["otters"] == "supported"
+
+
+@pytest.mark.parametrize("source", ["wikipedia", "searxng"])
+def test_excluded_domains_give_no_evidence(project, web, site, source):
+    project.main["exclude_domains"] = ["example.org", "127.0.0.1"]
+    web(source)
+    project.build()
+    assert set(project.verdicts().values()) == {"insufficient_evidence"}
+    assert not site.requests
+
+
+def test_a_private_address_is_not_fetched_unless_named_even_after_a_redirect(site):
+    with Site() as other:
+        site.pages["/moved"] = Response("", 302, {"location": f"{other.url}/tides"})
+        for named, path in [([], "/tides"), ([site.host], "/moved")]:
+            with pytest.raises(Failure, match="private address"):
+                Fetcher("Veracity", named, 5).fetch(site.url + path)
+        assert not other.requests
+        assert b"tides" in Fetcher("Veracity", ["127.0.0.1"], 5).fetch(f"{site.url}/moved").content
+
+
+@pytest.mark.parametrize(
+    ("pages", "cause"),
+    [
+        ({"/robots.txt": Response("User-agent: veracity\nDisallow: /pa")}, "robots.txt"),
+        ({"/page": Response("", 302, {"location": "/page"})}, "too often"),
+        ({"/page": Response("", 302, {"location": "ftp://127.0.0.1/"})}, "only plain http"),
+        ({"/page": Response("x" * 10_000_001)}, "over 10 MB"),
+    ],
+)
+def test_a_page_that_may_not_be_had_is_refused_for_good(site, pages, cause):
+    site.pages |= pages
+    with pytest.raises(Failure, match=cause) as refusal:
+        Fetcher("Veracity", [site.host], 30).fetch(f"{site.url}/page")
+    assert not isinstance(refusal.value, Transient)
