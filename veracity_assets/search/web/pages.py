@@ -97,9 +97,13 @@ def _pages(
         }
 
     lost = unread.keys() - read.keys()
+
+    def pages(search: Fetched) -> list[Row]:
+        """Some sources give a page's address only with the page."""
+        rows = (page(hit, search.at) for hit in search.hits)
+        return [row for row in rows if not domain_of(row["url"], reach.exclude_domains)]
+
     return [
-        [page(hit, search.at) for hit in search.hits]
-        if search and lost.isdisjoint(hit.doc_id for hit in search.hits)
-        else None
+        pages(search) if search and lost.isdisjoint(hit.doc_id for hit in search.hits) else None
         for search in searches
     ]
