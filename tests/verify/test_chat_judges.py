@@ -29,7 +29,7 @@ def test_a_chat_judge_gives_verdicts_that_reproduce(chatting, server, models):
         one for one in server.asked("queries_side") if "Otters" in one["statement"]
     ).items()
     assert chatting("reproduce", "main").status == 0
-    assert "Without evidence" in chatting("explain", "main", "otters").out
+    assert "With no evidence" in chatting("explain", "main", "otters").out
 
 
 def test_the_writer_makes_the_tree_unless_the_claim_brings_one(chatting, server):
@@ -182,7 +182,8 @@ def test_check_takes_an_articles_claims_in_order_with_their_spans(chatting, judg
     asked = ("check", "--file", chatting.root / "article.txt", "--judge", judge)
     claims = chatting.json(*asked)["claims"]
     assert [one["claim"] for one in claims] == [first, "Herons nest underground in May."]
-    assert claims[0]["extracted_span"] == "They eat urchins every day."
+    span = slice(claims[0]["extracted_start"], claims[0]["extracted_end"])
+    assert ARTICLE[span] == "They eat urchins every day."
     assert claims[1]["verdict"] == "refuted"
     assert "2 claims" in chatting(*asked).out
 

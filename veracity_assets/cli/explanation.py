@@ -32,10 +32,12 @@ def print_explanation(claim: Json, everything: bool) -> None:
 
 def print_overview(claims: list[Json]) -> None:
     """An article's claims, a line each."""
+    if not claims:
+        stdout.print("No claim was found in the article.")
+        return
     stdout.print(Rule(Text(counted(len(claims), "claim"), "bold"), align="left", style="dim"))
-    if claims:
-        rows = ((verdict_text(one["verdict"], one["p"]), one["claim"]) for one in claims)
-        print_table(("verdict", "claim"), rows)
+    rows = ((verdict_text(one["verdict"], one["p"]), one["claim"]) for one in claims)
+    print_table(("verdict", "claim"), rows)
 
 
 def _headline(claim: Json) -> Iterator[Text]:
