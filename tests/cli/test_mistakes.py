@@ -1,5 +1,7 @@
 """A user's mistake gets one message and exit status 2, and changes nothing."""
 
+import re
+
 import huggingface_hub
 import pytest
 
@@ -13,7 +15,7 @@ def assert_refused(sandbox, command, *words):
     before = sandbox.stored()
     outcome = sandbox(*command)
     assert (outcome.status, outcome.out) == (2, "")
-    assert outcome.err.startswith("Error: ") and "Traceback" not in outcome.err
+    assert len(re.findall("^Error: ", outcome.err, re.M)) == 1 and "Traceback" not in outcome.err
     assert all(word in outcome.err for word in words), outcome.err
     assert sandbox.stored() == before
 
@@ -65,7 +67,7 @@ def test_in_claims_even_when_documents_changed_too(built, rows, words):
         ("notes.jsonl", '{"text": "A."}\n{oops', ["line 2", "JSON"]),
         ("rubric/locked.toml", "[scoring]\nprio = 1", ["'prior'"]),
         ("rubric/sources.toml", "[type_rank]\nblogs = 1", ["'blog'"]),
-        ("prompts/direction_v2.md", "Is it so?", ["header"]),
+        ("prompts/direction_v2.md", "+++\nIs it so?", ["header"]),
     ],
 )
 def test_in_other_files(built, name, text, words):

@@ -120,7 +120,6 @@ class Sandbox:
         with builder.writing():
             for task in plan.stale:
                 builder.build(task)
-        builder.bench.cache.close()
         return builder
 
     def copy_inputs(self, root):

@@ -106,3 +106,11 @@ def test_rebuilding_stops_at_the_cap_on_calls(built, tick):
     result = tick("rebuild_stale")
     assert not result.run_requests
     assert "max_calls is 2" in result.skip_message
+
+
+def test_a_run_keeps_its_order_across_assets_that_it_leaves_out(built):
+    built.edit_shipped("prompts/direction_v2.md", "Silence is not denial.", "Be careful.")
+    run = built.json("run")
+    assert {"first_direction", "judgments"} <= set(run["built"])
+    assert "second_results" not in run["built"] and run["model_calls"] == 0
+    assert built.json("plan")["stale"] == []

@@ -74,3 +74,12 @@ def test_an_excerpt_is_the_slice_of_a_long_document_that_matters(project):
     item = pool(project, [{"id": "long", "text": text}])["long"]
     assert item["excerpt"] == text[item["start_char"] : item["end_char"]]
     assert item["direction"] == 1
+
+
+def test_the_nli_model_reads_the_title_unless_the_prompt_says_not_to(project, models):
+    documents = [{"id": "a", "title": "A  census", "text": "Otters eat urchins."}]
+    assert pool(project, documents)["a"]["quote"] == "Otters eat urchins."
+    project.edit_shipped("prompts/direction_v2.md", "with_title = true", "with_title = false")
+    pool(project, documents)
+    premises = [premise for premise, leaf in models.requests("entailment") if "false" not in leaf]
+    assert premises == ["A census. Otters eat urchins.", "Otters eat urchins."]

@@ -1,7 +1,7 @@
 """Building partitions into the warehouse."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.bench import Bench
@@ -15,32 +15,37 @@ from veracity_assets.models.calls import Tally
 class Builder:
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
-        self.built: list[Task] = []
+        self.built: dict[Task, Tally] = {}
         self.tally = Tally()
         self._current: set[Task] = set()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Readers go on seeing the old tables until all that was asked for is built."""
-        with self.bench.warehouse.writing():
+        with self.bench.warehouse.writing(), closing(self.bench.cache):
             yield
             publish(self.bench)
 
-    def build(self, task: Task) -> Tally | None:
-        """Recompute the task if it is stale, and say what that asked. None if it was not."""
-        self._require_upstream(task)
-        if not why_stale(self.bench, task):
-            return None
-        output = self.bench.compute(task)
-        self.bench.warehouse.write(*task.place, output.tables, output.record)
-        self.built.append(task)
-        self.tally.add(output.tally)
-        return output.tally
+    def build(self, task: Task, selected: Collection[str] = ()) -> Tally | None:
+        """Recompute the task if it is stale, and say what that asked. None if it was not.
 
-    def _require_upstream(self, task: Task) -> None:
+        `selected` names the steps of its run. Dagster does not order two of them if one between
+        them was left out, so those that this task rests on are built first.
+        """
+        self._require_upstream(task, selected)
+        if task not in self.built and why_stale(self.bench, task):
+            output = self.bench.compute(task)
+            self.bench.warehouse.write(*task.place, output.tables, output.record)
+            self.built[task] = output.tally
+            self.tally.add(output.tally)
+        return self.built.get(task)
+
+    def _require_upstream(self, task: Task, selected: Collection[str]) -> None:
         for up in self.bench.upstream(task):
             if up not in self._current:
-                self._require_upstream(up)
+                self._require_upstream(up, selected)
+                if up.step.name in selected and up.partition.key == task.partition.key:
+                    self.build(up)
                 if stale := first_stale(self.bench, [up]):
                     raise VeracityError(
                         f"{up.step.name} [{up.partition.key}] is not up to date: {stale[1]}. "

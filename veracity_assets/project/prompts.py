@@ -40,6 +40,7 @@ class DirectionHeader(LeafTemplate):
     """`template` is the hypothesis that the NLI model tests."""
 
     sentences: Annotated[int, Field(ge=1, le=50)] = 2
+    with_title: bool = True
     skip_below: Share = 0.5
     chat_skip_below: Share = 0.2
     negation: str = "It is false that: {{leaf}}"

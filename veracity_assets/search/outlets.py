@@ -67,7 +67,9 @@ def merge_copies(copies: Sequence[Passage], query: Set[str]) -> list[Passage]:
     # The best match first; then the best source, so that altered copies cannot bury an original.
     best = next(item for item in items if copies[0]["doc_id"] in item["outlets"])
     others = sorted((item for item in items if item is not best), key=_standing)
-    return [best, *others][:ITEMS_PER_GROUP]
+    kept, crowded_out = others[: ITEMS_PER_GROUP - 1], others[ITEMS_PER_GROUP - 1 :]
+    outlets = sorted(doc_id for item in (best, *crowded_out) for doc_id in item["outlets"])
+    return [best | {"outlets": outlets}, *kept]
 
 
 def _standing(copy: Passage) -> tuple[object, ...]:

@@ -11,7 +11,6 @@ from veracity_assets.graph.partitions import Partition, Scope, feeding, partitio
 from veracity_assets.graph.step import Step, Task
 from veracity_assets.hashing import digest
 from veracity_assets.models import lineup
-from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
 
 
@@ -49,7 +48,7 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
             lineup.download(missing)
             bench.reread()
         task = Task(step, partition)
-        tally: Tally | None = builder.build(task)
+        tally = builder.build(task, {node.name for node in context.job_def.nodes})
         record = bench.record(task)
         assert record
         frames = {table: bench.rows(task, table.name) for table in step.tables}

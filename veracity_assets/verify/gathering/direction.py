@@ -1,6 +1,7 @@
 """Asking each judge which way an excerpt points."""
 
 from collections.abc import Callable, Iterator, Sequence
+from textwrap import shorten
 from typing import Any, Literal
 
 import polars as pl
@@ -19,6 +20,9 @@ from veracity_assets.verify.gathering.directness import chat_request
 from veracity_assets.verify.gathering.frozen import GATE_MAPPING
 from veracity_assets.verify.gathering.mapping import LOGITS, directness
 from veracity_assets.verify.scoring.leaves import BASES
+
+TITLE_CHARS = 300
+"""So that no title leaves the NLI model without room for the quote."""
 
 QUOTE = Column("quote", TEXT, "The sentences that the direction was read from.", nullable=True)
 STATUS = Column(
@@ -144,8 +148,15 @@ def _ask_local(
     call: str,
     word: Callable[[str], str],
 ) -> Iterator[dict[str, Any]]:
-    quotes = _best_sentences(items, name, judge, prompt.header.sentences, calls)
-    pairs = [(quote, prompt.header.about(word(items[at]["leaf"]))) for at, quote in quotes.items()]
+    header = prompt.header
+    quotes = _best_sentences(items, name, judge, header.sentences, calls)
+    pairs = [
+        (
+            _under_title(items[at]["title"], quote) if header.with_title else quote,
+            header.about(word(items[at]["leaf"])),
+        )
+        for at, quote in quotes.items()
+    ]
     question = Question(call, prompt.version, name, [items[at]["claim_id"] for at in quotes])
     asked = calls.ask(judge.direction, pairs, f"{name}: {call}", question)
     replies = dict(zip(quotes, asked, strict=True))
@@ -155,6 +166,13 @@ def _ask_local(
             yield {"status": "ok", "quote": quotes[at], **dict(logits)}
         else:
             yield {}
+
+
+def _under_title(title: str | None, quote: str) -> str:
+    title = shorten(title or "", TITLE_CHARS, placeholder="")
+    if title in quote:
+        return quote
+    return f"{title}{'' if title[-1] in '.?!' else '.'} {quote}"
 
 
 def _best_sentences(
