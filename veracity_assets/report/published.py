@@ -21,11 +21,11 @@ class Published:
         self._connection = catalog.connect(warehouse)
 
     def whole(self, view: str) -> pl.DataFrame:
-        return self._connection.sql(f"FROM {view}").pl()
+        return pl.DataFrame(self._connection.sql(f"FROM {view}").pl())
 
     def table(self, view: str, dataset: str) -> pl.DataFrame:
         query = f"SELECT * EXCLUDE dataset FROM {view} WHERE dataset = ?"
-        return self._connection.sql(query, params=[dataset]).pl()
+        return pl.DataFrame(self._connection.sql(query, params=[dataset]).pl())
 
     def latest(self, dataset: str, age: int = 0) -> Snapshot:
         paths = self.table("snapshots", dataset).sort("age")["path"]

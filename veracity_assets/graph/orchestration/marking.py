@@ -21,7 +21,7 @@ def marking_sensor(project: Project) -> dg.SensorDefinition:
     @dg.op
     def report_checks(context: dg.OpExecutionContext) -> None:
         for evaluation in _evaluations(Bench.of(Project.load(project.root)), known):
-            context.log_event(evaluation)
+            context.log_event(evaluation)  # type: ignore[arg-type]  # taken, but not annotated
 
     # A run does the publishing: outside one, Dagster stores a partition's check only once.
     @dg.job(description="Marks the partitions that `veracity plan` lists.", config=QUIET)

@@ -44,7 +44,7 @@ def build_clusters(
     dials: ClusteringDials,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The clusters, and `searches` with those failed whose pools lack a root or an alias."""
-    same = defaultdict(list)
+    same: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
     for *leaf, names in aliases.drop_nulls("aliases").select(*LEAF, "aliases").iter_rows():
         same[tuple(leaf)] += pairwise(names)
     items = results.select(*ITEM, "collection", "copy_group", "excerpt").join(roots, on=ITEM)

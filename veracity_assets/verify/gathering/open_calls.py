@@ -46,11 +46,12 @@ class OpenCalls:
     def count(self, outlook: Outlook) -> Counts:
         """Every missing answer, and every answer about what a missing one may bring."""
         dials, failed = self.dials, pl.col("status") == "failed"
-        passages = self.claims["extraction_failed"].sum()
+        passages = int(self.claims["extraction_failed"].sum())
+        treeless = int(self.leaves["failed"].sum())
         new_claims = passages * outlook.claims_per_passage
-        trees = self.leaves["failed"].sum() - passages + new_claims
+        trees = treeless - passages + new_claims
         # A claim without a tree stands as one leaf, whose searches count as failed already.
-        new_leaves = trees * outlook.leaves_per_claim - self.leaves["failed"].sum()
+        new_leaves = trees * outlook.leaves_per_claim - treeless
         first, second = (
             self.searches.filter(failed, retrieval_pass=number).height + new_leaves
             for number in (1, 2)

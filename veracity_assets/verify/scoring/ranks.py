@@ -28,5 +28,5 @@ def rank_in_cluster(items: pl.LazyFrame) -> pl.LazyFrame:
         )
         .sort(leaf, cluster, -pl.col("weight"), maintain_order=True)
         .with_columns(rank=row - pl.when(opens_cluster).then(row).forward_fill())
-        .drop(leaf, cluster)
+        .drop("_leaf", "_cluster")
     )
