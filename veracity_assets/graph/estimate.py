@@ -41,7 +41,9 @@ class Estimate:
     @property
     def judges(self) -> set[str]:
         """Those that may be called."""
-        return {call[0] for call in (*self.certain.values(), *self._beyond(most=True))}
+        return {one.judge for one in self.certain.values()} | {
+            judge for judge, _ in self._beyond(most=True)
+        }
 
     def unpriced(self, project: Project) -> list[str]:
         judges = {name: project.settings.judges[name] for name in sorted(self.judges)}
