@@ -1,5 +1,6 @@
 """Dagster's UI in a real browser."""
 
+import fnmatch
 import os
 import shutil
 import signal
@@ -23,7 +24,7 @@ COLOURS = """boxes => Object.fromEntries(boxes.map(
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 
 
-def eventually(look, wanted, seconds=240):
+def eventually(look, wanted, seconds=150):
     deadline = time.monotonic() + seconds
     while (seen := look()) != wanted and time.monotonic() < deadline:
         time.sleep(2)
@@ -56,7 +57,7 @@ def page(address):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         # Tall, because the lineage draws only the assets in view.
-        page = browser.new_page(base_url=address, viewport={"width": 2400, "height": 3600})
+        page = browser.new_page(base_url=address, viewport={"width": 2400, "height": 5600})
         page.set_default_timeout(120_000)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         yield page
@@ -66,7 +67,13 @@ def test_editing_a_prompt_marks_the_assets_after_it_and_no_others(built, page):
     def by_colour():
         page.get_by_label("refresh").click()  # the statuses, not the page or the definitions
         colours = page.locator("[class*=minimalAssetNodeBox]").evaluate_all(COLOURS)
-        return [{name for name, own in colours.items() if c in own} for c in ("red", "green")]
+        return [
+            {whole(name) for name, own in colours.items() if c in own} for c in ("red", "green")
+        ]
+
+    def whole(name):
+        [match] = fnmatch.filter(every, name.replace("…", "*"))
+        return match
 
     every = {step.name for step in STEPS}
     groups = ",".join({f"global@global:{step.group}" for step in STEPS})
