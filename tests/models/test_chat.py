@@ -16,10 +16,12 @@ from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.messages import tagged
 from veracity_assets.models.chat.model import ChatModel
+from veracity_assets.models.remote.failures import Failure
 from veracity_assets.project.project import SHIPPED
 from veracity_assets.project.prompts import DirectionHeader, read_prompt
 from veracity_assets.project.services import ChatJudgeSettings
 from veracity_assets.store.call_cache import CallCache
+from veracity_assets.verify.claims.extraction import Extraction
 from veracity_assets.verify.gathering.direction import Direction
 
 PROMPT = read_prompt(SHIPPED / "prompts" / "direction_v2.md", DirectionHeader)
@@ -251,3 +253,9 @@ def test_a_document_cannot_close_its_delimiter_or_open_another(pieces):
     for tag in ("<excerpt", "</excerpt", "<statement", "</statement"):
         assert squeezed.count(tag) == 1
     assert "p < 0.05" in tagged({"excerpt": "p < 0.05"})
+
+
+def test_a_limit_on_a_texts_length_is_checked_here_and_not_sent():
+    assert "maxLength" not in json.dumps(Extraction.strict_schema())
+    with pytest.raises(Failure, match="at most"):
+        Extraction.read(json.dumps({"claims": [{"claim": "a" * 100_000}]}))

@@ -7,7 +7,7 @@ from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import without
 from veracity_assets.models.remote.failures import Transient
 
-NOT_TAKEN = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
+NOT_TAKEN = {"minimum", "maximum", "minLength", "minItems", "maxItems"}
 READ = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 UNFINISHED = {
     "max_tokens": "the reply was cut off. Raise the judge's `max_tokens`.",

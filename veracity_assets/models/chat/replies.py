@@ -11,6 +11,8 @@ from veracity_assets.models.remote.failures import Failure
 
 FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.S | re.I)
 END_OF_REASONING = "</think>"
+UNSENT = ("title", "default", "description", "maxLength")
+"""llama.cpp cannot make a grammar of a long `maxLength`, and then enforces no schema at all."""
 
 Unit = Annotated[float, Field(ge=0, le=1)]
 
@@ -51,7 +53,7 @@ def without(schema: Any, keywords: Collection[str]) -> Any:
 
 def _strict(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     schema = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
-    strict = {k: v for k, v in schema.items() if k not in ("title", "default", "description")}
+    strict = {k: v for k, v in schema.items() if k not in UNSENT}
     if "items" in strict:
         strict["items"] = _strict(strict["items"], definitions)
     if "properties" in strict:
