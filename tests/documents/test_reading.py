@@ -97,6 +97,12 @@ def test_beir_and_scifact_tables_load_as_they_are(tmp_path):
     }
 
 
+@pytest.mark.parametrize("column", ["published", "Date"])
+def test_a_tables_dates_are_read_under_either_name(tmp_path, column):
+    (tmp_path / "table.csv").write_text(f"id,text,{column}\n1,One.,25 March 2024")
+    assert read(tmp_path)[0]["1"]["published"] == date(2024, 3, 25)
+
+
 def test_one_id_on_two_documents_is_an_error(tmp_path):
     (tmp_path / "table.csv").write_text("id,text\n1,One.\n1,Two.")
     with pytest.raises(VeracityError, match=r"line 2 and table\.csv, line 3 .* same id"):

@@ -14,7 +14,7 @@ DOCUMENT_LAYOUT = Layout(
         "doc_id": ("doc_id", "id", "_id"),
         "title": ("title",),
         "url": ("url",),
-        "published": ("published",),
+        "published": ("published", "date"),
         "author": ("author",),
         "source_type": ("source_type",),
         "status": ("status",),
