@@ -76,6 +76,16 @@ def test_an_excerpt_is_the_slice_of_a_long_document_that_matters(project):
     assert item["direction"] == 1
 
 
+def test_the_nli_model_reads_a_papers_closing_sentence_and_not_a_storys(project):
+    def document(kind, middle):
+        text = f"Otters eat urchins. Most otters eat many urchins. {middle} So ends the {kind}."
+        return {"id": kind, "source_type": kind, "text": text}
+
+    items = pool(project, [document("preprint", "We counted."), document("news", "Rain is due.")])
+    assert items["preprint"]["quote"].endswith("many urchins. So ends the preprint.")
+    assert items["news"]["quote"].endswith("many urchins.")
+
+
 def test_the_nli_model_reads_the_title_unless_the_prompt_says_not_to(project, models):
     documents = [{"id": "a", "title": "A  census", "text": "Otters eat urchins."}]
     assert pool(project, documents)["a"]["quote"] == "Otters eat urchins."

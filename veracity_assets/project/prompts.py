@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 from typing import Annotated, Generic, TypeVar
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
 from veracity_assets.project.dials import Share
+from veracity_assets.project.ladder import ladder_type
 from veracity_assets.project.validation import Strict, parse_toml, read_text, validate
 
 LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(?P<header>.*?)^\+\+\+[ \t]*$(?P<body>.*)", re.S | re.M)
@@ -41,7 +42,10 @@ class DirectionHeader(LeafTemplate):
 
     sentences: Annotated[int, Field(ge=1, le=50)] = 2
     with_title: bool = True
-    skip_below: Share = 0.5
+    with_closing_sentence: list[Annotated[str, AfterValidator(ladder_type)]] = Field(
+        default_factory=lambda: ["peer_reviewed", "preprint"]
+    )
+    skip_below: Share = 0.65
     chat_skip_below: Share = 0.2
     negation: str = "It is false that: {{leaf}}"
 

@@ -149,7 +149,7 @@ def _ask_local(
     word: Callable[[str], str],
 ) -> Iterator[dict[str, Any]]:
     header = prompt.header
-    quotes = _best_sentences(items, name, judge, header.sentences, calls)
+    quotes = _best_sentences(items, name, judge, header, calls)
     pairs = [
         (
             _under_title(items[at]["title"], quote) if header.with_title else quote,
@@ -176,9 +176,14 @@ def _under_title(title: str | None, quote: str) -> str:
 
 
 def _best_sentences(
-    items: Sequence[dict[str, Any]], name: str, judge: LocalJudge, count: int, calls: Calls
+    items: Sequence[dict[str, Any]],
+    name: str,
+    judge: LocalJudge,
+    header: DirectionHeader,
+    calls: Calls,
 ) -> dict[int, str]:
     """The NLI model is faster and more often right on a few sentences than on a whole excerpt."""
+    count = header.sentences
     sentences = [
         [" ".join(span.of(item["excerpt"]).split()) for span in sentence_spans(item["excerpt"])]
         for item in items
@@ -197,6 +202,8 @@ def _best_sentences(
             if len(scores) < len(own):
                 continue
             best = sorted(range(len(own)), key=scores.__getitem__, reverse=True)[:count]
-            own = [own[position] for position in sorted(best)]
+            if item["source_type"] in header.with_closing_sentence:
+                best.append(len(own) - 1)
+            own = [own[position] for position in sorted(set(best))]
         quotes[at] = " ".join(own)
     return quotes
