@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from veracity_assets.cli import building, claims, comparing, projects, querying
+from veracity_assets.cli import (
+    building,
+    claims,
+    comparing,
+    evaluating,
+    learning,
+    projects,
+    querying,
+)
 from veracity_assets.cli.options import ProjectFolder
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -15,8 +23,11 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "plan": building.plan,
     "run": building.run,
     "explain": claims.explain,
+    "ask": claims.ask,
     "sql": querying.sql,
-    "eval": querying.evaluate,
+    "eval": evaluating.evaluate,
+    "tune": learning.tune,
+    "train": learning.train,
     "rescore": comparing.rescore,
     "diff": comparing.diff,
     "reproduce": comparing.reproduce,

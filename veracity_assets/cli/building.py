@@ -125,6 +125,15 @@ def _print_run(report: dict[str, Any]) -> None:
         say(f"\n{name} (rubric {summary['rubric']}, snapshot {summary['snapshot_id']})", "bold")
         for verdict, count in summary["verdicts"].items():
             stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
+        titles = {"actions": "Actions", "ceilings": "Ceilings that bound", "flags": "Flags"}
+        for key, title in titles.items():
+            if counts := [f"{n:,} {name.replace('_', ' ')}" for name, n in summary[key].items()]:
+                say(f"{title}: {', '.join(counts)}.")
+        if summary["escalated"]:
+            say(f"Run again at full depth: {counted(summary['escalated'], 'flagged claim')}.")
+        if summary["advised"]:
+            revised = f"{summary['revision_rate']:.0%} of {counted(summary['advised'], 'claim')}"
+            say(f"The advisor revised {revised}; 10 to 25% is healthy.")
         if summary["cost_per_claim_usd"]:
             say(f"So far it has cost {dollars(summary['cost_per_claim_usd'])} a claim.", "dim")
         for judge, own in summary["polarity"].items():

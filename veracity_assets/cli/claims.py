@@ -1,4 +1,4 @@
-"""`check` and `explain`."""
+"""`check`, `explain` and `ask`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,9 +15,9 @@ from veracity_assets.cli.options import (
     ProjectFolder,
     results_of,
 )
-from veracity_assets.cli.output import WORK_MISSING, dollars, print_json, say
+from veracity_assets.cli.output import WORK_MISSING, dollars, note, print_json, say
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph import one_claim
+from veracity_assets.graph import follow_up, one_claim
 from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.project.settings import Collection
@@ -25,6 +25,7 @@ from veracity_assets.project.validation import validate
 from veracity_assets.report import explanation
 
 Everything = Annotated[bool, typer.Option("--all", help="Also show the items that were off topic.")]
+ClaimId = Annotated[str, typer.Argument(metavar="ID", help="The claim's id.")]
 
 
 def check(
@@ -38,6 +39,7 @@ def check(
     ] = None,
     source_type: Annotated[str, typer.Option(help="For documents that state none.")] = "unknown",
     rubric: Annotated[str, typer.Option(help="The rubric to score with.")] = "single_source",
+    depth: Annotated[str, typer.Option(help="quick, standard, full or forensic.")] = "standard",
     judge: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="One of the project's judges; repeat it for a panel."),
@@ -60,7 +62,7 @@ def check(
         file.expanduser().absolute() if file else claim or "",
         Project.load(root) if root else None,
         documents,
-        {"rubric": rubric, "judges": judge or ["local"]},
+        {"rubric": rubric, "depth": depth, "judges": judge or ["local"]},
         Limits(max_calls, max_cost),
     )
     explained = [explanation.explain(checked.manifest, record) for record in checked.records]
@@ -83,7 +85,7 @@ def check(
 
 def explain(
     dataset: DatasetName,
-    claim_id: Annotated[str, typer.Argument(metavar="ID", help="The claim's id.")],
+    claim_id: ClaimId,
     everything: Everything = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
@@ -95,3 +97,29 @@ def explain(
         print_json(explained)
     else:
         print_explanation(explained, everything)
+
+
+def ask(
+    dataset: DatasetName,
+    claim_id: ClaimId,
+    question: Annotated[str, typer.Argument(help="The question, in quotes.")],
+    judge: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default the advisor, else a judge.")
+    ] = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer a question about a claim from its stored evidence alone, citing items."""
+    record = explanation.record_of(results_of(project, dataset).latest(dataset), dataset, claim_id)
+    report, tally = follow_up.ask(Project.load(project), dataset, record, question, judge)
+    if as_json:
+        print_json(report)
+    elif report["answer"] is not None:
+        say(f"{report['answer']}\n")
+        for item in report["items"]:
+            known = filter(None, (item[name] for name in ("title", "item_id", "url")))
+            say(f"[{item['number']}] {', '.join(known)}", "dim")
+    for cause in tally.unanswered:
+        note(f"There is no answer. {cause}")
+    if tally.unanswered:
+        raise typer.Exit(WORK_MISSING)

@@ -53,6 +53,8 @@ def rescore(
     for name, value in report["dials"].items():
         say(str(Change("dial", name, str(value["before"]), str(value["after"]))))
     _print_moves(report)
+    changed = (f"{name} for {count:,}" for name, count in report["changed"].items())
+    say(f"Also changed: {', '.join(changed)}.")
     if report["macro_f1_before"] is not None:
         say(
             "macro-F1: "

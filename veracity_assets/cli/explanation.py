@@ -9,16 +9,17 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
-from veracity_assets.cli.output import counted, print_table, printable, stdout, verdict_text
+from veracity_assets.cli.output import DOT, counted, print_table, printable, stdout, verdict_text
+from veracity_assets.cli.trust import standing, trust_lines
 from veracity_assets.verify.snapshots.records import Json
 
 WIDTH = 100
 QUOTE_CHARS = 420
-DOT = " \u00b7 "
 
 
 def print_explanation(claim: Json, everything: bool) -> None:
     parts: list[RenderableType] = [_text(claim["claim"], "bold"), *_headline(claim)]
+    parts += ["", *trust_lines(claim)] if "action" in claim else []
     has_branches = "op" in claim["tree"]
     if has_branches:
         parts += ["", _tree(claim["tree"], {leaf["leaf_id"]: leaf for leaf in claim["leaves"]})]
@@ -36,8 +37,8 @@ def print_overview(claims: list[Json]) -> None:
         stdout.print("No claim was found in the article.")
         return
     stdout.print(Rule(Text(counted(len(claims), "claim"), "bold"), align="left", style="dim"))
-    rows = ((verdict_text(one["verdict"], one["p"]), one["claim"]) for one in claims)
-    print_table(("verdict", "claim"), rows)
+    rows = ((verdict_text(one["verdict"], one["p"]), standing(one), one["claim"]) for one in claims)
+    print_table(("verdict", "standing", "claim"), rows)
 
 
 def _headline(claim: Json) -> Iterator[Text]:
@@ -110,10 +111,26 @@ def _item(item: Json, same_root: str | None, is_panel: bool) -> Table:
     grid.add_row(
         "", _text(f"\u201c{shorten(quote, QUOTE_CHARS, placeholder=' ...')}\u201d", "italic")
     )
+    if ladder := _ladder(item.get("provenance")):
+        grid.add_row("", _text(ladder, "dim"))
     for judgment in judgments:
         who = f"{judgment['judge']}: " if is_panel else ""
         grid.add_row(_push(judgment) if is_panel else "", _text(who + _numbers(judgment), "dim"))
     return grid
+
+
+def _ladder(source: Json | None) -> str | None:
+    """Only where there is more to say than the source's type."""
+    if not source or (
+        source["source_confidence"] == source["recency"] == 1 and not source["trail"]
+    ):
+        return None
+    factors = ("type_rank", "source_confidence", "recency")
+    parts = [" \u00d7 ".join(f"{name.replace('_', ' ')} {source[name]:.2f}" for name in factors)]
+    parts += [source["status"]] if source["status"] != "current" else []
+    parts += [f"another {name}" for name in source["misaligned"]]
+    parts += [f"goes back to {source['origin']}"] if source["trail"] else []
+    return DOT.join(parts)
 
 
 def _push(judgment: Json) -> Text:

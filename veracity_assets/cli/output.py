@@ -13,6 +13,7 @@ from veracity_assets.progress import stderr
 
 MISMATCH, BAD_INPUT, WORK_MISSING = 1, 2, 3
 
+DOT = " \u00b7 "
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 COLOURS = {
     "supported": "bold green",

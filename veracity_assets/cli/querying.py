@@ -1,27 +1,18 @@
-"""`sql` and `eval`."""
+"""`sql`."""
 
 import json
 from typing import Annotated
 
 import typer
 
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, results_of
-from veracity_assets.cli.output import counted, figure, note, print_json, print_table, say
+from veracity_assets.cli.options import AsJson, ProjectFolder
+from veracity_assets.cli.output import note, print_json, print_table
 from veracity_assets.graph.publishing import queryable
 from veracity_assets.project.project import Project
-from veracity_assets.report import evaluation
 from veracity_assets.store import catalog
 
 ROWS_SHOWN = 200
 CELL_CHARS = 300
-FIGURES = {
-    "accuracy": "of all labelled claims",
-    "macro_f1": "over supported, refuted and neither",
-    "coverage": "the share of claims that it took a side on",
-    "selective_accuracy": "of those",
-    "abstention_correctness": "of the rest, the share labelled neither",
-    "ndcg_at_10": "of retrieval, where claims name their documents",
-}
 
 
 def sql(
@@ -38,31 +29,6 @@ def sql(
     print_table(columns, (map(_cell, row) for row in rows[:ROWS_SHOWN]))
     if len(rows) > ROWS_SHOWN:
         note(f"These are the first {ROWS_SHOWN} of {len(rows):,} rows; --json prints them all.")
-
-
-def evaluate(dataset: DatasetName, project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Score a dataset's verdicts against its labels."""
-    report = evaluation.evaluate(results_of(project, dataset), dataset)
-    if as_json:
-        print_json(report)
-        return
-    say(
-        f"{dataset}: {counted(report['n'], 'labelled claim')}, snapshot {report['snapshot_id']}\n",
-        "bold",
-    )
-    print_table(
-        ("figure", "value", ""), ((k, figure(report[k]), doc) for k, doc in FIGURES.items())
-    )
-    say("")
-    confusion = report["confusion"]
-    answers = [*confusion, *(["incomplete"] if report["incomplete"] else [])]
-    print_table(
-        ("label \\ verdict", *answers, "F1"),
-        (
-            (gold, *map(row.get, answers), figure(report["f1"][gold]))
-            for gold, row in confusion.items()
-        ),
-    )
 
 
 def _plain(value: object) -> object:

@@ -35,10 +35,10 @@ class CollectionFiles:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
-        return {name: _hash(path) for name, path in self.paths.items()}
+        return {name: content_hash(path) for name, path in self.paths.items()}
 
 
-def _hash(path: Path) -> str:
+def content_hash(path: Path) -> str:
     try:
         now = path.stat()
         return _hash_of_version(path, now.st_ino, now.st_size, now.st_ctime_ns)

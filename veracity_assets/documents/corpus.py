@@ -7,11 +7,12 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.documents.collection import CollectionFiles
-from veracity_assets.documents.dates import date_column
 from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
 from veracity_assets.documents.file_formats import read_file
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
+from veracity_assets.documents.registry import Registry
+from veracity_assets.documents.rows import Row
 from veracity_assets.documents.table_formats import TABLE_READERS
 from veracity_assets.documents.tables import read_table
 from veracity_assets.errors import VeracityError
@@ -21,7 +22,7 @@ from veracity_assets.project.settings import Collection
 
 
 def read_corpus(
-    files: CollectionFiles, previous: pl.DataFrame
+    files: CollectionFiles, registry: Registry, previous: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The corpus and its rejected inputs. A file that `previous` has read is not parsed again."""
     settings = files.settings
@@ -61,23 +62,25 @@ def read_corpus(
         )
         raise VeracityError(f"{files.location}: no document could be read ({why}).")
     return (
-        CORPUS.frame(row for _, row in documents.values()),
+        registry.classify(CORPUS.frame(row for _, row in documents.values())),
         REJECTED_INPUTS.frame({"input": name, "cause": cause} for name, cause in rejected.items()),
     )
 
 
 def _row(doc_id: str, document: Document, settings: Collection) -> dict[str, Any]:
-    stated_type = document.source_type or settings.source_type
-    return vars(document) | {"doc_id": doc_id, "source_type": stated_type}
+    stated = {"stated_type": document.source_type or settings.source_type}
+    return vars(document) | stated | {"doc_id": doc_id, "stated_status": document.status}
 
 
 def _table(path: Path, settings: Collection) -> Iterator[tuple[str, str, Document]]:
     rows = read_table(path, DOCUMENT_LAYOUT, settings.columns, settings.where)
-    for row, published in zip(rows, date_column(rows, "published"), strict=True):
-        is_list = isinstance(row.nested("text"), list)
-        text = " ".join(row.texts("text")) if is_list else row.text("text") or ""
-        document = described(unix_newlines(text), row, published)
+    for row, document in zip(rows, described([*map(_text, rows)], rows), strict=True):
         yield row.place, row.text("doc_id") or _derived_id(document), document
+
+
+def _text(row: Row) -> str:
+    is_list = isinstance(row.nested("text"), list)
+    return unix_newlines(" ".join(row.texts("text")) if is_list else row.text("text") or "")
 
 
 def _derived_id(document: Document) -> str:

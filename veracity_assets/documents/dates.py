@@ -1,6 +1,7 @@
 """Dates as people spell them. Day and month are never guessed."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from datetime import date, datetime
 
@@ -12,7 +13,7 @@ NUMERIC = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b")
 NOT_GIVEN = {"n/a", "na", "none", "null", "nan", "nat", "-", "unknown", "n.d."}
 
 
-def parse_date(text: str, *, day_first: bool | None = None) -> date:
+def parse_moment(text: str, *, day_first: bool | None = None) -> datetime:
     """A year or a month alone means its first day."""
     if numeric := NUMERIC.match(text):
         first, second = int(numeric[1]), int(numeric[3])
@@ -22,26 +23,31 @@ def parse_date(text: str, *, day_first: bool | None = None) -> date:
             raise ValueError(f"'{text}' could be day first or month first. Write it as YYYY-MM-DD.")
     try:
         # The year is the one part that cannot be defaulted, so a default that shows is an error.
-        parsed = parser.parse(
-            text, default=datetime(1, 1, 1), dayfirst=bool(numeric and day_first), ignoretz=True
-        )
+        with warnings.catch_warnings(action="ignore", category=parser.UnknownTimezoneWarning):
+            order = bool(numeric and day_first)
+            parsed = parser.parse(text, default=datetime(1, 1, 1), dayfirst=order)
+        parsed.utcoffset()
     except (ValueError, OverflowError):
         parsed = datetime.min
     if parsed.year == 1:
         raise ValueError(f"'{text}' is not a date. Write it as YYYY-MM-DD.")
-    return parsed.date()
+    return parsed
 
 
 def date_column(rows: Sequence[Row], column: str) -> list[date | None]:
+    return [moment and moment.date() for moment in moment_column(rows, column)]
+
+
+def moment_column(rows: Sequence[Row], column: str) -> list[datetime | None]:
     """One date that shows the order of day and month settles it for the whole column."""
     texts = [row.text(column) or "" for row in rows]
     orders = {order for text in set(texts) if (order := _shows_day_first(text)) is not None}
     day_first = orders.pop() if len(orders) == 1 else None
-    dates: dict[str, date | None] = {"": None}
+    dates: dict[str, datetime | None] = {"": None}
     for row, text in zip(rows, texts, strict=True):
         if text not in dates and text.casefold() not in NOT_GIVEN:
             try:
-                dates[text] = parse_date(text, day_first=day_first)
+                dates[text] = parse_moment(text, day_first=day_first)
             except ValueError as error:
                 raise row.error(f"{column}: {error}") from None
     return [dates.get(text) for text in texts]

@@ -23,6 +23,11 @@ class Document:
     root: str | None = None
     doi: str | None = None
     cites: list[str] = field(default_factory=list)
+    publisher: str | None = None
+    confirmed: date | None = None
+    jurisdiction: str | None = None
+    period: str | None = None
+    subject: str | None = None
 
 
 DOC_ID = Column("doc_id", TEXT, "The id in a table, or a file's path inside the collection.")
@@ -30,6 +35,12 @@ TITLE = Column("title", TEXT, "The document's title.", nullable=True)
 URL = Column("url", TEXT, "Where it is published.", nullable=True)
 PUBLISHED = Column("published", DATE, "When it was published.", nullable=True)
 SOURCE_TYPE = Column("source_type", TEXT, "Its place on the ladder.", among=tuple(TYPE_RANKS))
+STANDING = Column("status", TEXT, "Retracted and withdrawn ones count for nothing.", among=STATUSES)
+SCOPE = (
+    Column("jurisdiction", TEXT, "Where it applies.", nullable=True),
+    Column("period", TEXT, "The years that it is about.", nullable=True),
+    Column("subject", TEXT, "What it is about.", nullable=True),
+)
 
 CORPUS = Table(
     "corpus",
@@ -45,10 +56,15 @@ CORPUS = Table(
         PUBLISHED,
         SOURCE_TYPE,
         Column("author", TEXT, "Who wrote it.", nullable=True),
-        Column("status", TEXT, "Retracted and withdrawn ones count for nothing.", among=STATUSES),
+        STANDING,
         Column("root", TEXT, "The origin that it states.", nullable=True),
         Column("doi", TEXT, "Its own DOI.", nullable=True),
         Column("cites", TEXTS, "The ids, DOIs or URLs that it cites."),
+        Column("publisher", TEXT, "The institution or outlet behind it.", nullable=True),
+        Column("confirmed", DATE, "When it was last confirmed.", nullable=True),
+        *SCOPE,
+        Column("stated_type", TEXT, "Its type before the table of domains."),
+        Column("stated_status", TEXT, "Its status before the retraction notices."),
         Column("read_from", TEXT, "Hash of its file and settings; null in a table.", nullable=True),
     ),
 )

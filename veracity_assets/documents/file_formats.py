@@ -14,7 +14,6 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from veracity_assets.documents.dates import date_column
 from veracity_assets.documents.decoding import (
     Unreadable,
     read_bytes,
@@ -23,7 +22,7 @@ from veracity_assets.documents.decoding import (
     unix_newlines,
 )
 from veracity_assets.documents.document import Document
-from veracity_assets.documents.metadata import described
+from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
 from veracity_assets.documents.rows import Row, column_name
 from veracity_assets.documents.sections import headings
 from veracity_assets.errors import VeracityError
@@ -43,8 +42,8 @@ def plain(path: Path) -> Document:
         except (yaml.YAMLError, ValueError):
             raise Unreadable(path, "its front matter is not valid YAML") from None
         text, fields = text[front.end() :], {column_name(k): v for k, v in stated.items()}
-    row = Row(path, "front matter", {"published": fields.get("date")} | fields)
-    document = described(text.strip(), row, date_column([row], "published")[0])
+    row = Row(path, "front matter", DOCUMENT_LAYOUT.in_our_words(fields))
+    (document,) = described([text.strip()], [row])
     document.title = document.title or _opening_heading(document.text)
     return document
 

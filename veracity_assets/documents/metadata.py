@@ -1,8 +1,10 @@
 """What a document says of itself, in a table's row or in Markdown front matter."""
 
+from collections.abc import Iterator, Sequence
 from datetime import date
 
-from veracity_assets.documents.document import STATUSES, Document
+from veracity_assets.documents.dates import date_column
+from veracity_assets.documents.document import SCOPE, STATUSES, Document
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout
 from veracity_assets.errors import suggest
@@ -21,13 +23,22 @@ DOCUMENT_LAYOUT = Layout(
         "cites": ("cites",),
         "root": ("root",),
         "doi": ("doi",),
+        "publisher": ("publisher", "institution", "outlet"),
+        "confirmed": ("confirmed", "last_confirmed"),
+        **{column.name: (column.name,) for column in SCOPE},
     },
     required="text",
 )
 IN_GOOD_STANDING = {"active", "final", "live", "ok", "published", "valid"}
 
 
-def described(text: str, row: Row, published: date | None) -> Document:
+def described(texts: Sequence[str], rows: Sequence[Row]) -> Iterator[Document]:
+    """Rows are taken together, because one date can show how the others are written."""
+    dates = (date_column(rows, column) for column in ("published", "confirmed"))
+    return map(_document, texts, rows, *dates)
+
+
+def _document(text: str, row: Row, published: date | None, confirmed: date | None) -> Document:
     status = (row.text("status") or "current").casefold()
     if status not in STATUSES and status not in IN_GOOD_STANDING:
         raise row.error(f"unknown status '{status}'. {suggest(status, STATUSES)}")
@@ -46,4 +57,7 @@ def described(text: str, row: Row, published: date | None) -> Document:
         root=row.text("root"),
         doi=row.text("doi"),
         cites=row.texts("cites"),
+        publisher=row.text("publisher"),
+        confirmed=confirmed,
+        **{column.name: "; ".join(row.texts(column.name)) or None for column in SCOPE},
     )

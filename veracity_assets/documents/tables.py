@@ -1,6 +1,6 @@
 """A user's table under our column names, after their `columns` and `where`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,9 @@ class Layout:
 
     spellings: Mapping[str, Sequence[str]]
     required: str
+
+    def in_our_words(self, cells: dict[str, object]) -> dict[str, object]:
+        return _renamed(cells, _sources(self.spellings, cells))
 
 
 def read_table(
@@ -51,13 +54,18 @@ def read_table(
             f'Name yours with columns = {{ {layout.required} = "..." }}.',
         )
 
-    source = {
+    source = _sources(spellings, present)
+    kept = _filter(filled, present, where) if where else filled
+    return [Row(path, row.place, _renamed(row.cells, source)) for row in kept]
+
+
+def _sources(spellings: Mapping[str, Sequence[str]], present: Collection[str]) -> dict[str, str]:
+    """The user's name for each of our columns that they have."""
+    return {
         field: next(name for name in known if name in present)
         for field, known in spellings.items()
         if set(known) & set(present)
     }
-    kept = _filter(filled, present, where) if where else filled
-    return [Row(path, row.place, _renamed(row.cells, source)) for row in kept]
 
 
 def _renamed(cells: dict[str, object], source: dict[str, str]) -> dict[str, object]:

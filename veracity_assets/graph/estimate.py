@@ -24,8 +24,14 @@ USUAL_TOKENS = {
     "roots": (900, 40),
     "roots_canon": (250, 30),
     "baseline": (40, 20),
+    "triage": (40, 40),
+    "wording": (40, 80),
+    "context": (2000, 150),
+    "advisor": (2000, 120),
 }
 """In a call's material, which a certain call gives exactly, and in its reply."""
+BESIDE_THE_VERDICT = ("polarity", "baseline", "wording", "context", "advisor")
+"""No claim is `incomplete` for want of these, so the open calls do not include the certain ones."""
 
 
 @dataclass
@@ -75,8 +81,5 @@ class Estimate:
             for key, count in shard.count(MOST if most else LIKELY).items():
                 counts[key] += count
         certain = Counter((one.judge, one.call) for one in self.certain.values())
-        # A rehearsal's failed rows include its certain calls, except of these two kinds.
-        certain = Counter(
-            {k: n for k, n in certain.items() if k[1] not in ("polarity", "baseline")}
-        )
+        certain = Counter({k: n for k, n in certain.items() if k[1] not in BESIDE_THE_VERDICT})
         return {key: n - certain[key] for key, n in counts.items() if n > certain[key]}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.publishing import places, publish
-from veracity_assets.graph.steps import snapshots
+from veracity_assets.graph.steps.results import snapshots
 from veracity_assets.store import catalog
 from veracity_assets.store.files import UNFINISHED, remove, size
 from veracity_assets.store.warehouse import POINTER, Warehouse

@@ -10,11 +10,12 @@ from platformdirs import user_cache_path
 
 from veracity_assets.documents.document import REJECTED_INPUTS
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph import steps
 from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.reasons import why_stale
 from veracity_assets.graph.running import prepare
 from veracity_assets.graph.step import Rows
+from veracity_assets.graph.steps import phase, results
+from veracity_assets.graph.steps.documents import corpus as corpus_step
 from veracity_assets.models.budget import Limits
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
@@ -78,14 +79,14 @@ def _input(subject: str | Path, scratch: Path) -> dict[str, object]:
 def _check(bench: Bench) -> Checked:
     prepare(bench, [NAME])
     tally = Tally()
-    *before, last = tasks(bench.project, [NAME])
-    for task in before:
-        if why_stale(bench, task):
+    *_, last = every = tasks(bench.project, [NAME])
+    for task in every:
+        if phase(task.step) < phase(last.step) and why_stale(bench, task):
             bench.drafts[task] = bench.compute(task)
             tally.add(bench.drafts[task].tally)
-    rejected = bench.value(Rows(steps.corpus, REJECTED_INPUTS), last).to_dicts()
-    records = sorted(bench.value(steps.records, last), key=_place_in_article)
-    return Checked(bench.value(steps.manifest, last), records, rejected, tally)
+    rejected = bench.value(Rows(corpus_step, REJECTED_INPUTS), last).to_dicts()
+    records = sorted(bench.value(results.records, last), key=_place_in_article)
+    return Checked(bench.value(results.manifest, last), records, rejected, tally)
 
 
 def _place_in_article(record: ClaimRecord) -> tuple[str, float]:

@@ -8,16 +8,18 @@ from typing import Any
 import polars as pl
 from pydantic import BaseModel
 
-from veracity_assets.documents.collection import CollectionFiles
+from veracity_assets.documents.collection import CollectionFiles, content_hash
+from veracity_assets.documents.registry import Registry
 from veracity_assets.graph.partitions import Partition, Scope
 from veracity_assets.graph.step import Facts, Live, Step
-from veracity_assets.hashing import text_digest
+from veracity_assets.hashing import digest, text_digest
 from veracity_assets.models import lineup
 from veracity_assets.project.dials import (
     ClusteringDials,
     GatheringDials,
     MappingDials,
     ScoringDials,
+    TrustDials,
 )
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection, PromptVersions
@@ -26,6 +28,7 @@ from veracity_assets.search.reach import reach
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
 from veracity_assets.verify.claims.extraction import Articles
 from veracity_assets.verify.claims.reading import CLAIMS, read_claims, shard_claims
+from veracity_assets.verify.snapshots.vanished import baseline_snapshot
 
 
 def flat(value: Any, name: str = "") -> Facts:
@@ -94,7 +97,9 @@ def _articles(project: Project, at: Partition) -> Articles | None:
     if not (own := project.dataset(at.owner)).extract:
         return None
     settings = Collection(path=own.input, columns=own.columns, where=own.where)
-    return Articles(CollectionFiles(settings, project.path(own.input)), at.shard, at.shards)
+    return Articles(
+        CollectionFiles(settings, project.path(own.input)), at.shard, at.shards, own.as_of
+    )
 
 
 def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
@@ -107,7 +112,9 @@ def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
 
 ARTICLES = Live(
     _articles,
-    lambda own: _file_facts(own.files) | {"shard": str(own.shard)} if own else {},
+    lambda own: (
+        _file_facts(own.files) | {"shard": str(own.shard), "as_of": str(own.as_of)} if own else {}
+    ),
     "shard",
 )
 DOCUMENT_FILES = Live(lambda project, at: _files(project, at.owner), _file_facts, "collection")
@@ -140,19 +147,53 @@ WRITER = setting(
     lambda writer: flat(writer, "writer"),
 )
 
+PROCEDURE = setting(
+    "procedure",
+    "models",
+    "The depth, and the judges that triage, examine and advise.",
+    lineup.procedure,
+)
+VOTERS = Live(
+    lambda project, at: lineup.voters(project, at.owner),
+    lambda voters: {f"vendor of {name}": own.vendor for name, own in voters.items()},
+)
+TRAININGS = Live(
+    lambda project, at: lineup.trainings(project, at.owner),
+    lambda trainings: {"the judges' training": f"#{digest([*map(flat, trainings)])[:32]}"},
+)
+BASELINE_SNAPSHOT = Live(
+    lambda project, at: baseline_snapshot(project, at.owner),
+    lambda snapshot: {"baseline_snapshot": snapshot.id if snapshot else "none"},
+)
+
+REGISTRY = setting(
+    "source_registry",
+    "documents",
+    "The table of domains and the retraction notices, from `rubric/sources.toml`.",
+    lambda project, _: Registry.of(project),
+    lambda known: {
+        "the table of domains": f"#{digest(known.domains)[:32]}",
+        "the retractions": f"#{content_hash(known.retractions)}" if known.retractions else "none",
+    },
+    scope="collection",
+)
+WEB_REGISTRY = Live(lambda project, _: Registry.of(project), REGISTRY.facts)
+"""The same, for what a dataset finds outside its collections' files."""
 REACH = setting("web_collections", "documents", "Where searches go, and where not.", reach)
 
-PROMPTS = {call: prompt(call) for call in PromptVersions.model_fields}
+PROMPTS = {call: prompt(call) for call in PromptVersions.model_fields if call != "follow_up"}
+"""`ask` builds nothing, so its prompt is no part of the graph."""
 
 GATHERING = dials("gathering_dials", GatheringDials)
 MAPPING = dials("mapping_dials", MappingDials)
 CLUSTERING = dials("clustering_dials", ClusteringDials)
 SCORING = dials("scoring_dials", ScoringDials)
+TRUST = dials("trust_dials", TrustDials)
 LADDER = setting(
     "source_ladder",
     "dials",
     "What each kind of source is worth, from `rubric/sources.toml`.",
-    lambda project, _: project.ladder(),
+    lambda project, _: project.sources().ladder,
 )
 RUBRIC = setting(
     "rubric",

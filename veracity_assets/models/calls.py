@@ -1,6 +1,6 @@
 """The gate to every model: ask only what the cache lacks, and keep each answer as it comes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -89,8 +89,31 @@ class Calls:
         reply: type[OwnReply],
         requests: Sequence[tuple[str, Fields]],
         call: str | None = None,
+        guidance: Sequence[str | None] = (),
     ) -> list[OwnReply | None]:
-        """Each request is a claim's id, and the fields that the model is to read."""
+        """Each request is a claim's id, and the fields that the model is to read.
+
+        A request's `guidance` goes after the prompt's body, since fields are never instructions.
+        """
+        groups: dict[str | None, list[int]] = defaultdict(list)
+        for at in range(len(requests)):
+            groups[guidance[at] if guidance else None].append(at)
+        replies: dict[int, OwnReply | None] = {}
+        for text, places in groups.items():
+            own = [requests[at] for at in places]
+            replies |= zip(
+                places, self._chat(model, prompt.plus(text), reply, own, call), strict=True
+            )
+        return [replies[at] for at in range(len(requests))]
+
+    def _chat(
+        self,
+        model: ChatModel,
+        prompt: Prompt[Any],
+        reply: type[OwnReply],
+        requests: Sequence[tuple[str, Fields]],
+        call: str | None,
+    ) -> list[OwnReply | None]:
         from veracity_assets.models.chat.conversation import Conversation
 
         claim_ids = [claim_id for claim_id, _ in requests]

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.models import hub
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.local import LocalModel
+from veracity_assets.models.training import Training
+from veracity_assets.models.vendors import Voter
+from veracity_assets.project.dials import Depth
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import ChatJudgeSettings
 from veracity_assets.project.validation import Strict
@@ -35,6 +39,20 @@ class Writer(Strict):
     """What leaves may be written in. None where only chat models will read them."""
 
 
+class Procedure(Strict):
+    """The calls that a dataset makes beyond judging its items, and who answers them."""
+
+    depth: Depth
+    triage: bool
+    examiner: ChatModel | None
+    """For triage and the model flags: the writer, or else the panel's first chat judge."""
+    advisor: ChatModel | None
+
+    @property
+    def is_deep(self) -> bool:
+        return self.depth in ("full", "forensic")
+
+
 class Searchers(Strict):
     embedder: LocalModel
     reranker: LocalModel
@@ -52,13 +70,21 @@ def searchers(project: Project) -> Searchers:
 
 
 def judge(project: Project, name: str) -> Judge:
-    own = project.settings.judges[name]
+    if not (own := project.settings.judges.get(name)):
+        raise VeracityError(f"There is no judge '{name}'. {suggest(name, project.settings.judges)}")
     if isinstance(own, ChatJudgeSettings):
         return ChatModel.of(name, own)
     return LocalJudge(
         directness=LocalModel.find("relevance", own.directness_model, own.dtype, project.root),
         direction=LocalModel.find("entailment", own.model, own.dtype, project.root),
     )
+
+
+def ready(project: Project, name: str) -> Judge:
+    """The judge, with its models downloaded."""
+    if isinstance(found := judge(project, name), LocalJudge):
+        download([model.name for _, model in found if model.folder is None])
+    return judge(project, name)
 
 
 def panel(project: Project, dataset: str) -> Panel:
@@ -76,6 +102,38 @@ def writer(project: Project, dataset: str) -> Writer:
         chat=ChatModel.of(name, settings) if isinstance(settings, ChatJudgeSettings) else None,
         languages=tuple(sorted(set.intersection(*read))) if read else None,
     )
+
+
+def procedure(project: Project, dataset: str) -> Procedure:
+    own = project.dataset(dataset)
+
+    def first_chat(*names: str | None) -> ChatModel | None:
+        judges = (judge(project, name) for name in names if name)
+        return next((one for one in judges if isinstance(one, ChatModel)), None)
+
+    return Procedure(
+        depth=own.depth,
+        triage=own.triage,
+        examiner=first_chat(own.writer, *own.judges),
+        advisor=first_chat(own.advisor),
+    )
+
+
+def voters(project: Project, dataset: str) -> dict[str, Voter]:
+    def voter(name: str) -> Voter:
+        own, found = project.settings.judges[name], judge(project, name)
+        if isinstance(found, ChatModel):
+            return Voter.of(found.name, own.vendor, own.provider)
+        trained = found.direction.training
+        return Voter.of(trained.base if trained else found.direction.name, own.vendor, "local")
+
+    return {name: voter(name) for name in sorted(project.dataset(dataset).judges)}
+
+
+def trainings(project: Project, dataset: str) -> list[Training]:
+    """What `train` taught this dataset's judges."""
+    local = (one for one in panel(project, dataset).judges.values() if isinstance(one, LocalJudge))
+    return [training for one in local if (training := one.direction.training)]
 
 
 def missing(project: Project, datasets: Sequence[str]) -> list[str]:

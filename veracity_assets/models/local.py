@@ -13,6 +13,7 @@ from pydantic import Field
 from veracity_assets.hashing import digest
 from veracity_assets.models import hub
 from veracity_assets.models.answer import Answer
+from veracity_assets.models.training import Training
 from veracity_assets.project.validation import Strict
 
 Task = Literal["embed", "relevance", "entailment"]
@@ -44,6 +45,10 @@ class LocalModel(Strict):
             dtype=best_dtype() if dtype == "auto" else dtype,
             folder=folder,
         )
+
+    @property
+    def training(self) -> Training | None:
+        return Training.read(self.folder) if self.folder else None
 
     def key(self, request: Texts) -> str:
         return digest([self.task, self.name, self.revision, self.runtime, self.dtype, request])

@@ -53,7 +53,7 @@ def run(model: LocalModel, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
             ]
 
 
-class _Loaded:
+class Loaded:
     def __init__(self, model: LocalModel, folder: Path) -> None:
         self.task = model.task
         kind = "AutoModel" if self.task == "embed" else "AutoModelForSequenceClassification"
@@ -112,15 +112,17 @@ class _Loaded:
         return torch.nn.functional.normalize(pooled).cpu().numpy()
 
 
-@lru_cache(maxsize=3)
-def _load(model: LocalModel) -> _Loaded:
+def load(model: LocalModel) -> Loaded:
     if model.folder is None:
         raise VeracityError(f"The model '{model.name}' has not been downloaded.")
     try:
-        return _Loaded(model, model.folder)
+        return Loaded(model, model.folder)
     except Exception as error:  # transformers and its weight readers share no base class
         cause = str(error).strip().partition("\n")[0]
         raise VeracityError(f"The model '{model.name}' cannot be used: {cause}") from None
+
+
+_load = lru_cache(maxsize=3)(load)
 
 
 def _stated(path: Path, key: str) -> Any:

@@ -11,6 +11,7 @@ from veracity_assets.project.validation import Strict
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Factor = Annotated[float, Field(ge=0, le=1e6)]
+Shift = Annotated[float, Field(ge=-100, le=100)]
 
 
 def _rising(cuts: tuple[float, ...]) -> tuple[float, ...]:
@@ -68,8 +69,32 @@ class MappingDials(Strict):
     quality_from: Literal["model", "ladder", "lower"] = "model"
     directness_midpoint: float = 0.0
     directness_spread: Annotated[float, Field(gt=0)] = 1.5
+    logit_scale: Annotated[float, Field(ge=0, le=100)] = 1.0
+    support_bias: Shift = 0.0
+    refute_bias: Shift = 0.0
+    relevance_weight: Shift = 0.0
+    rank_penalty: Shift = 0.0
     support_min: Share = 0.5
     refute_min: Share = 0.5
+
+
+class TrustDials(Strict):
+    """Turn a verdict and its sources into a confidence and an action."""
+
+    ceiling_two_tier_1: Share = 0.95
+    ceiling_tier_1_and_2: Share = 0.9
+    ceiling_one_tier_1: Share = 0.85
+    ceiling_tier_2: Share = 0.8
+    ceiling_two_tier_3: Share = 0.65
+    ceiling_one_tier_3: Share = 0.55
+    ceiling_tier_4: Share = 0.5
+    ceiling_no_source: Share = 0.25
+    ceiling_recent_fact: Share = 0.75
+    ceiling_recent_motive: Share = 0.65
+    ceiling_self_reference: Share = 0.75
+    safe_min: Share = 0.8
+    spread_max: Share = 0.3
+    provisional_below: Share = 0.7
 
 
 class GatheringDials(Strict):
@@ -81,7 +106,16 @@ class GatheringDials(Strict):
     excerpt_chars: Annotated[int, Field(ge=100)] = 2000
     polarity_sample: Share = 0.2
     second_pass_items: Annotated[int, Field(ge=0, le=1000)] = 10
+    escalate: bool = True
 
 
-class Dials(ScoringDials, ClusteringDials, MappingDials, GatheringDials):
+class Dials(ScoringDials, ClusteringDials, MappingDials, TrustDials, GatheringDials):
     """Every dial. A dataset's `dials` table names them without their groups."""
+
+
+Depth = Literal["quick", "standard", "full", "forensic"]
+QUICK = {
+    **{"max_pool_size": 5, "results_per_query": 5, "queries_per_side": 1},
+    **{"second_pass_items": 0, "polarity_sample": 0.0},
+}
+"""The dials of the `quick` depth. The other depths keep the rubric's, and add calls."""

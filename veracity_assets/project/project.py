@@ -1,12 +1,13 @@
 """A project: `veracity.toml`, and the rubrics and prompts beside it or in the package."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from veracity_assets.errors import VeracityError, suggest
-from veracity_assets.project.dials import Dials
-from veracity_assets.project.ladder import Ladder
+from veracity_assets.project.dials import QUICK, Dials
+from veracity_assets.project.ladder import SourcesFile
 from veracity_assets.project.prompts import HEADERS, NoHeader, Prompt, read_prompt
 from veracity_assets.project.rubric import Rubric, RubricFile
 from veracity_assets.project.settings import Dataset, Settings
@@ -32,6 +33,11 @@ def find_root(given: Path | None = None) -> Path:
         f"No {SETTINGS_FILE} in {root}{'' if given else ' or above it'}. "
         "Make a project with `veracity init DIR`, or name one with --project."
     )
+
+
+@cache
+def _shipped_domains() -> dict[str, str]:
+    return read_toml(SourcesFile, SHIPPED / "rubric" / "sources.toml").domains
 
 
 class Project:
@@ -78,19 +84,24 @@ class Project:
     def rubric(self, dataset: str) -> Rubric:
         return self._rubrics[dataset]
 
-    def ladder(self) -> Ladder:
-        return read_toml(Ladder, self._file("rubric", "sources.toml"))
+    def rubric_file(self, name: str) -> RubricFile:
+        return read_toml(RubricFile, self._file("rubric", f"{name}.toml"))
+
+    def sources(self) -> SourcesFile:
+        """The project's domains extend the package's."""
+        own = read_toml(SourcesFile, self._file("rubric", "sources.toml"))
+        return own.model_copy(update={"domains": _shipped_domains() | own.domains})
 
     def prompt(self, call: str) -> Prompt[Any]:
         version = getattr(self.settings.prompts, call)
         return read_prompt(self._file("prompts", f"{version}.md"), HEADERS.get(call, NoHeader))
 
     def _read_rubric(self, name: str) -> Rubric:
-        """`locked.toml`, then the dataset's profile, then its own `dials`."""
+        """`locked.toml`, then the dataset's profile, its depth, and its own `dials`."""
         dataset = self.dataset(name)
-        locked = read_toml(RubricFile, self._file("rubric", "locked.toml"))
-        profile = read_toml(RubricFile, self._file("rubric", f"{dataset.rubric}.toml"))
-        dials = Dials.model_validate(locked.stated() | profile.stated())
+        locked, profile = self.rubric_file("locked"), self.rubric_file(dataset.rubric)
+        preset = QUICK if dataset.depth == "quick" else {}
+        dials = Dials.model_validate(locked.stated() | profile.stated() | preset)
         rubric = Rubric(name=dataset.rubric, version=profile.version, dials=dials)
         return rubric.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
 

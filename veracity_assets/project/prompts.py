@@ -2,14 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, Self, TypeVar
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import Field, field_validator
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
 from veracity_assets.project.dials import Share
-from veracity_assets.project.ladder import ladder_type
+from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.validation import Strict, parse_toml, read_text, validate
 
 LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(?P<header>.*?)^\+\+\+[ \t]*$(?P<body>.*)", re.S | re.M)
@@ -42,7 +42,7 @@ class DirectionHeader(LeafTemplate):
 
     sentences: Annotated[int, Field(ge=1, le=50)] = 2
     with_title: bool = True
-    with_closing_sentence: list[Annotated[str, AfterValidator(ladder_type)]] = Field(
+    with_closing_sentence: list[SourceType] = Field(
         default_factory=lambda: ["peer_reviewed", "preprint"]
     )
     skip_below: Share = 0.65
@@ -76,6 +76,9 @@ class Prompt(Strict, Generic[Header]):
     def stamp(self) -> str:
         """Names this exact text, even when a file was edited without a new version."""
         return f"{self.version}@{self.sha256[:8]}"
+
+    def plus(self, guidance: str | None) -> Self:
+        return self.model_copy(update={"body": f"{self.body}\n\n{guidance}"}) if guidance else self
 
 
 def read_prompt(path: Path, header: type[Header]) -> Prompt[Header]:

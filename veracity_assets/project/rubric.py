@@ -11,6 +11,7 @@ from veracity_assets.project.dials import (
     GatheringDials,
     MappingDials,
     ScoringDials,
+    TrustDials,
 )
 from veracity_assets.project.validation import Strict, validate
 
@@ -23,11 +24,12 @@ class RubricFile(Strict):
     scoring: ScoringDials = Field(default_factory=ScoringDials)
     clustering: ClusteringDials = Field(default_factory=ClusteringDials)
     mapping: MappingDials = Field(default_factory=MappingDials)
+    trust: TrustDials = Field(default_factory=TrustDials)
     gathering: GatheringDials = Field(default_factory=GatheringDials)
 
     def stated(self) -> dict[str, object]:
         """The dials that this file sets."""
-        groups = (self.scoring, self.clustering, self.mapping, self.gathering)
+        groups = (self.scoring, self.clustering, self.mapping, self.trust, self.gathering)
         return {k: v for group in groups for k, v in group.model_dump(exclude_unset=True).items()}
 
 

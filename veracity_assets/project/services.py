@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
-from veracity_assets.project.ladder import ladder_type
+from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.validation import Strict
 
 PUBLIC_SOURCES = {
@@ -57,6 +57,7 @@ class ChatJudgeSettings(Remote):
     provider: Literal["openai", "anthropic"]
     base_url: Address
     model: Annotated[str, Field(min_length=1)]
+    vendor: str | None = None
     api_key_env: Annotated[str, AfterValidator(_variable)] | None = None
     max_tokens: Annotated[int, Field(ge=1)] = 4096
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
@@ -91,7 +92,7 @@ class WebCollection(Remote):
     source: Literal["wikipedia", "europepmc", "searxng"]
     contact: Annotated[str, AfterValidator(_contact)]
     base_url: Address | None = None
-    source_type: Annotated[str, AfterValidator(ladder_type)] | None = None
+    source_type: SourceType | None = None
     edition: str = ""
     fetch_pages: bool = True
     private_hosts: tuple[str, ...] = ()

@@ -1,12 +1,14 @@
 """`veracity.toml`: collections, datasets and judges. docs/settings.md explains each key."""
 
 import re
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator, model_validator
 
 from veracity_assets.errors import suggest
-from veracity_assets.project.ladder import ladder_type
+from veracity_assets.project.dials import Depth
+from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.services import ChatJudgeSettings, WebCollection
 from veracity_assets.project.validation import Strict
 
@@ -26,7 +28,7 @@ Dtype = Literal["auto", "float32", "bfloat16"]
 
 class Collection(Strict):
     path: Annotated[str, Field(min_length=1)]
-    source_type: Annotated[str, AfterValidator(ladder_type)] = "unknown"
+    source_type: SourceType = "unknown"
     columns: dict[str, str] = Field(default_factory=dict)
     where: str | None = None
 
@@ -38,7 +40,12 @@ class Dataset(Strict):
     rubric: Name = "locked"
     judges: Annotated[tuple[str, ...], Field(min_length=1)] = ("local",)
     writer: str | None = None
+    advisor: str | None = None
+    depth: Depth = "standard"
+    triage: bool = False
     extract: bool = False
+    as_of: date | None = None
+    baseline_snapshot: Annotated[str, Field(min_length=1)] | None = None
     exclude_domains: tuple[str, ...] = ()
     dials: dict[str, Any] = Field(default_factory=dict)
     columns: dict[str, str] = Field(default_factory=dict)
@@ -60,6 +67,7 @@ class LocalJudgeSettings(Strict):
     directness_model: str = CROSS_ENCODER
     dtype: Dtype = "auto"
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
+    vendor: str | None = None
 
 
 class SearchSettings(Strict):
@@ -70,6 +78,7 @@ class SearchSettings(Strict):
 
 class PromptVersions(Strict):
     extract: Name = "extract_v1"
+    triage: Name = "triage_v1"
     decompose: Name = "decompose_v1"
     queries: Name = "queries_v1"
     queries_side: Name = "queries_side_v1"
@@ -79,6 +88,11 @@ class PromptVersions(Strict):
     roots: Name = "roots_v1"
     roots_canon: Name = "roots_canon_v2"
     baseline: Name = "baseline_v1"
+    wording: Name = "wording_v1"
+    context: Name = "context_v1"
+    advisor: Name = "advisor_v1"
+    guidance: Name = "guidance_v1"
+    follow_up: Name = "follow_up_v1"
 
     @model_validator(mode="after")
     def _of_their_call(self) -> Self:
@@ -133,11 +147,14 @@ class Settings(Strict):
         for name, dataset in self.datasets.items():
             references = [("collections", "collections", used) for used in dataset.collections]
             references += [("judges", "judges", used) for used in dataset.judges]
-            references += [("writer", "judges", dataset.writer)] if dataset.writer else []
+            roles = {"writer": dataset.writer, "advisor": dataset.advisor}
+            references += [(role, "judges", used) for role, used in roles.items() if used]
             for key, table, used in references:
                 if used not in (defined := getattr(self, table)):
                     raise ValueError(
                         f"datasets.{name}.{key}: there is no [{table}.{used}]. "
                         + suggest(used, defined)
                     )
+            if dataset.advisor and not isinstance(self.judges[dataset.advisor], ChatJudgeSettings):
+                raise ValueError(f"datasets.{name}.advisor: it takes a chat judge to give reasons")
         return self

@@ -6,20 +6,24 @@ from dataclasses import dataclass
 from typing import Literal
 
 from veracity_assets.project.dials import GatheringDials
+from veracity_assets.project.ladder import TYPE_RANKS
+from veracity_assets.verify.gathering.mapping import side_terms
 from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import ClaimRecord, Json
 
-Kind = Literal["dial", "ladder", "prompt", "judge", "writer", "search"]
+Kind = Literal["dial", "ladder", "prompt", "judge", "writer", "search", "depth", "advisor"]
 
+OF_DIRECTION = {"direction", "guidance", "support_min", "refute_min", *side_terms("")}
 SHAPED_BY = {
     "quality": {"quality", "quality_from"},
     "basis": {"direction"},
     "directness": {"directness", "directness_midpoint", "directness_spread"},
-    "direction": {"direction", "support_min", "refute_min"},
-    "strength": {"direction", "support_min", "refute_min"},
+    "direction": OF_DIRECTION,
+    "strength": OF_DIRECTION,
 }
 """The prompts and dials behind each of a judgment's numbers."""
 OF_DOCUMENT = ("excerpt", "title", "heading", "source_type", "retracted", "root")
+OF_STANDING = ("status", "age_days", "cited_by", "misaligned")
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,9 @@ def causes_of(
     if _clusters(before) != _clusters(after):
         causes += _of_writer(changes, "roots", "roots_canon")
     causes += _of_pools(before, after, changes, is_explained=bool(causes))
+    causes += _of_standing(before, after)
+    if bool(before.inputs.get("gate_flags")) != bool(after.inputs.get("gate_flags")):
+        causes.append("it was escalated" if after.inputs["gate_flags"] else "it was not escalated")
     if _has_failures(before) != _has_failures(after):
         causes.append("calls failed" if _has_failures(after) else "failed calls were answered")
     return list(dict.fromkeys(causes))
@@ -80,7 +87,8 @@ def _of_judgments(
         differing = [number for number in SHAPED_BY if then[number] != now[number]]
         for change in changes:
             if change.kind == "ladder":
-                is_cause = change.name == items[key[:2]]["source_type"]
+                named = set(change.name.split(".")) & set(TYPE_RANKS)
+                is_cause = "quality" in differing and named <= {items[key[:2]]["source_type"]}
             elif change.kind == "judge":
                 is_cause = bool(differing) and change.name == now["judge"]
             else:
@@ -116,9 +124,20 @@ def _of_pools(
         yield f"document {key[1]} {event}"
 
 
+def _of_standing(before: ClaimRecord, after: ClaimRecord) -> Iterator[str]:
+    """Where the ladder read other facts of the same item."""
+    old = _keyed(before, "provenance")
+    for key, now in _keyed(after, "provenance").items():
+        if differing := [name for name in OF_STANDING if old.get(key, now)[name] != now[name]]:
+            yield f"document {key[1]} has another {' and '.join(differing)}"
+
+
 def _keyed(record: ClaimRecord, part: str) -> dict[tuple[str, ...], Json]:
     names = ("leaf_id", "item_id", "judge")
-    return {tuple(row[name] for name in names if name in row): row for row in record.inputs[part]}
+    return {
+        tuple(row[name] for name in names if name in row): row
+        for row in record.inputs.get(part, ())
+    }
 
 
 def _has_failures(record: ClaimRecord) -> bool:
@@ -134,9 +153,17 @@ def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
             return ", ".join(map(model, stated.values()))
         return f"{stated['name']}@{str(stated['revision'])[:8]} ({stated['dtype']})"
 
+    ladder = manifest.ladder.model_dump(mode="json")
     groups: dict[Kind, dict[str, str]] = {
         "dial": {name: json.dumps(value) for name, value in manifest.rubric.dials},
-        "ladder": {name: str(rank) for name, rank in manifest.ladder.type_rank.items()},
+        "ladder": {name: str(rank) for name, rank in ladder.pop("type_rank").items()}
+        | {
+            f"{table}.{name}": json.dumps(value)
+            for table, own in ladder.items()
+            for name, value in (own.items() if isinstance(own, dict) else enumerate(own))
+        },
+        "depth": {"of the dataset": manifest.depth},
+        "advisor": {"model": model(manifest.advisor)} if manifest.advisor else {},
         "prompt": {
             call: f"{p['version']}@{p['sha256'][:8]}" for call, p in manifest.prompts.items()
         },

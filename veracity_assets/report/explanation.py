@@ -5,20 +5,26 @@ from typing import Any
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.verify.claims.tree import Node
+from veracity_assets.verify.gathering.ladder_weight import ladder_factors
+from veracity_assets.verify.gathering.provenance import PROVENANCE
+from veracity_assets.verify.scoring.evidence import COMPUTED
 from veracity_assets.verify.scoring.leaves import weigh
-from veracity_assets.verify.scoring.verdicts import COMPUTED
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import STATED, ClaimRecord, Json, evidence_of
+from veracity_assets.verify.snapshots.records import STATED, ClaimRecord, Json, evidence_of, part_of
 
 UNWEIGHED = dict.fromkeys(("weight", "cluster_rank", "item_mass", "push"))
 
 
-def explain_published(snapshot: Snapshot, dataset: str, claim_id: str) -> Json:
+def record_of(snapshot: Snapshot, dataset: str, claim_id: str) -> ClaimRecord:
     if claim_id not in snapshot.index:
         hint = suggest(claim_id, snapshot.index)
         raise VeracityError(f"'{dataset}' has no claim with the id '{claim_id}'. {hint}")
-    explanation = explain(snapshot.manifest, snapshot.claim(claim_id))
+    return snapshot.claim(claim_id)
+
+
+def explain_published(snapshot: Snapshot, dataset: str, claim_id: str) -> Json:
+    explanation = explain(snapshot.manifest, record_of(snapshot, dataset, claim_id))
     return {"dataset": dataset, "snapshot_id": snapshot.id} | explanation
 
 
@@ -30,6 +36,11 @@ def explain(manifest: Manifest, record: ClaimRecord) -> Json:
     return {
         **{name: record.inputs[name] for name in STATED},
         **{name: record.numbers[name] for name in COMPUTED},
+        **record.numbers.get("trust", {}),
+        "depth": "full" if record.inputs.get("gate_flags") else manifest.depth,
+        "escalation": next(iter(record.inputs.get("gate_flags", ())), None),
+        "advice": next(iter(record.inputs.get("advice", ())), None),
+        "examinations": record.inputs.get("examinations", []),
         "rubric": rubric.model_dump(mode="json") | {"is_locked": rubric.is_locked},
         "judges": sorted(manifest.judges),
         "leaves": [_leaf(leaf, record, items) for leaf in searched],
@@ -47,6 +58,9 @@ def _items(manifest: Manifest, record: ClaimRecord) -> list[Json]:
         (item["leaf_id"], item["item_id"]): record.with_texts(item) | {"judgments": []}
         for item in record.inputs["items"]
     }
+    provenance = part_of([record], PROVENANCE).drop("claim_id")
+    for row in provenance.with_columns(**ladder_factors(manifest.ladder)).iter_rows(named=True):
+        items[row.pop("leaf_id"), row.pop("item_id")]["provenance"] = row
     for judgment in map(record.with_texts, record.inputs["judgments"]):
         item = judgment.pop("leaf_id"), judgment.pop("item_id")
         items[item]["judgments"].append(

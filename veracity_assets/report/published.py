@@ -8,9 +8,7 @@ import polars as pl
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.store import catalog
 from veracity_assets.store.warehouse import Warehouse
-from veracity_assets.verify.snapshots.folder import Snapshot
-
-SHORTEST_PREFIX = 4
+from veracity_assets.verify.snapshots.folder import Snapshot, starting_with
 
 
 class Published:
@@ -41,10 +39,8 @@ class Published:
         named = re.fullmatch(r"(.*?)(?:~(\d{1,9}))?", reference, re.S)
         if named and named[1] in datasets:
             return self.latest(named[1], int(named[2] or 0))
-        folders = {path.name: path for path in self._warehouse.snapshots.glob("[0-9a-f]*")}
-        matches = [path for name, path in folders.items() if name.startswith(reference)]
-        if len(matches) == 1 and len(reference) >= SHORTEST_PREFIX:
-            return Snapshot(matches[0])
+        if folder := starting_with(self._warehouse.snapshots, reference):
+            return Snapshot(folder)
         raise VeracityError(
             f"'{reference}' is not a folder, a dataset that has run, or the start of just one "
             f"snapshot's id. {suggest(reference, datasets)}"

@@ -5,17 +5,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.verify.scoring.verdicts import SCORING_VERSION
+from veracity_assets.verify.claims.triage import TRIAGE
+from veracity_assets.verify.gathering.provenance import PROVENANCE
+from veracity_assets.verify.second_look.advisor import ADVICE
+from veracity_assets.verify.second_look.examination import EXAMINATIONS
 from veracity_assets.verify.snapshots.folder import Snapshot, snapshot_id
+from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import (
     BY_HASH,
     ClaimRecord,
+    Json,
     claim_numbers,
     evidence_of,
+    part_of,
     text_hash,
 )
+from veracity_assets.verify.snapshots.vanished import VANISHED
+from veracity_assets.verify.trust.assessment import assess
+from veracity_assets.verify.trust.cases import Signals, build_cases
+from veracity_assets.verify.verdicts import SCORING_VERSION
 
 TOLERANCE = 1e-9
+WITHOUT_TRUST = "1"
+"""The version of the arithmetic that stopped at p and the verdict."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +39,7 @@ class Mismatch:
 
 def reproduce(snapshot: Snapshot) -> list[Mismatch]:
     manifest = snapshot.manifest
-    if manifest.scoring_version != SCORING_VERSION:
+    if manifest.scoring_version not in (WITHOUT_TRUST, SCORING_VERSION):
         raise VeracityError(
             f"{snapshot.folder} was scored by version {manifest.scoring_version} of the "
             f"arithmetic, and this Veracity has version {SCORING_VERSION}. Upgrade Veracity."
@@ -49,13 +61,29 @@ def reproduce(snapshot: Snapshot) -> list[Mismatch]:
             intact.append(record)
             found += [Mismatch(claim_id, problem) for problem in _altered_texts(record)]
 
-    evidence = evidence_of(intact, manifest.judges)
-    numbers = claim_numbers(*evidence.score(manifest.rubric.dials), evidence.searches)
+    numbers = _recomputed(intact, manifest)
     return found + [
         Mismatch(record.claim_id, problem)
         for record in intact
         for problem in _differences("numbers", record.numbers, numbers[record.claim_id])
     ]
+
+
+def _recomputed(records: list[ClaimRecord], manifest: Manifest) -> dict[str, Json]:
+    dials = manifest.rubric.dials
+    evidence = evidence_of(records, manifest.judges).grouped(dials)
+    verdicts, leaves = evidence.score(dials)
+    triage, provenance, vanished, examinations, advice = (
+        part_of(records, table) for table in (TRIAGE, PROVENANCE, VANISHED, EXAMINATIONS, ADVICE)
+    )
+    signals = Signals(triage, provenance, vanished, examinations, manifest.voters)
+    cases = build_cases(evidence, leaves, verdicts, signals, manifest.ladder, dials)
+    trust, flags, votes = assess(cases, advice, dials)
+    verdicts = verdicts.join(trust, on="claim_id", how="left")
+    numbers = claim_numbers(verdicts, flags, votes, leaves, evidence.searches)
+    for own in numbers.values() if manifest.scoring_version == WITHOUT_TRUST else ():
+        del own["trust"]
+    return numbers
 
 
 def _altered_texts(record: ClaimRecord) -> Iterator[str]:

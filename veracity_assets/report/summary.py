@@ -1,5 +1,6 @@
 """What a run left behind, in a few counts."""
 
+from collections import Counter
 from typing import Any
 
 import polars as pl
@@ -10,7 +11,9 @@ from veracity_assets.verify.scoring.bands import INSUFFICIENT, VERDICTS
 
 def summarize(published: Published, dataset: str) -> dict[str, Any]:
     snapshot = published.latest(dataset)
-    counts = dict(published.table("verdicts", dataset)["verdict"].value_counts().iter_rows())
+    verdicts = published.table("verdicts", dataset)
+    counts = _counts(verdicts["verdict"])
+    advice = published.table("advice", dataset).filter(pl.col("outcome") != "failed")
     rubric = snapshot.manifest.rubric
     # Under `single_source` a claim is thin when nothing was found, and no profile mends that.
     mostly_thin = 2 * counts.get(INSUFFICIENT, 0) > sum(counts.values())
@@ -18,10 +21,20 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
         "snapshot_id": snapshot.id,
         "rubric": rubric.name,
         "verdicts": {verdict: counts[verdict] for verdict in VERDICTS if verdict in counts},
+        "actions": _counts(verdicts["action"]),
+        "ceilings": _counts(verdicts["ceiling"]),
+        "flags": _counts(published.table("flags", dataset)["flag"]),
+        "escalated": published.table("gate_flags", dataset).height,
+        "advised": advice.height,
+        "revision_rate": (advice["outcome"] == "revises").mean(),
         "cost_per_claim_usd": _cost(published, dataset, sum(counts.values())),
         "polarity": _polarity(published, dataset),
         "abstains_for_want_of_mass": mostly_thin and rubric.name != "single_source",
     }
+
+
+def _counts(values: pl.Series) -> dict[str, int]:
+    return dict(Counter(values.drop_nulls().sort()).most_common())
 
 
 def _cost(published: Published, dataset: str, claims: int) -> float | None:

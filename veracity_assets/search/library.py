@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from veracity_assets.documents.addresses import domain_of
 from veracity_assets.models.local import STORED_AS
 from veracity_assets.search.outlets import Passage, merge_copies
-from veracity_assets.search.reach import domain_of
 from veracity_assets.search.terms import terms
 
 DENSE_WEIGHT = 2.0

@@ -1,10 +1,8 @@
 """Where a dataset's searches may go, beyond the files of its collections."""
 
-from collections.abc import Collection
-from urllib.parse import urlsplit
-
 from pydantic import Field
 
+from veracity_assets.documents.addresses import host
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import WebCollection, endpoint
 from veracity_assets.project.validation import Strict
@@ -40,17 +38,3 @@ def reach(project: Project, dataset: str) -> Reach:
         web={n: WebSource.of(n, one) for n, one in named.items() if isinstance(one, WebCollection)},
         exclude_domains=tuple(sorted({host(domain) for domain in own.exclude_domains} - {""})),
     )
-
-
-def host(url: str | None) -> str:
-    try:
-        name = urlsplit(url if url and "//" in url else f"//{url or ''}").hostname or ""
-    except ValueError:
-        return ""
-    return name.removeprefix("www.").strip(".")
-
-
-def domain_of(url: str | None, domains: Collection[str]) -> str | None:
-    """The most particular of `domains` that the URL is in."""
-    parts = host(url).split(".")
-    return next((d for at in range(len(parts)) if (d := ".".join(parts[at:])) in domains), None)

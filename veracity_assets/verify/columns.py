@@ -1,5 +1,10 @@
 """Columns and keys that the job's tables share."""
 
+from collections import defaultdict
+from typing import Any
+
+import polars as pl
+
 from veracity_assets.store.schema import TEXT, Column
 
 CLAIM_ID = Column("claim_id", TEXT, "The claim's `id`, or a hash of its text and `as_of`.")
@@ -10,3 +15,11 @@ JUDGE = Column("judge", TEXT, "The judge's name.")
 LEAF = ("claim_id", "leaf_id")
 ITEM = (*LEAF, "item_id")
 JUDGMENT = (*ITEM, "judge")
+
+
+def by_claim(frame: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
+    """Each claim's rows, without their `claim_id`. A claim that has none gives an empty list."""
+    rows = defaultdict(list)
+    for row in frame.iter_rows(named=True):
+        rows[row.pop("claim_id")].append(row)
+    return rows

@@ -1,5 +1,6 @@
 """What Dagster's UI shows of a table: its description, columns, row count and first rows."""
 
+from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,18 @@ import polars as pl
 
 from veracity_assets.graph.step import Step
 from veracity_assets.models.calls import Tally
+from veracity_assets.report.evaluation.plots import reliability_plot, risk_coverage_plot
+from veracity_assets.report.evaluation.tables import (
+    CALIBRATION,
+    CUTS,
+    RELIABILITY_DIAGRAM,
+    RISK_COVERAGE,
+)
 from veracity_assets.store.schema import SQL_TYPES, Table
 
 PREVIEW_ROWS = 5
 PREVIEW_CHARS = 120
+SHOWN_WHOLE = {("setting",), CALIBRATION.key}
 
 
 def description(step: Step) -> str:
@@ -36,13 +45,31 @@ def of_output(
     (main, frame), *others = frames.items()
     return {
         "dagster/row_count": frame.height,
-        "preview": _preview(frame if main.key == ("setting",) else frame.head(PREVIEW_ROWS)),
+        "preview": _preview(frame if main.key in SHOWN_WHOLE else frame.head(PREVIEW_ROWS)),
         "file": dg.MetadataValue.path(files[main.name]),
         "recomputed": tally is not None,
         "model_calls": tally.model_calls if tally else 0,
         "cached_calls": tally.cached_calls if tally else 0,
         **{f"{table.name} rows": other.height for table, other in others},
+        **(_of_calibration(frames) if main is CALIBRATION and frame.height else {}),
     }
+
+
+def _of_calibration(frames: Mapping[Table, pl.DataFrame]) -> dict[str, Any]:
+    """Dagster plots each number from run to run, which shows drift."""
+    plots = {
+        "reliability diagram": reliability_plot(frames[RELIABILITY_DIAGRAM]),
+        "risk against coverage": risk_coverage_plot(frames[RISK_COVERAGE]),
+    }
+    images = (
+        f"![{name}](data:image/svg+xml;base64,{b64encode(svg.encode()).decode()})"
+        for name, svg in plots.items()
+    )
+    figures = dict(frames[CALIBRATION].select("figure", "value").drop_nulls().iter_rows())
+    return {
+        "plots": dg.MetadataValue.md(" ".join(images)),
+        "cuts": _preview(frames[CUTS]),
+    } | figures
 
 
 def _preview(frame: pl.DataFrame) -> dg.TableMetadataValue:

@@ -6,10 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.documents.addresses import domain_of
 from veracity_assets.documents.document import CORPUS
+from veracity_assets.documents.registry import Registry
 from veracity_assets.hashing import text_digest
 from veracity_assets.models.calls import Calls
-from veracity_assets.search.reach import Reach, WebSource, domain_of
+from veracity_assets.search.reach import Reach, WebSource
 from veracity_assets.search.web.hit import Hit
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, TEXTS, TIMESTAMP, Column, Table
 
@@ -42,7 +44,7 @@ Row = dict[str, Any]
 
 
 def search_web(
-    queries: Sequence[str], reach: Reach, limit: int, calls: Calls
+    queries: Sequence[str], reach: Reach, registry: Registry, limit: int, calls: Calls
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     pages: list[Row] = []
     searches = []
@@ -51,7 +53,7 @@ def search_web(
             pages += found or []
             doc_ids = None if found is None else [page["doc_id"] for page in found]
             searches.append({"collection": source.name, "query": query, "doc_ids": doc_ids})
-    return latest(WEB_PAGES.frame(pages)), WEB_SEARCHES.frame(searches)
+    return registry.classify(latest(WEB_PAGES.frame(pages))), WEB_SEARCHES.frame(searches)
 
 
 def latest(*pages: pl.DataFrame) -> pl.DataFrame:
@@ -90,7 +92,8 @@ def _pages(
             hit = hit.model_copy(update={"doc_id": f"{hit.url}#{text_digest(hit.text or '')[:8]}"})
         return dict(hit) | {
             "collection": source.name,
-            "source_type": source.source_type or hit.source_type,
+            "stated_type": source.source_type or hit.source_type,
+            "stated_status": hit.status,
             "text": hit.text or "",
             "cites": [],
             "fetched_at": at,

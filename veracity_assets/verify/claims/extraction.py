@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from typing import Annotated, Any
 
 import polars as pl
@@ -11,6 +12,7 @@ from pydantic import Field
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.document import CORPUS
+from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.sections import section_spans
 from veracity_assets.documents.sentences import Span, sentence_spans
 from veracity_assets.errors import VeracityError
@@ -47,6 +49,7 @@ class Articles:
     files: CollectionFiles
     shard: int
     shards: int
+    as_of: date | None
 
 
 class Claim(Reply):
@@ -69,12 +72,13 @@ def extract_claims(
         rows = list(_written(passages, writer.chat, prompt, calls))
     else:
         rows = [row for article, span in passages for row in _sentences(article, span)]
-    return CLAIMS.frame(rows).unique("claim_id", keep="first", maintain_order=True)
+    claims = CLAIMS.frame(row | {"as_of": articles.as_of} for row in rows)
+    return claims.unique("claim_id", keep="first", maintain_order=True)
 
 
 def _read(articles: Articles) -> Iterator[Row]:
     location = articles.files.location
-    corpus, rejected = read_corpus(articles.files, CORPUS.frame())
+    corpus, rejected = read_corpus(articles.files, Registry({}), CORPUS.frame())
     for name, cause in rejected.select("input", "cause").iter_rows():
         raise VeracityError(f"{location}: {name}: {cause}.")
     for article in corpus.iter_rows(named=True):

@@ -17,6 +17,7 @@ SPELLINGS = {
 }
 LABELS = tuple(SPELLINGS)
 USUAL = {word: label for label, words in SPELLINGS.items() for word in words.split(", ")}
+DOCUMENT_LABELS = {"supporting_doc_ids": "supported", "refuting_doc_ids": "refuted"}
 
 
 class Labels:
@@ -36,6 +37,15 @@ class Labels:
             return None
         sides = {self._read(row, label) for labels in evidence.values() for label in labels}
         return sides.pop() if len(sides) == 1 else "neither"
+
+    def of_documents(self, row: Row) -> dict[str, list[str] | None]:
+        """The documents labelled for the claim, and against it. None where none were labelled."""
+        evidence = labelled_evidence(row)
+        sides = {doc: {self._read(row, x) for x in own} for doc, own in (evidence or {}).items()}
+        return {
+            column: None if evidence is None else [doc for doc in sides if sides[doc] == {label}]
+            for column, label in DOCUMENT_LABELS.items()
+        }
 
     def _read(self, row: Row, written: str) -> str:
         if _plain(written) not in self._known:

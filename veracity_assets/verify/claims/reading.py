@@ -1,14 +1,15 @@
 """Reading a dataset's claims."""
 
 import json
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from veracity_assets.documents.dates import date_column
+from veracity_assets.documents.dates import date_column, moment_column
 from veracity_assets.documents.decoding import read_text, suffix
+from veracity_assets.documents.document import SCOPE
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError
@@ -29,6 +30,7 @@ CLAIM_LAYOUT = Layout(
             for name in (
                 *("label", "as_of", "event_date", "domain", "tree"),
                 *("submitter", "submitted_at", "evidence", "cited_doc_ids"),
+                *(column.name for column in SCOPE),
             )
         },
     },
@@ -37,13 +39,17 @@ CLAIM_LAYOUT = Layout(
 DATES = ("as_of", "event_date")
 
 CLAIM = Column("claim", TEXT, "The claim's text.")
-STATED = (
-    Column("label", TEXT, "The gold label.", nullable=True, among=LABELS),
+CIRCUMSTANCES = (
     Column("as_of", DATE, "Nothing published later is retrieved.", nullable=True),
     Column("event_date", DATE, "When what it describes happened.", nullable=True),
-    Column("domain", TEXT, "Its subject.", nullable=True),
+    Column("domain", TEXT, "Its field, such as medicine.", nullable=True),
+    *SCOPE,
     Column("submitter", TEXT, "Who sent it in.", nullable=True),
-    Column("submitted_at", TEXT, "When, as written.", nullable=True),
+    Column("submitted_at", TEXT, "When, in ISO 8601 and UTC.", nullable=True),
+)
+STATED = (
+    Column("label", TEXT, "The gold label.", nullable=True, among=LABELS),
+    *CIRCUMSTANCES,
     Column("extracted_from", TEXT, "The article that it was extracted from.", nullable=True),
     Column("extracted_span", TEXT, "The article's words that assert it.", nullable=True),
     Column("extracted_start", INTEGER, "Where those start.", nullable=True),
@@ -63,6 +69,8 @@ CLAIMS = Table(
         Column("tree", TEXT, "The tree given with it, as JSON.", nullable=True),
         *STATED,
         Column("relevant_doc_ids", TEXTS, "From `cited_doc_ids`, or else from `evidence`."),
+        Column("supporting_doc_ids", TEXTS, "Those that `evidence` labels as for it.", True),
+        Column("refuting_doc_ids", TEXTS, "Those that it labels as against it.", True),
         Column("extraction_failed", BOOLEAN, "True for a passage whose claims are missing.", True),
     ),
 )
@@ -74,10 +82,11 @@ def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
         why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
         raise VeracityError(f"{path}: no claims; {why}.")
     labels = Labels(dataset.labels)
-    dates = zip(*(date_column(rows, column) for column in DATES), strict=True)
+    dates = [*(date_column(rows, column) for column in DATES), moment_column(rows, "submitted_at")]
     claims: dict[str, tuple[Row, dict[str, Any]]] = {}
-    for row, (as_of, event_date) in zip(rows, dates, strict=True):
-        claim = _claim(row, labels, as_of, event_date)
+    for row, *own_dates in zip(rows, *dates, strict=True):
+        claim = _claim(row, labels, *own_dates)
+        claim["as_of"] = claim["as_of"] or dataset.as_of
         first_row, first = claims.setdefault(claim["claim_id"], (row, claim))
         if first != claim:
             differing = next(key for key in first | claim if first.get(key) != claim.get(key))
@@ -91,7 +100,9 @@ def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
 
 
 def shard_claims(claims: pl.DataFrame, shards: int) -> list[pl.DataFrame]:
-    numbers = pl.Series([shard_of(name, shards) for name in claims["claim_id"]], dtype=INTEGER)
+    """A submitter's claims stay together, because each is read against those before it."""
+    names = claims["submitter"].str.to_lowercase().fill_null(claims["claim_id"])
+    numbers = pl.Series([shard_of(name, shards) for name in names], dtype=INTEGER)
     return [claims.filter(numbers == shard) for shard in range(shards)]
 
 
@@ -110,7 +121,9 @@ def _rows(path: Path, dataset: Dataset) -> list[Row]:
     return [Row(path, f"line {number}", {"claim": line}) for number, line in lines if line.strip()]
 
 
-def _claim(row: Row, labels: Labels, as_of: date | None, event_date: date | None) -> dict[str, Any]:
+def _claim(
+    row: Row, labels: Labels, as_of: date | None, event_date: date | None, sent: datetime | None
+) -> dict[str, Any]:
     text = " ".join((row.text("claim") or "").split())
     if not text:
         raise row.error("the claim is empty.")
@@ -126,7 +139,11 @@ def _claim(row: Row, labels: Labels, as_of: date | None, event_date: date | None
         "as_of": as_of,
         "event_date": event_date,
         "relevant_doc_ids": row.texts("cited_doc_ids") or list(labelled_evidence(row) or ()),
-    } | {name: row.text(name) for name in ("domain", "submitter", "submitted_at")}
+        "submitted_at": sent and (sent.astimezone(UTC) if sent.tzinfo else sent).isoformat()[:19],
+        **labels.of_documents(row),
+        **{name: row.text(name) for name in ("domain", "submitter")},
+        **{column.name: "; ".join(row.texts(column.name)) or None for column in SCOPE},
+    }
     own = {
         # Polars reads `*` and `^...$` as patterns rather than names.
         f"input_{name}" if name in CLAIMS.names or name[:1] in "*^" else name: value

@@ -1,13 +1,11 @@
 """Asking each judge which way an excerpt points."""
 
 from collections.abc import Callable, Iterator, Sequence
-from textwrap import shorten
 from typing import Any, Literal
 
 import polars as pl
 from pydantic import field_validator
 
-from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.models.calls import Calls, Question
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import Reply, Unit
@@ -17,12 +15,10 @@ from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, C
 from veracity_assets.verify.claims.quotations import locate
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF, LEAF_ID
 from veracity_assets.verify.gathering.directness import chat_request
-from veracity_assets.verify.gathering.frozen import GATE_MAPPING
+from veracity_assets.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.verify.gathering.mapping import LOGITS, directness
+from veracity_assets.verify.gathering.premises import best_sentences, premise
 from veracity_assets.verify.scoring.leaves import BASES
-
-TITLE_CHARS = 300
-"""So that no title leaves the NLI model without room for the quote."""
 
 QUOTE = Column("quote", TEXT, "The sentences that the direction was read from.", nullable=True)
 STATUS = Column(
@@ -84,7 +80,7 @@ def ask_direction(
         .join(leaves, on=LEAF)
         .with_columns(
             direction_prompt=pl.lit(prompt.stamp),
-            is_direct=directness(GATE_MAPPING) >= least,
+            is_direct=directness(GATE_DIALS) >= least,
         )
         .with_columns(
             status=pl.when("retracted")
@@ -128,9 +124,9 @@ def _ask_chat(
     word: Callable[[str], str],
 ) -> Iterator[dict[str, Any]]:
     requests = [chat_request(item, word(item["leaf"])) for item in items]
-    for item, reply in zip(
-        items, calls.chat(model, prompt, Direction, requests, call), strict=True
-    ):
+    guidance = [item["guidance"] for item in items]
+    replies = calls.chat(model, prompt, Direction, requests, call, guidance)
+    for item, reply in zip(items, replies, strict=True):
         if reply is None:
             yield {}
         else:
@@ -149,12 +145,9 @@ def _ask_local(
     word: Callable[[str], str],
 ) -> Iterator[dict[str, Any]]:
     header = prompt.header
-    quotes = _best_sentences(items, name, judge, header, calls)
+    quotes = best_sentences(items, name, judge, header, calls)
     pairs = [
-        (
-            _under_title(items[at]["title"], quote) if header.with_title else quote,
-            header.about(word(items[at]["leaf"])),
-        )
+        (premise(items[at]["title"], quote, header), header.about(word(items[at]["leaf"])))
         for at, quote in quotes.items()
     ]
     question = Question(call, prompt.version, name, [items[at]["claim_id"] for at in quotes])
@@ -166,44 +159,3 @@ def _ask_local(
             yield {"status": "ok", "quote": quotes[at], **dict(logits)}
         else:
             yield {}
-
-
-def _under_title(title: str | None, quote: str) -> str:
-    title = shorten(title or "", TITLE_CHARS, placeholder="")
-    if title in quote:
-        return quote
-    return f"{title}{'' if title[-1] in '.?!' else '.'} {quote}"
-
-
-def _best_sentences(
-    items: Sequence[dict[str, Any]],
-    name: str,
-    judge: LocalJudge,
-    header: DirectionHeader,
-    calls: Calls,
-) -> dict[int, str]:
-    """The NLI model is faster and more often right on a few sentences than on a whole excerpt."""
-    count = header.sentences
-    sentences = [
-        [" ".join(span.of(item["excerpt"]).split()) for span in sentence_spans(item["excerpt"])]
-        for item in items
-    ]
-    pairs = [
-        (item["leaf"], sentence)
-        for item, own in zip(items, sentences, strict=True)
-        for sentence in (own if len(own) > count else ())
-    ]
-    model = judge.directness
-    replies = dict(zip(pairs, calls.ask(model, pairs, f"{name}: choosing sentences"), strict=True))
-    quotes = {}
-    for at, (item, own) in enumerate(zip(items, sentences, strict=True)):
-        if len(own) > count:
-            scores = [model.decode(r)[0] for s in own if (r := replies[item["leaf"], s])]
-            if len(scores) < len(own):
-                continue
-            best = sorted(range(len(own)), key=scores.__getitem__, reverse=True)[:count]
-            if item["source_type"] in header.with_closing_sentence:
-                best.append(len(own) - 1)
-            own = [own[position] for position in sorted(set(best))]
-        quotes[at] = " ".join(own)
-    return quotes

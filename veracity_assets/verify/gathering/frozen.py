@@ -4,10 +4,8 @@ This is why an edit to a scoring dial, the mapping or the ladder never calls a m
 value here changes which calls every project makes.
 """
 
-from veracity_assets.project.dials import ClusteringDials, MappingDials, ScoringDials
+from veracity_assets.project.dials import Dials
 from veracity_assets.project.ladder import Ladder
 
-GATE_SCORING = ScoringDials()
-GATE_CLUSTERING = ClusteringDials()
-GATE_MAPPING = MappingDials()
+GATE_DIALS = Dials()
 GATE_LADDER = Ladder()

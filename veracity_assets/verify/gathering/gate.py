@@ -6,11 +6,11 @@ from veracity_assets.models.lineup import Panel
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, LEAF, LEAF_ID
-from veracity_assets.verify.gathering import frozen
 from veracity_assets.verify.gathering.clusters import build_clusters
-from veracity_assets.verify.gathering.judgments import build_judgments
+from veracity_assets.verify.gathering.frozen import GATE_DIALS, GATE_LADDER
+from veracity_assets.verify.gathering.judgments import build_judgments, raw_answers
 from veracity_assets.verify.scoring.bands import settled
-from veracity_assets.verify.scoring.leaves import score_leaves
+from veracity_assets.verify.scoring.evidence import Evidence
 
 GATE_SCORES = Table(
     "gate_scores",
@@ -27,7 +27,11 @@ GATE_SCORES = Table(
 )
 
 
-def score_gate(
+def frozen_evidence(
+    triage: pl.DataFrame,
+    nodes: pl.DataFrame,
+    panel: Panel,
+    provenance: pl.DataFrame,
     results: pl.DataFrame,
     searches: pl.DataFrame,
     quality: pl.DataFrame,
@@ -35,16 +39,19 @@ def score_gate(
     direction: pl.DataFrame,
     roots: pl.DataFrame,
     aliases: pl.DataFrame,
-    panel: Panel,
-) -> pl.DataFrame:
-    answers = quality, directness, direction
-    judgments = build_judgments(results, *answers, frozen.GATE_LADDER, frozen.GATE_MAPPING)
-    clusters, searches = build_clusters(results, searches, roots, aliases, frozen.GATE_CLUSTERING)
-    scores = score_leaves(searches, judgments, clusters, list(panel.judges), frozen.GATE_SCORING)
+) -> Evidence:
+    answers = raw_answers(results, provenance, quality, directness, direction, GATE_LADDER)
+    clusters, searches = build_clusters(results, searches, roots, aliases, GATE_DIALS)
+    judgments = build_judgments(answers, GATE_DIALS)
+    return Evidence(triage, nodes, searches, judgments, clusters, list(panel.judges))
+
+
+def score_gate(evidence: Evidence) -> pl.DataFrame:
+    scores = evidence.leaf_scores(GATE_DIALS)
     lacks_against = settled(pl.col("mass_against")) < settled(pl.col("mass_for"))
     return (
         scores.filter(judge=CONSENSUS)
-        .join(results.group_by(LEAF).len("items"), on=LEAF, how="left")
+        .join(evidence.clusters.group_by(LEAF).len("items"), on=LEAF, how="left")
         .with_columns(
             pl.col("items").fill_null(0),
             weaker_side=pl.when(lacks_against).then(pl.lit("against")).otherwise(pl.lit("for")),

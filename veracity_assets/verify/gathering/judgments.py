@@ -7,6 +7,7 @@ from veracity_assets.project.ladder import Ladder
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF_ID
 from veracity_assets.verify.gathering.direction import QUOTE, STATUS
+from veracity_assets.verify.gathering.ladder_weight import ladder_weight
 from veracity_assets.verify.gathering.mapping import direction_and_strength, directness
 from veracity_assets.verify.scoring.leaves import BASES
 
@@ -37,32 +38,39 @@ JUDGMENTS = Table(
 )
 
 
-def build_judgments(
+def raw_answers(
     results: pl.DataFrame,
+    provenance: pl.DataFrame,
     quality_answers: pl.DataFrame,
     directness_answers: pl.DataFrame,
     direction_answers: pl.DataFrame,
     ladder: Ladder,
-    mapping: MappingDials,
 ) -> pl.DataFrame:
-    rank = pl.col("source_type").replace_strict(ladder.type_rank, return_dtype=FLOAT)
-    stated = pl.coalesce("stated_quality", rank)
-    quality = {"model": stated, "ladder": rank, "lower": pl.min_horizontal(stated, rank)}
+    """All that is known of each judgment before the mapping's dials are applied."""
+    asked = quality_answers.with_columns(no_quality=pl.col("stated_quality").is_null())
+    return (
+        direction_answers.join(directness_answers.drop("status"), on=JUDGMENT)
+        .join(asked, on=JUDGMENT, how="left")
+        .join(results.select(*ITEM, "rank", "retracted"), on=ITEM)
+        .join(provenance.select(*ITEM, ladder_weight=ladder_weight(ladder)), on=ITEM)
+        .with_columns(status=pl.when("no_quality").then(pl.lit("failed")).otherwise("status"))
+        .sort(JUDGMENT)
+    )
+
+
+def build_judgments(answers: pl.DataFrame, mapping: MappingDials) -> pl.DataFrame:
+    ladder = pl.col("ladder_weight").round(DECIMALS)
+    stated = pl.coalesce("stated_quality", ladder)
+    quality = {"model": stated, "ladder": ladder, "lower": pl.min_horizontal(stated, ladder)}
     numbers = {
         "quality": pl.when("retracted").then(0).otherwise(quality[mapping.quality_from]),
         "directness": directness(mapping),
         **direction_and_strength(mapping),
         "basis": pl.col("stated_basis").fill_null("unknown"),
     }
-    asked = quality_answers.with_columns(no_quality=pl.col("stated_quality").is_null())
     answered = pl.col("status") != "failed"
     return (
-        direction_answers.join(directness_answers.drop("status"), on=JUDGMENT)
-        .join(asked, on=JUDGMENT, how="left")
-        .join(results.select(*ITEM, "source_type", "retracted"), on=ITEM)
-        .with_columns(status=pl.when("no_quality").then(pl.lit("failed")).otherwise("status"))
-        .with_columns(**{name: pl.when(answered).then(value) for name, value in numbers.items()})
+        answers.with_columns(**{name: pl.when(answered).then(x) for name, x in numbers.items()})
         .with_columns(pl.col("directness", "strength").round(DECIMALS))
         .select(JUDGMENTS.names[1:])
-        .sort(JUDGMENT)
     )

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from veracity_assets.models.lineup import Panel, Writer
+from veracity_assets.models.lineup import Panel, Procedure, Writer
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.verify.claims.extraction import CLAIMS_PER_PASSAGE
 from veracity_assets.verify.claims.written_tree import MOST_LEAVES
 from veracity_assets.verify.gathering.results import first_pass_size
+from veracity_assets.verify.scoring.bands import INCOMPLETE
+from veracity_assets.verify.second_look.escalation import escalates
 
 Counts = dict[tuple[str, str], float]
 """Calls, by judge and call."""
@@ -24,10 +26,12 @@ class Outlook:
     direct_share: float
     second_pass_share: float
     polarity_share: float | None
+    flagged_share: float
+    uncertain_share: float
 
 
-MOST = Outlook(CLAIMS_PER_PASSAGE, MOST_LEAVES, 1, 1, 1)
-LIKELY = Outlook(8, 1.5, 0.5, 0.75, None)
+MOST = Outlook(CLAIMS_PER_PASSAGE, MOST_LEAVES, 1, 1, 1, 1, 1)
+LIKELY = Outlook(8, 1.5, 0.5, 0.75, None, 0.15, 0.4)
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,11 @@ class OpenCalls:
     directness: pl.DataFrame
     direction: pl.DataFrame
     roots: pl.DataFrame
+    verdicts: pl.DataFrame
+    gate_flags: pl.DataFrame
     panel: Panel
     writer: Writer
+    procedure: Procedure
     dials: GatheringDials
 
     def count(self, outlook: Outlook) -> Counts:
@@ -52,13 +59,18 @@ class OpenCalls:
         trees = treeless - passages + new_claims
         # A claim without a tree stands as one leaf, whose searches count as failed already.
         new_leaves = trees * outlook.leaves_per_claim - treeless
-        first, second = (
-            self.searches.filter(failed, retrieval_pass=number).height + new_leaves
-            for number in (1, 2)
+        first, second, third = (
+            self.searches.filter(failed, retrieval_pass=number).height for number in (1, 2, 3)
         )
+        first, second = first + new_leaves, second + new_leaves
+        undecided = self.verdicts.filter(verdict=INCOMPLETE)
+        flagged = outlook.flagged_share * escalates(self.procedure, dials)
+        ungated = undecided.join(self.gate_flags, on="claim_id", how="anti")
+        third += flagged * (self.leaves.join(ungated, on="claim_id").height + new_leaves)
         second *= outlook.second_pass_share * bool(dials.second_pass_items)
         pool = first_pass_size(dials) if self.writer.chat else dials.results_per_query
         items = first * min(pool, dials.max_pool_size) + second * dials.second_pass_items
+        items += third * dials.max_pool_size
 
         counts: Counts = defaultdict(float)
         polarity = dials.polarity_sample and (outlook.polarity_share or dials.polarity_sample)
@@ -80,5 +92,14 @@ class OpenCalls:
             counts[chat.judge, "queries"] = first * bool(dials.queries_per_side)
             counts[chat.judge, "queries_side"] = second * bool(dials.queries_per_side)
             counts[chat.judge, "roots"] = rootless.height + items
-            counts[chat.judge, "roots_canon"] = 2 * pools + first + second
+            counts[chat.judge, "roots_canon"] = 2 * pools + first + second + third
+        claims = undecided.height + new_claims
+        if examiner := self.procedure.examiner:
+            escalated = undecided.height - ungated.height
+            deep = claims if self.procedure.is_deep else escalated + flagged * (claims - escalated)
+            counts[examiner.judge, "queries"] += third
+            counts[examiner.judge, "triage"] = claims if self.procedure.triage else deep
+            counts[examiner.judge, "wording"] = counts[examiner.judge, "context"] = deep
+        if advisor := self.procedure.advisor:
+            counts[advisor.judge, "advisor"] = claims * outlook.uncertain_share
         return counts

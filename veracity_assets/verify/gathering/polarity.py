@@ -10,7 +10,7 @@ from veracity_assets.project.prompts import DirectionHeader, Prompt
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF, LEAF_ID
 from veracity_assets.verify.gathering.direction import DIRECTION, answers_of
-from veracity_assets.verify.gathering.frozen import GATE_MAPPING
+from veracity_assets.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.verify.gathering.mapping import direction_and_strength
 
 POLARITY_CHECKS = Table(
@@ -42,7 +42,7 @@ def check_polarity(
 ) -> pl.DataFrame:
     draws = [int(digest(pair)[:8], 16) / 16**8 for pair in results.select(ITEM).iter_rows()]
     sample = results.filter(pl.Series(draws, dtype=pl.Float64) < dials.polarity_sample)
-    direction = direction_and_strength(GATE_MAPPING)["direction"]
+    direction = direction_and_strength(GATE_DIALS)["direction"]
     asked = (
         directions.filter(status="ok")
         .select(*JUDGMENT, direction=direction)

@@ -59,10 +59,13 @@ def ask_quality(
         .to_dicts()
     )
     requests = [(item["claim_id"], _blind(item)) for item in items]
+    guidance = [item["guidance"] for item in items]
     return QUALITY.frame(
         item | {"judge": name, "stated_quality": reply and reply.quality}
         for name, model in panel.chat.items()
-        for item, reply in zip(items, calls.chat(model, prompt, Quality, requests), strict=True)
+        for item, reply in zip(
+            items, calls.chat(model, prompt, Quality, requests, guidance=guidance), strict=True
+        )
     )
 
 

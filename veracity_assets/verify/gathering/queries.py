@@ -6,8 +6,9 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.models.calls import Calls
+from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.lineup import Writer
+from veracity_assets.models.lineup import Procedure, Writer
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
@@ -50,14 +51,39 @@ def first_queries(
     dials: GatheringDials,
     calls: Calls,
 ) -> pl.DataFrame:
-    count, ready = dials.queries_per_side, leaves.filter(~pl.col("failed")).to_dicts()
-    rows = _unwritten(leaves.filter("failed"))
-    if not writer.chat or not count:
+    return _for_both_sides(leaves, writer.chat, prompt, dials.queries_per_side, calls)
+
+
+def escalated_queries(
+    leaves: pl.DataFrame,
+    earlier: pl.DataFrame,
+    procedure: Procedure,
+    prompt: Prompt[NoHeader],
+    dials: GatheringDials,
+    calls: Calls,
+) -> pl.DataFrame:
+    """New searches, written with the earlier ones in sight."""
+    tried = earlier.group_by(LEAF).agg(tried=pl.col("query").str.join("\n"))
+    again = leaves.join(tried, on=LEAF).sort(LEAF)
+    return _for_both_sides(again, procedure.examiner, prompt, dials.queries_per_side or 1, calls)
+
+
+def _for_both_sides(
+    leaves: pl.DataFrame,
+    model: ChatModel | None,
+    prompt: Prompt[NoHeader],
+    count: int,
+    calls: Calls,
+) -> pl.DataFrame:
+    ready, rows = leaves.filter(~pl.col("failed")).to_dicts(), _unwritten(leaves.filter("failed"))
+    if not model or not count:
         return QUERIES.frame(rows + [r for leaf in ready for r in _rows(leaf, _itself(leaf))])
-    requests = [(leaf["claim_id"], {"statement": leaf["leaf"], "count": count}) for leaf in ready]
-    for leaf, reply in zip(
-        ready, calls.chat(writer.chat, prompt, BothSides, requests), strict=True
-    ):
+    requests = [
+        (leaf["claim_id"], {"statement": leaf["leaf"], "count": count, "tried": leaf.get("tried")})
+        for leaf in ready
+    ]
+    replies = calls.chat(model, prompt, BothSides, requests, guidance=_guidance(ready))
+    for leaf, reply in zip(ready, replies, strict=True):
         if reply is None:
             rows.append(leaf | {"position": 0})
             continue
@@ -96,15 +122,18 @@ def second_queries(
         )
         for leaf in wanting
     ]
-    for leaf, reply in zip(
-        wanting, calls.chat(writer.chat, prompt, OneSide, requests), strict=True
-    ):
+    replies = calls.chat(writer.chat, prompt, OneSide, requests, guidance=_guidance(wanting))
+    for leaf, reply in zip(wanting, replies, strict=True):
         if reply is None:
             rows.append(leaf | {"position": 0})
         else:
             written = [(query, leaf["weaker_side"]) for query in reply.queries[:count]]
             rows += _rows(leaf, written) or _rows(leaf, _itself(leaf))
     return QUERIES.frame(rows)
+
+
+def _guidance(leaves: list[Row]) -> list[str | None]:
+    return [leaf["guidance"] for leaf in leaves]
 
 
 def _itself(leaf: Row) -> list[tuple[str, str | None]]:

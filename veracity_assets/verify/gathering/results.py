@@ -28,8 +28,10 @@ from veracity_assets.store.schema import (
 )
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
 
-PASSES = ("first", "second")
-RETRIEVAL_PASS = Column("retrieval_pass", INTEGER, "1, or 2 for the second pass.", between=(1, 2))
+PASSES = ("first", "second", "escalated")
+RETRIEVAL_PASS = Column(
+    "retrieval_pass", INTEGER, "1, 2 for the second pass, 3 when escalated.", between=(1, 3)
+)
 
 RETRIEVAL_RESULTS = Table(
     "retrieval_results",
@@ -101,7 +103,7 @@ def find_items(
     """What pass `number` adds to the `earlier` items. One failed search fails the leaf's pass."""
     pools = _by_leaf(earlier.select(*ITEM, "collection", "outlets", "copy_group"))
     asked = _by_leaf(queries.join(leaves, on=LEAF).sort(*LEAF, "position"))
-    most = first_pass_size(dials) if number == 1 else dials.second_pass_items
+    most = (first_pass_size(dials), dials.second_pass_items, dials.max_pool_size)[number - 1]
     room = {leaf: min(most, dials.max_pool_size - len(pools[leaf])) for leaf in asked}
     searches = {
         (leaf, row["query"]): Search(

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Container
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import polars as pl
 
+from veracity_assets.documents.addresses import DOI, address
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.replies import Reply
 from veracity_assets.models.lineup import Writer
@@ -35,7 +35,6 @@ MOST_WRITTEN = 5
 ORIGINAL_TYPES = {"statute", "case_law", "peer_reviewed", "preprint", "guidance", "dataset"}
 """These are origins themselves: whom they quote is not where their findings come from."""
 
-DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#]*\w")
 NAME = r"[A-Z][\w&'\u2019-]*(?:\s(?:of\s|for\s)?(?:the\s)?[A-Z][\w&'\u2019-]*)*"
 ACCORDING_TO = re.compile(rf"\b[Aa]ccording\sto\s(?:the\s)?(?:(?:Dr|Prof|Mr|Mr?s)\.?\s)?({NAME})")
 AGENCY = (
@@ -48,7 +47,6 @@ WIRE_CREDIT = re.compile(
     re.M,
 )
 SAME_AGENCY = {"ap": "associated press", "afp": "agence france presse"}
-TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|ref|amp")
 
 
 class Roots(Reply):
@@ -86,43 +84,28 @@ def find_roots(
 
 def _roots(item: dict[str, Any], written: list[str], known: Container[str]) -> dict[str, list[str]]:
     """What the document states comes first, then a wire credit, then what a chat writer read."""
-    names = [*filter(None, (_address(item[key] or "") for key in ("doi", "url"))), item["item_id"]]
-    read = [_address(root) or _name(root[:200]) for root in written[:MOST_WRITTEN] if words(root)]
+    names = [*filter(None, (address(item[key]) for key in ("doi", "url"))), item["item_id"]]
+    read = [
+        address(root) or origin_name(root[:200]) for root in written[:MOST_WRITTEN] if words(root)
+    ]
     stated = []
     if root := item["root"]:
         sibling = f"{item['collection']}/{root}"
-        stated = [sibling if sibling in known else _address(root) or _name(root)]
-    credited = [_name(one or other) for one, other in WIRE_CREDIT.findall(item["text"])]
+        stated = [sibling if sibling in known else address(root) or origin_name(root)]
+    credited = [origin_name(one or other) for one, other in WIRE_CREDIT.findall(item["text"])]
     quoted = [
         *(f"doi:{doi.casefold()}" for doi in DOI.findall(item["excerpt"])),
-        *(_name(name) for name in ACCORDING_TO.findall(item["excerpt"])),
+        *(origin_name(name) for name in ACCORDING_TO.findall(item["excerpt"])),
     ]
     if item["source_type"] in ORIGINAL_TYPES:
         roots = [*stated, *read[:1], names[0], *read, *quoted]
     else:
         roots = [*stated, *credited, *read, *quoted, names[0]]
     if item["author"]:
-        roots.append(_name(item["author"]))
+        roots.append(origin_name(item["author"]))
     return {"roots": list(dict.fromkeys(roots)), "names": names}
 
 
-def _name(written: str) -> str:
+def origin_name(written: str) -> str:
     name = " ".join(words(re.sub(r"['\u2019]s\b", "", written))).removeprefix("the ")
     return SAME_AGENCY.get(name, name) or written
-
-
-def _address(written: str) -> str | None:
-    """A DOI or a page's URL, in the one form that all its spellings share."""
-    if doi := DOI.search(written):
-        return f"doi:{doi[0].casefold()}"
-    try:
-        url = urlsplit(written)
-    except ValueError:
-        return None
-    path = url.path.rstrip("/").removesuffix("/amp")
-    query = urlencode(
-        sorted(pair for pair in parse_qsl(url.query) if not TRACKING.fullmatch(pair[0]))
-    )
-    if not url.hostname or not (path or query):
-        return None  # a site's front page names no one document
-    return re.sub(r"^(www|m|amp)\.", "", url.hostname) + path + (f"?{query}" if query else "")

@@ -22,6 +22,7 @@ from veracity_assets.verify.snapshots.records import ClaimRecord, Json
 
 MANIFEST = "manifest.json"
 INDEX = "claims.json"
+SHORTEST_PREFIX = 4
 
 
 def snapshot_id(manifest: Json, index: dict[str, str]) -> str:
@@ -45,6 +46,12 @@ def write_snapshot(home: Path, manifest: Manifest, records: Sequence[ClaimRecord
         _write(draft / INDEX, index, indent=1)
         _write(draft / MANIFEST, {"snapshot_id": folder.name} | stated, indent=1)
     return folder
+
+
+def starting_with(home: Path, start: str) -> Path | None:
+    """The one snapshot whose id starts so."""
+    matches = [path for path in home.glob("[0-9a-f]*") if path.name.startswith(start)]
+    return matches[0] if len(matches) == 1 and len(start) >= SHORTEST_PREFIX else None
 
 
 class Snapshot:

@@ -4,12 +4,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from veracity_assets.models.lineup import Panel, Searchers, Writer
+from veracity_assets.models.lineup import Panel, Procedure, Searchers, Writer
+from veracity_assets.models.vendors import Voter
+from veracity_assets.project.dials import Depth
 from veracity_assets.project.ladder import Ladder
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.project.rubric import Rubric
 from veracity_assets.store.formats import SNAPSHOT_FORMAT
-from veracity_assets.verify.scoring.verdicts import SCORING_VERSION
+from veracity_assets.verify.verdicts import SCORING_VERSION
 
 
 class Manifest(BaseModel, frozen=True, defer_build=True):
@@ -22,6 +24,9 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
     writer: dict[str, Any] | None
     search: dict[str, dict[str, Any]]
     prompts: dict[str, dict[str, Any]]
+    depth: Depth = "standard"
+    advisor: dict[str, Any] | None = None
+    voters: dict[str, Voter] = {}
 
 
 def describe_run(
@@ -30,6 +35,8 @@ def describe_run(
     panel: Panel,
     writer: Writer,
     searchers: Searchers,
+    procedure: Procedure,
+    voters: dict[str, Voter],
     *prompts: Prompt[Any],
 ) -> Manifest:
     return Manifest(
@@ -38,15 +45,19 @@ def describe_run(
         scoring_version=SCORING_VERSION,
         rubric=rubric,
         ladder=ladder,
-        # Where a model is served is no part of the result.
-        judges={
-            name: judge.model_dump(mode="json", exclude={"endpoint"})
-            for name, judge in panel.judges.items()
-        },
-        writer=writer.chat.model_dump(mode="json", exclude={"endpoint"}) if writer.chat else None,
+        judges={name: _stated(judge) for name, judge in panel.judges.items()},
+        writer=_stated(writer.chat) if writer.chat else None,
+        depth=procedure.depth,
+        advisor=_stated(procedure.advisor) if procedure.advisor else None,
+        voters=voters,
         search=searchers.model_dump(mode="json"),
         prompts={
             prompt.call: {"version": prompt.version, "sha256": prompt.sha256, "text": prompt.text}
             for prompt in prompts
         },
     )
+
+
+def _stated(model: BaseModel) -> dict[str, Any]:
+    """Where a model is served is no part of the result."""
+    return model.model_dump(mode="json", exclude={"endpoint"})

@@ -1,8 +1,7 @@
 """One claim's part of a snapshot, and the way from tables to it and back."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +9,15 @@ import polars as pl
 
 from veracity_assets.hashing import digest, text_digest
 from veracity_assets.project.settings import CONSENSUS
-from veracity_assets.store.schema import Table
+from veracity_assets.store.schema import DATASET, DATE, TEXT, Table
 from veracity_assets.verify.claims.decomposition import TREE_NODES, flatten
 from veracity_assets.verify.claims.tree import Node
-from veracity_assets.verify.columns import ITEM, LEAF
+from veracity_assets.verify.columns import ITEM, LEAF, by_claim
 from veracity_assets.verify.gathering.clusters import CLUSTERS
 from veracity_assets.verify.gathering.judgments import JUDGMENTS
 from veracity_assets.verify.gathering.results import SEARCHES
-from veracity_assets.verify.scoring.evidence import Evidence
-from veracity_assets.verify.scoring.verdicts import COMPUTED
+from veracity_assets.verify.scoring.evidence import COMPUTED, Evidence
+from veracity_assets.verify.trust.assessment import TRUST
 
 STATED = (
     *("claim_id", "claim", "label", "as_of", "event_date", "domain", "reason", "tree"),
@@ -33,7 +32,7 @@ Json = dict[str, Any]
 @dataclass(frozen=True)
 class ClaimRecord:
     inputs: Json
-    """The claim, its tree, searches, items and judgments."""
+    """The claim, its tree, searches, items, judgments and signals."""
     numbers: Json
     """All that the arithmetic makes of them."""
     texts: dict[str, str]
@@ -52,28 +51,20 @@ class ClaimRecord:
 
 def claim_records(
     verdicts: pl.DataFrame,
-    results: pl.DataFrame,
-    searches: pl.DataFrame,
-    judgments: pl.DataFrame,
-    clusters: pl.DataFrame,
+    flags: pl.DataFrame,
+    votes: pl.DataFrame,
     leaf_scores: pl.DataFrame,
-    queries: pl.DataFrame,
-    polarity_checks: pl.DataFrame,
-    baselines: pl.DataFrame,
+    results: pl.DataFrame,
+    clusters: pl.DataFrame,
+    parts: Mapping[str, pl.DataFrame],
 ) -> list[ClaimRecord]:
+    """`parts` are the other tables that go on record, by name."""
     items = results.join(clusters, on=ITEM).sort(*LEAF, "rank")
-    parts = {
-        "searches": _by_claim(searches),
-        "items": _by_claim(items),
-        "judgments": _by_claim(judgments),
-        "queries": _by_claim(queries),
-        "polarity_checks": _by_claim(polarity_checks),
-        "baselines": _by_claim(baselines),
-    }
-    numbers = claim_numbers(verdicts, leaf_scores, searches)
+    rows_of = {name: by_claim(_plain(frame)) for name, frame in {**parts, "items": items}.items()}
+    numbers = claim_numbers(verdicts, flags, votes, leaf_scores, parts["searches"])
     records = []
-    for claim in _plain(verdicts.select(STATED).sort("claim_id")):
-        own = {name: rows[claim["claim_id"]] for name, rows in parts.items()}
+    for claim in _plain(verdicts.select(STATED).sort("claim_id")).iter_rows(named=True):
+        own = {name: rows[claim["claim_id"]] for name, rows in rows_of.items()}
         texts = {}
         for row in [*own["items"], *own["judgments"]]:
             for name in BY_HASH:
@@ -86,48 +77,59 @@ def claim_records(
 
 
 def claim_numbers(
-    verdicts: pl.DataFrame, leaf_scores: pl.DataFrame, searches: pl.DataFrame
+    verdicts: pl.DataFrame,
+    flags: pl.DataFrame,
+    votes: pl.DataFrame,
+    leaf_scores: pl.DataFrame,
+    searches: pl.DataFrame,
 ) -> dict[str, Json]:
     """`second_pass` says, of each leaf that got one, whether its one-sided flag cleared."""
-    leaves = _by_claim(leaf_scores.sort(*LEAF, "judge"))
-    again = _by_claim(
+    leaves = by_claim(leaf_scores.sort(*LEAF, "judge"))
+    again = by_claim(
         leaf_scores.filter(pl.col("judge") == CONSENSUS, pl.col("one_sided").is_not_null())
         .join(searches.filter(pl.col("retrieval_pass") == 2), on=LEAF, how="semi")
         .sort(LEAF)
     )
+    raised, voted = (by_claim(rows.drop(DATASET.name, strict=False)) for rows in (flags, votes))
     return {
-        claim_id: dict(zip(COMPUTED, values, strict=True))
+        key: {name: claim[name] for name in COMPUTED}
         | {
-            "leaf_scores": leaves[claim_id],
+            "leaf_scores": leaves[key],
             "second_pass": {
-                leaf["leaf_id"]: "stayed" if leaf["one_sided"] else "cleared"
-                for leaf in again[claim_id]
+                leaf["leaf_id"]: "stayed" if leaf["one_sided"] else "cleared" for leaf in again[key]
             },
+            "trust": {column.name: claim[column.name] for column in TRUST}
+            | {"findings": raised[key], "votes": voted[key]},
         }
-        for claim_id, *values in verdicts.select("claim_id", *COMPUTED).iter_rows()
+        for key, claim in zip(verdicts["claim_id"], verdicts.iter_rows(named=True), strict=True)
     }
 
 
-def evidence_of(records: Sequence[ClaimRecord], judges: Iterable[str]) -> Evidence:
-    def table(schema: Table, part: str) -> pl.DataFrame:
-        rows = (row | {"claim_id": r.claim_id} for r in records for row in r.inputs[part])
-        return schema.frame(rows).sort(schema.key)
+def part_of(records: Sequence[ClaimRecord], table: Table, part: str | None = None) -> pl.DataFrame:
+    rows = [
+        row | {"claim_id": record.claim_id}
+        for record in records
+        for row in record.inputs.get(part or table.name, ())
+    ]
+    dates = [column.name for column in table.columns if column.dtype == DATE]
+    written = pl.DataFrame(rows, schema=table.schema | dict.fromkeys(dates, TEXT))
+    return written.with_columns(pl.col(dates).str.to_date("%F")).drop(DATASET.name).sort(table.key)
 
+
+def evidence_of(records: Sequence[ClaimRecord], judges: Iterable[str]) -> Evidence:
     trees = {
         r.claim_id: Node.model_validate(r.inputs["tree"]) for r in records if r.inputs["searches"]
     }
     return Evidence(
-        claims=pl.DataFrame(
-            [r.inputs for r in records], {"claim_id": pl.String, "claim": pl.String}
-        ),
+        claims=pl.DataFrame([r.inputs for r in records], {"claim_id": TEXT, "claim": TEXT}),
         nodes=TREE_NODES.frame(
             node
             for claim_id, tree in trees.items()
             for node in flatten(claim_id, tree.checkable() or tree)
         ),
-        searches=table(SEARCHES, "searches"),
-        judgments=table(JUDGMENTS, "judgments"),
-        clusters=table(CLUSTERS, "items"),
+        searches=part_of(records, SEARCHES),
+        judgments=part_of(records, JUDGMENTS),
+        clusters=part_of(records, CLUSTERS, "items"),
         judges=sorted(judges),
     )
 
@@ -136,12 +138,5 @@ def text_hash(text: str) -> str:
     return text_digest(text)[:32]
 
 
-def _by_claim(frame: pl.DataFrame) -> dict[str, list[Json]]:
-    rows = defaultdict(list)
-    for row in _plain(frame):
-        rows[row.pop("claim_id")].append(row)
-    return rows
-
-
-def _plain(frame: pl.DataFrame) -> list[Json]:
-    return frame.with_columns(pl.col(pl.Date).cast(pl.String)).to_dicts()
+def _plain(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.col(pl.Date).cast(pl.String))

@@ -1,11 +1,9 @@
-"""The tables that scoring publishes."""
-
-from collections.abc import Sequence
+"""The tables of results."""
 
 import polars as pl
 
-from veracity_assets.project.dials import ScoringDials
-from veracity_assets.project.settings import CONSENSUS
+from veracity_assets.project.dials import Dials
+from veracity_assets.project.ladder import Ladder
 from veracity_assets.store.schema import (
     BOOLEAN,
     DATASET,
@@ -19,11 +17,12 @@ from veracity_assets.store.schema import (
 from veracity_assets.verify.claims.decomposition import TREE
 from veracity_assets.verify.claims.reading import CLAIM, CLAIMS, STATED
 from veracity_assets.verify.columns import CLAIM_ID, LEAF, LEAF_ID
-from veracity_assets.verify.scoring.bands import INCOMPLETE, NOT_CHECKABLE, VERDICTS
-from veracity_assets.verify.scoring.decisive import decisive_clusters
-from veracity_assets.verify.scoring.fold import fold
+from veracity_assets.verify.scoring.bands import INCOMPLETE, VERDICTS
+from veracity_assets.verify.scoring.evidence import COMPUTED, Evidence
+from veracity_assets.verify.trust.assessment import TRUST, assess
+from veracity_assets.verify.trust.cases import Signals, build_cases
 
-SCORING_VERSION = "1"
+SCORING_VERSION = "2"
 """Enters every snapshot. Raise it when the same judgments and dials would give other numbers."""
 
 LEAF_SCORES = Table(
@@ -49,7 +48,7 @@ LEAF_SCORES = Table(
 
 CLAIM_VERDICTS = Table(
     "verdicts",
-    "One row per claim: its probability and verdict. The input's other columns follow, as text.",
+    "One row per claim: its verdict, and how far to trust it. The input's other columns follow.",
     key=("claim_id",),
     public=True,
     carries_input_columns=True,
@@ -59,6 +58,7 @@ CLAIM_VERDICTS = Table(
         CLAIM,
         Column("verdict", TEXT, "The band that p falls in, or why none does.", among=VERDICTS),
         Column("p", FLOAT, "The probability that the claim is true.", True, SHARE),
+        *TRUST,
         Column("reason", TEXT, "Why it has no p, or that it was translated.", True),
         Column("baseline_p", FLOAT, "The chat judges' median p without evidence.", True, SHARE),
         TREE,
@@ -68,55 +68,40 @@ CLAIM_VERDICTS = Table(
         *STATED,
     ),
 )
-COMPUTED = ("verdict", "p", "decisive_cluster", "p_without", "verdict_without")
 
-RESERVED = {*CLAIM_VERDICTS.names, "confidence", "action", "rating", "flags"}
+SUPPLIED = ("domain", "event_date")
+"""By triage, where the input lacks them."""
+RESERVED = set(CLAIM_VERDICTS.names)
 """An input column with one of these names travels on as `input_<name>`."""
-
-
-def score_claims(
-    claims: pl.DataFrame,
-    nodes: pl.DataFrame,
-    searches: pl.DataFrame,
-    judgments: pl.DataFrame,
-    clusters: pl.DataFrame,
-    leaf_scores: pl.DataFrame,
-    judges: Sequence[str],
-    dials: ScoringDials,
-) -> pl.DataFrame:
-    """`claims` with the `COMPUTED` columns added."""
-    folded = fold(nodes, leaf_scores.filter(pl.col("judge") == CONSENSUS), dials)
-    decisive = decisive_clusters(nodes, searches, judgments, clusters, folded, judges, dials)
-    return (
-        claims.join(folded, on="claim_id", how="left")
-        .join(decisive, on="claim_id", how="left")
-        .with_columns(pl.col("verdict").fill_null(NOT_CHECKABLE))
-    )
 
 
 def build_verdicts(
     claims: pl.DataFrame,
     trees: pl.DataFrame,
     baselines: pl.DataFrame,
-    nodes: pl.DataFrame,
-    searches: pl.DataFrame,
-    judgments: pl.DataFrame,
-    clusters: pl.DataFrame,
+    evidence: Evidence,
     leaf_scores: pl.DataFrame,
-    judges: Sequence[str],
-    dials: ScoringDials,
-) -> pl.DataFrame:
+    signals: Signals,
+    advice: pl.DataFrame,
+    ladder: Ladder,
+    dials: Dials,
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The verdicts, their flags and their votes."""
+    scored = evidence.with_decisive(evidence.verdicts(leaf_scores, dials), dials)
+    assessed = assess(
+        build_cases(evidence, leaf_scores, scored, signals, ladder, dials), advice, dials
+    )
     clashing = RESERVED.intersection(claims.columns).difference(CLAIMS.names)
     cold = pl.when(~pl.col("p").has_nulls()).then(pl.col("p").median())
-    stated = (
-        claims.drop("tree", "relevant_doc_ids", "extraction_failed")
+    missing = pl.lit("A search or a model's answer is missing. The next run asks again.")
+    verdicts = (
+        claims.drop("tree", *(set(CLAIMS.names) - RESERVED), *SUPPLIED)
         .rename({name: f"input_{name}" for name in clashing})
+        .join(signals.triage.select("claim_id", *SUPPLIED), on="claim_id")
         .join(trees, on="claim_id")
         .join(baselines.group_by("claim_id").agg(baseline_p=cold), on="claim_id", how="left")
+        .join(scored.select("claim_id", *COMPUTED), on="claim_id")
+        .join(assessed.claims, on="claim_id")
+        .with_columns(reason=pl.when(verdict=INCOMPLETE).then(missing).otherwise("reason"))
     )
-    scored = score_claims(stated, nodes, searches, judgments, clusters, leaf_scores, judges, dials)
-    return scored.with_columns(
-        reason=pl.when(pl.col("verdict") == INCOMPLETE)
-        .then(pl.lit("A search or a model's answer is missing. The next run asks again."))
-        .otherwise("reason")
-    )
+    return verdicts, assessed.flags, assessed.votes

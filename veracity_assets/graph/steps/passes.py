@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import polars as pl
 
+from veracity_assets.documents.registry import Registry
 from veracity_assets.graph import sources as s
 from veracity_assets.graph.step import CALLS, Derived, Input, Rows, Step
+from veracity_assets.graph.steps.documents import corpus, library
 from veracity_assets.models.calls import Calls
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.search.reach import Reach
@@ -22,23 +24,23 @@ from veracity_assets.verify.gathering.roots import ROOTS, documents_by_item, fin
 
 
 class Pass(NamedTuple):
-    queries: Rows
-    pages: Rows
-    results: Rows
-    searches: Rows
-    quality: Rows
-    directness: Rows
-    direction: Rows
-    roots: Rows
-    aliases: Rows
+    """One pass's tables, or those of several together."""
+
+    queries: Input
+    pages: Input
+    results: Input
+    searches: Input
+    quality: Input
+    directness: Input
+    direction: Input
+    roots: Input
+    aliases: Input
 
 
 def gathering_pass(
     number: int,
     queries: Rows,
-    leaves: Rows,
-    corpus: Rows,
-    library: Derived,
+    leaves: Derived,
     before: Pass | None = None,
     needed: Derived | None = None,
 ) -> Pass:
@@ -55,7 +57,7 @@ def gathering_pass(
         return getattr(before, part) if before else Derived(table.frame)
 
     pages, web_searches = step(
-        Derived(partial(_search_web, number), queries, s.REACH, s.GATHERING, CALLS),
+        Derived(partial(_search_web, number), queries, s.REACH, s.WEB_REGISTRY, s.GATHERING, CALLS),
         *(WEB_PAGES, WEB_SEARCHES),
     )
     where = library, Derived(Shelves, pages, web_searches), s.SEARCHERS
@@ -65,7 +67,7 @@ def gathering_pass(
         *(RETRIEVAL_RESULTS, SEARCHES),
         called="results",
     )
-    documents = Derived(documents_by_item, corpus, pages)
+    documents = Derived(documents_by_item, corpus.rows, pages)
     topics = before.queries if before else queries
 
     def ask(call: str, who: Input = s.PANEL) -> tuple[Input, ...]:
@@ -87,8 +89,13 @@ def gathering_pass(
 
 
 def _search_web(
-    number: int, queries: pl.DataFrame, reach: Reach, dials: GatheringDials, calls: Calls
+    number: int,
+    queries: pl.DataFrame,
+    reach: Reach,
+    registry: Registry,
+    dials: GatheringDials,
+    calls: Calls,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A later pass looks further down, past what the pool holds already."""
-    limit = dials.results_per_query + (dials.second_pass_items if number > 1 else 0)
-    return search_web(sorted(set(queries["query"].drop_nulls())), reach, limit, calls)
+    """The second pass looks further down, past what the pool holds already."""
+    limit = dials.results_per_query + (dials.second_pass_items if number == 2 else 0)
+    return search_web(sorted(set(queries["query"].drop_nulls())), reach, registry, limit, calls)

@@ -1,0 +1,101 @@
+"""`tune` and `train`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, results_of
+from veracity_assets.cli.output import counted, figure, note, print_json, print_table, say
+from veracity_assets.graph import training
+from veracity_assets.models import lineup
+from veracity_assets.models.training import Recipe
+from veracity_assets.project.profiles import write_profile
+from veracity_assets.project.project import Project
+from veracity_assets.project.validation import validate
+from veracity_assets.report.recorded import Recorded
+from veracity_assets.report.tuning import validation
+
+USUAL = Recipe()
+
+Figures = dict[str, float | None]
+
+
+def tune(
+    dataset: DatasetName,
+    target_error: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="RATE", help="Fit `safe_min` to this error rate too."),
+    ] = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit a rubric profile to a dataset's labels, by cross-validation. Calls no model."""
+    recorded, loaded = Recorded(results_of(project, dataset), dataset), Project.load(project)
+    tuned = validation.tune(recorded, lineup.trainings(loaded, dataset), target_error)
+    models = ", ".join(f"{name} ({own.model})" for name, own in recorded.manifest.voters.items())
+    fitted_on = (
+        f"{counted(tuned.n, 'labelled claim')} of the dataset '{dataset}', judged by {models}; "
+        f"snapshot {recorded.snapshot_id}; "
+        f"cross-validated macro-F1 {figure(tuned.cross_validated['macro_f1'])}"
+    )
+    path = write_profile(loaded, f"{dataset[:50]}_tuned", tuned.dials, fitted_on)
+    before = dict(recorded.manifest.rubric.dials)
+    changed = {name: value for name, value in tuned.dials if value != before[name]}
+    if as_json:
+        about = {"dataset": dataset, "profile": path.stem, "path": path, "fitted_on": fitted_on}
+        print_json(about | vars(tuned) | {"dials": changed})
+    else:
+        say(f"Fitted on {counted(tuned.n, 'labelled claim')}.\n")
+        _print_gain(tuned.before, tuned.cross_validated, "cross-validated")
+        say("")
+        print_table(("dial", "before", "after"), ((n, before[n], x) for n, x in changed.items()))
+        say(f'\nWrote {path}. To use it, give a dataset rubric = "{path.stem}".')
+    if tuned.trained_on:
+        note(f"Left out: {counted(tuned.trained_on, 'claim')} that a judge was trained on.")
+    if tuned.target_met is False:
+        note(
+            "No confidence reaches that error rate, so `safe_min` is 1, and nothing is safe to send."
+        )
+    if (tuned.cross_validated["macro_f1"] or 0) < (tuned.before["macro_f1"] or 0):
+        note("On claims that a fit did not see, its macro-F1 was lower than that of today's dials.")
+    if overriding := sorted(changed.keys() & loaded.dataset(dataset).dials.keys()):
+        note(f"The dataset's own `dials` would override the profile's: {', '.join(overriding)}.")
+
+
+def train(
+    dataset: DatasetName,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default, models/DATASET in the project.")
+    ] = None,
+    judge: Annotated[str, typer.Option(metavar="NAME", help="The judge to start from.")] = "local",
+    epochs: Annotated[int, typer.Option(min=1, max=100)] = USUAL.epochs,
+    layers: Annotated[int, typer.Option(min=1, help="How many upper layers learn.")] = USUAL.layers,
+    learning_rate: Annotated[float, typer.Option(min=0, max=1)] = USUAL.learning_rate,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fine-tune the built-in judge on a dataset's labelled evidence."""
+    published, loaded = results_of(project, dataset), Project.load(project)
+    folder = out.expanduser().absolute() if out else loaded.root / "models" / dataset
+    stated = {"epochs": epochs, "layers": layers, "learning_rate": learning_rate}
+    report = training.train(
+        loaded, published, dataset, judge, validate(Recipe, stated, "train"), folder
+    )
+    if as_json:
+        print_json(report)
+        return
+    say(
+        f"Trained on {counted(report['pairs'], 'pair')}. On the {report['held_out_pairs']:,} held out:\n"
+    )
+    _print_gain(report["before"], report["after"], "after")
+    path = folder.relative_to(loaded.root) if folder.is_relative_to(loaded.root) else folder
+    say('\nTo use it, add this to veracity.toml, and give a dataset judges = ["trained"]:\n')
+    say(f"  [judges.trained]\n  model = {json.dumps(path.as_posix())}\n")
+    say(f"Then `veracity run {dataset}` and `veracity tune {dataset}` fit a rubric to it.")
+
+
+def _print_gain(before: Figures, after: Figures, called: str) -> None:
+    rows = ((name, figure(before[name]), figure(after[name])) for name in before)
+    print_table(("figure", "before", called), rows)

@@ -1,0 +1,77 @@
+"""How far to trust a verdict, laid out for a terminal."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from veracity_assets.cli.output import DOT, printable
+from veracity_assets.verify.snapshots.records import Json
+
+ACTION_COLOURS = {"safe_to_send": "bold green", "needs_review": "bold yellow"}
+ITEMS_NAMED = 5
+BOUND_BY = {
+    "two_tier_1": "two or more tier 1 sources",
+    "tier_1_and_2": "a tier 1 and a tier 2 source",
+    "one_tier_1": "one tier 1 source",
+    "tier_2": "tier 2 sources",
+    "two_tier_3": "two or more tier 3 sources",
+    "one_tier_3": "one tier 3 source",
+    "tier_4": "tier 4 sources only",
+    "no_source": "no source",
+    "recent_fact": "an event under 72 hours old",
+    "recent_motive": "the motive for an event under 72 hours old",
+    "self_reference": "a claim about a judge or its maker",
+}
+
+
+def standing(claim: Json) -> Text:
+    """The rating, confidence and action. A confidence is never shown without its action."""
+    marks = {"the advisor's": claim["rated_by"] == "advisor"}
+    marks |= {name: claim[name] for name in ("verified", "provisional")}
+    said = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
+    parts = [Text(f"rated {_words(claim['rating'])}{said}", "bold")] if claim["rating"] else []
+    parts += (
+        [Text(f"confidence {claim['confidence']:.2f}")] if claim["confidence"] is not None else []
+    )
+    action = Text(_words(claim["action"]), ACTION_COLOURS.get(claim["action"], "bold cyan"))
+    return Text(DOT).join([*parts, action])
+
+
+def trust_lines(claim: Json) -> Iterator[Text]:
+    yield standing(claim)
+    yield from (Text(printable(line), "dim") for line in _reasons(claim) if line)
+    for flag in claim["findings"]:
+        items = flag["items"][:ITEMS_NAMED] + ["..."] * (len(flag["items"]) > ITEMS_NAMED)
+        named = f" ({', '.join(items)})" if items else ""
+        yield Text.assemble(
+            (f"Flag: {_words(flag['flag'])}. ", "bold yellow"), printable(flag["detail"] + named)
+        )
+    for own in claim["examinations"]:
+        if own["found"] and own["signal"] not in claim["flags"]:
+            yield Text(printable(f"{own['signal'].capitalize()}: {own['reason']}"), "yellow")
+    if (advice := claim["advice"]) and advice["reason"]:
+        did = "concurs with" if advice["outcome"] == "concurs" else "revises"
+        yield Text(
+            printable(f"The advisor {did} {_words(advice['shown_rating'])}: {advice['reason']}")
+        )
+
+
+def _reasons(claim: Json) -> Iterator[str | None]:
+    yield claim["action_reason"]
+    yield claim["footnote"]
+    if claim["ceiling"]:
+        yield f"Confidence is at the ceiling for {BOUND_BY[claim['ceiling']]}."
+    if claim["field_reliability"] is not None:
+        yield f"Its field's reliability is {claim['field_reliability']:.2f}, which is not multiplied in."
+    for vote in claim["votes"]:
+        sure = "" if vote["confidence"] is None else f", {vote['confidence']:.2f}"
+        yield f"Vote of {vote['judge']} ({vote['model']}): {vote['vote']}{sure}."
+    if first := claim["escalation"]:
+        why = _words(", ".join(first["flags"]))
+        yield f"Run again at full depth, for {why}. It was {_words(first['first_verdict'])} before."
+    if claim["unchecked"]:
+        yield f"Not checked: {_words(', '.join(claim['unchecked']))}."
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")

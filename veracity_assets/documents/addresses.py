@@ -1,0 +1,39 @@
+"""URLs and DOIs, each in the one form that all its spellings share."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#]*\w")
+TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|ref|amp")
+
+
+def address(written: str | None) -> str | None:
+    """None unless it is a DOI or one page's URL."""
+    if doi := DOI.search(written or ""):
+        return f"doi:{doi[0].casefold()}"
+    try:
+        url = urlsplit(written or "")
+    except ValueError:
+        return None
+    path = url.path.rstrip("/").removesuffix("/amp")
+    query = urlencode(
+        sorted(pair for pair in parse_qsl(url.query) if not TRACKING.fullmatch(pair[0]))
+    )
+    if not url.hostname or not (path or query):
+        return None  # a site's front page names no one document
+    return re.sub(r"^(www|m|amp)\.", "", url.hostname) + path + (f"?{query}" if query else "")
+
+
+def host(url: str | None) -> str:
+    try:
+        name = urlsplit(url if url and "//" in url else f"//{url or ''}").hostname or ""
+    except ValueError:
+        return ""
+    return name.removeprefix("www.").strip(".")
+
+
+def domain_of(url: str | None, domains: Collection[str]) -> str | None:
+    """The most particular of `domains` that the URL is in."""
+    parts = host(url).split(".")
+    return next((d for at in range(len(parts)) if (d := ".".join(parts[at:])) in domains), None)

@@ -1,0 +1,28 @@
+"""From a collection's files to its search index."""
+
+from veracity_assets.documents.corpus import read_corpus
+from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS
+from veracity_assets.documents.sections import SECTIONS, cut_sections
+from veracity_assets.graph import sources as s
+from veracity_assets.graph.step import CALLS, PREVIOUS, Derived, Step
+from veracity_assets.search.index import SEARCH_INDEX, build_index
+from veracity_assets.search.library import Library
+
+corpus = Step(
+    "documents",
+    "collection",
+    (CORPUS, REJECTED_INPUTS),
+    read_corpus,
+    (s.DOCUMENT_FILES, s.REGISTRY, PREVIOUS),
+    needed=Derived(bool, s.DOCUMENT_FILES),
+)
+sections = Step("documents", "collection", (SECTIONS,), cut_sections, (corpus.rows,))
+search_index = Step(
+    "documents",
+    "collection",
+    (SEARCH_INDEX,),
+    build_index,
+    (corpus.rows, sections.rows, s.EMBEDDER, CALLS),
+)
+excluded = Derived(lambda reach: reach.exclude_domains, s.REACH)
+library = Derived(Library, corpus.rows, sections.rows, search_index.rows, excluded)

@@ -1,0 +1,102 @@
+"""Verdicts, their snapshot, and how often they were right."""
+
+from veracity_assets.graph import sources as s
+from veracity_assets.graph.step import PREVIOUS, WAREHOUSE, Derived, Input, Rows, Step
+from veracity_assets.graph.steps.claims import (
+    bare_leaves,
+    baselines,
+    claim_trees,
+    claims,
+    nodes,
+    vanished,
+)
+from veracity_assets.graph.steps.evidence import (
+    advice,
+    clusters,
+    examinations,
+    items,
+    judgments,
+    polarity_checks,
+    provenance,
+    searches,
+    signals,
+)
+from veracity_assets.graph.steps.gathering import every, final, final_triage, gate_flags
+from veracity_assets.project.dials import Dials
+from veracity_assets.report.evaluation.tables import CALIBRATION_TABLES, calibrate
+from veracity_assets.verify.gathering.open_calls import OpenCalls
+from veracity_assets.verify.scoring.evidence import Evidence
+from veracity_assets.verify.scoring.leaves import score_leaves
+from veracity_assets.verify.snapshots.history import SNAPSHOTS, is_lost, take_snapshot
+from veracity_assets.verify.snapshots.manifest import describe_run
+from veracity_assets.verify.snapshots.records import claim_records
+from veracity_assets.verify.trust.assessment import RAISED_FLAGS, VOTES
+from veracity_assets.verify.verdicts import (
+    CLAIM_VERDICTS,
+    LEAF_SCORES,
+    SCORING_VERSION,
+    build_verdicts,
+)
+
+judged = searches, judgments.rows, clusters.rows, Derived(lambda panel: [*panel.judges], s.PANEL)
+leaf_scores = Step(
+    "verdicts", "shard", (LEAF_SCORES,), score_leaves, (*judged, s.SCORING), version=SCORING_VERSION
+)
+dials = Derived(lambda scoring, trust: Dials(**dict(scoring), **dict(trust)), s.SCORING, s.TRUST)
+verdicts = Step(
+    "verdicts",
+    "shard",
+    (CLAIM_VERDICTS, RAISED_FLAGS, VOTES),
+    build_verdicts,
+    (
+        *(claims.rows, claim_trees.rows, baselines.rows),
+        *(Derived(Evidence, final_triage, nodes, *judged), leaf_scores.rows),
+        *(signals, advice.rows, s.LADDER, dials),
+    ),
+    version=SCORING_VERSION,
+)
+flags, votes = Rows(verdicts, RAISED_FLAGS), Rows(verdicts, VOTES)
+
+manifest = Derived(
+    describe_run,
+    *(s.RUBRIC, s.LADDER, s.PANEL, s.WRITER, s.SEARCHERS, s.PROCEDURE, s.VOTERS),
+    *s.PROMPTS.values(),
+)
+parts: dict[str, Input] = {
+    "triage": final_triage,
+    "queries": final.queries,
+    "searches": searches,
+} | {
+    step.name: step.rows
+    for step in (
+        *(judgments, provenance, polarity_checks, baselines),
+        *(vanished, gate_flags, examinations, advice),
+    )
+}
+records = Derived(
+    claim_records,
+    *(verdicts.rows, flags, votes, leaf_scores.rows, items, clusters.rows),
+    Derived(lambda *frames: dict(zip(parts, frames, strict=True)), *parts.values()),
+)
+snapshots = Step(
+    "verdicts",
+    "dataset",
+    (SNAPSHOTS,),
+    take_snapshot,
+    (manifest, records, PREVIOUS, WAREHOUSE),
+    version=SCORING_VERSION,
+    lost=Derived(is_lost, PREVIOUS, WAREHOUSE),
+)
+calibration = Step(
+    "verdicts",
+    "dataset",
+    CALIBRATION_TABLES,
+    calibrate,
+    (claims.rows, verdicts.rows, votes, items, judgments.rows, s.TRAININGS, s.SCORING),
+)
+
+OPEN_CALLS = Derived(
+    OpenCalls,
+    *(claims.rows, bare_leaves, every.searches, every.quality, every.directness, every.direction),
+    *(every.roots, verdicts.rows, gate_flags.rows, s.PANEL, s.WRITER, s.PROCEDURE, s.GATHERING),
+)

@@ -1,0 +1,1 @@
+"""Scoring verdicts against gold labels. A figure that was not measured is None, not zero."""

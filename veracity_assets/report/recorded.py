@@ -1,0 +1,83 @@
+"""A published dataset's raw answers and signals, to be scored again under any dials."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import polars as pl
+
+from veracity_assets.project.dials import Dials
+from veracity_assets.report.published import Published
+from veracity_assets.verify.gathering.judgments import build_judgments, raw_answers
+from veracity_assets.verify.gathering.results import PASSES
+from veracity_assets.verify.scoring.evidence import Evidence
+from veracity_assets.verify.second_look.escalation import on_record
+from veracity_assets.verify.trust.assessment import assess
+from veracity_assets.verify.trust.cases import Signals, build_cases
+
+
+class Recorded:
+    def __init__(self, published: Published, dataset: str) -> None:
+        snapshot = published.latest(dataset)
+        self.manifest, self.snapshot_id = snapshot.manifest, snapshot.id
+        self._published, self._dataset = published, dataset
+        self._tables: dict[str, pl.DataFrame] = {}
+
+    def table(self, view: str) -> pl.DataFrame:
+        if view not in self._tables:
+            self._tables[view] = self._published.table(view, self._dataset)
+        return self._tables[view]
+
+    @cached_property
+    def answers(self) -> pl.DataFrame:
+        calls = (
+            self._on_record(*(f"{name}_{call}" for name in PASSES))
+            for call in ("quality", "directness", "direction")
+        )
+        quality, directness, direction = calls
+        found = self.table("retrieval_results"), self._signals.provenance
+        return raw_answers(*found, quality, directness, direction, self.manifest.ladder)
+
+    def evidence(self, dials: Dials) -> Evidence:
+        return replace(self._evidence, judgments=build_judgments(self.answers, dials)).grouped(
+            dials
+        )
+
+    def verdicts(self, dials: Dials) -> pl.DataFrame:
+        """Each claim's id, text, label, p and verdict."""
+        evidence = self.evidence(dials)
+        return evidence.verdicts(evidence.leaf_scores(dials), dials)
+
+    def assessed(self, dials: Dials) -> pl.DataFrame:
+        """The same, with how far to trust each."""
+        evidence = self.evidence(dials)
+        leaves = evidence.leaf_scores(dials)
+        verdicts = evidence.verdicts(leaves, dials)
+        cases = build_cases(evidence, leaves, verdicts, self._signals, self.manifest.ladder, dials)
+        trust = assess(cases, self.table("advice"), dials).claims
+        return verdicts.join(trust, on="claim_id", maintain_order="left")
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(
+            claims=self.table("verdicts").select("claim_id", "claim", "label").sort("claim_id"),
+            nodes=self.table("stages.tree_nodes"),
+            searches=self.table("stages.searches"),
+            judgments=self.table("judgments"),
+            clusters=self.table("clusters"),
+            judges=sorted(self.manifest.judges),
+        )
+
+    @cached_property
+    def _signals(self) -> Signals:
+        return Signals(
+            triage=self._on_record("triage", "escalated_triage"),
+            provenance=self.table("provenance"),
+            vanished=self.table("stages.vanished"),
+            examinations=self.table("examinations"),
+            voters=self.manifest.voters,
+        )
+
+    def _on_record(self, *stages: str) -> pl.DataFrame:
+        return on_record(
+            self.table("gate_flags"), *(self.table(f"stages.{name}") for name in stages)
+        )

@@ -1,0 +1,1 @@
+"""Fitting dials to labels, from answers that are already stored. No model is called."""

@@ -1,0 +1,52 @@
+"""The sources that a baseline snapshot rested on, and that have since left the corpus."""
+
+from pathlib import Path
+
+import polars as pl
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.project.project import SETTINGS_FILE, Project
+from veracity_assets.search.reach import Reach
+from veracity_assets.store.schema import DATASET, Table
+from veracity_assets.store.warehouse import Warehouse
+from veracity_assets.verify.columns import CLAIM_ID, ITEM_ID
+from veracity_assets.verify.snapshots.folder import MANIFEST, Snapshot, starting_with
+
+VANISHED = Table(
+    "vanished",
+    "One row per item that took a side in the `baseline_snapshot`, and is no longer in the corpus.",
+    key=("claim_id", "item_id"),
+    columns=(DATASET, CLAIM_ID, ITEM_ID),
+)
+
+
+def baseline_snapshot(project: Project, dataset: str) -> Snapshot | None:
+    if not (reference := project.dataset(dataset).baseline_snapshot):
+        return None
+    folder: Path | None = project.path(reference)
+    if not (project.path(reference) / MANIFEST).exists():
+        folder = starting_with(Warehouse(project.warehouse).snapshots, reference)
+    if not folder:
+        raise VeracityError(
+            f"{project.root / SETTINGS_FILE}: datasets.{dataset}.baseline_snapshot: "
+            f"'{reference}' is neither a snapshot's folder nor the start of just one's id."
+        )
+    return Snapshot(folder)
+
+
+def find_vanished(
+    baseline: Snapshot, claims: pl.DataFrame, corpus: pl.DataFrame, reach: Reach
+) -> pl.DataFrame:
+    """A web page is not known to be gone because a search no longer finds it."""
+    present = set(corpus.select("collection", "doc_id").iter_rows())
+    rows = []
+    for claim_id in filter(baseline.index.__contains__, claims["claim_id"]):
+        then = baseline.claim(claim_id).inputs
+        sided = {judgment["item_id"] for judgment in then["judgments"] if judgment["direction"]}
+        rows += [
+            {"claim_id": claim_id, "item_id": item["item_id"]}
+            for item in then["items"]
+            if item["item_id"] in sided and item["collection"] not in reach.web
+            if (item["collection"], item["doc_id"]) not in present
+        ]
+    return VANISHED.frame(rows).unique()
