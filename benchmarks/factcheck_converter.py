@@ -9,6 +9,8 @@ import gzip
 import json
 from pathlib import Path
 
+from harness import write_rows
+
 STANCES = {"completely-support": "supports", "refute": "refutes"}
 PER_CLAIM = (
     *("claims", "claims_factuality_label"),
@@ -39,9 +41,8 @@ def convert(source: Path, folder: Path) -> None:
                     | {"evidence": evidence, "answer": f"a{number}", "sentence": sentence["text"]}
                 )
     documents = [{"id": id_, "text": text, "url": url} for (text, url), id_ in passages.items()]
-    folder.mkdir(parents=True, exist_ok=True)
     for name, rows in {"passages": documents, "claims": claims, "answers": answers}.items():
-        (folder / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        write_rows(folder / f"{name}.jsonl", rows)
 
 
 if __name__ == "__main__":

@@ -1,56 +1,41 @@
 """SciFact's dev claims through the `veracity` command: quality, speed, memory and edit costs.
 
-DATA holds corpus.jsonl.gz and claims_dev.jsonl, from github.com/allenai/scifact.
+DATA holds corpus.jsonl.gz and claims_dev.jsonl, from github.com/allenai/scifact. FOLDER is new.
 """
 
-import argparse
-import json
 import resource
-import subprocess
-import sys
-import time
 from pathlib import Path
 
-SETTINGS = """
-[collections.papers]
-path = {corpus}
-source_type = "peer_reviewed"
-
-[datasets.index]
-input = "one_claim.txt"
-collections = ["papers"]
-rubric = "single_source"
-
-[datasets.dev]
-input = {claims}
-collections = ["papers"]
-rubric = "single_source"
-"""
+from harness import arguments, configure, report, veracity
 
 
-def veracity(project: Path, *arguments: str) -> tuple[dict, float]:
-    command = [sys.executable, "-m", "veracity_assets", *arguments, "--json", "--project", project]
-    start = time.perf_counter()
-    printed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
-    return json.loads(printed), time.perf_counter() - start
+def papers(data: Path) -> dict[str, dict]:
+    return {"papers": {"path": data / "corpus.jsonl.gz", "source_type": "peer_reviewed"}}
+
+
+def dataset(claims: Path | str, **more: object) -> dict:
+    return {"input": claims, "collections": ["papers"], "rubric": "single_source"} | more
 
 
 def measure(data: Path, project: Path) -> dict[str, float]:
-    files = {"corpus": "corpus.jsonl.gz", "claims": "claims_dev.jsonl"}
-    settings = SETTINGS.format(**{key: json.dumps(str(data / name)) for key, name in files.items()})
+    def set_dials(**dials: float) -> None:
+        dev = dataset(data / "claims_dev.jsonl", dials=dials)
+        datasets = {"index": dataset("one_claim.txt"), "dev": dev}
+        configure(project, collections=papers(data), datasets=datasets)
+
     project.mkdir(parents=True)
-    (project / "veracity.toml").write_text(settings)
+    set_dials()
     # One unrelated claim builds the index and fetches the models, and answers nothing of dev's.
     (project / "one_claim.txt").write_text("The tide barrier reduced flooding.")
     _, index_s = veracity(project, "run", "index")
     run, claims_s = veracity(project, "run", "dev")
     scores, _ = veracity(project, "eval", "dev")
 
-    (project / "veracity.toml").write_text(settings + "dials = { scale = 3.5 }\n")
+    set_dials(scale=3.5)
     _, plan_s = veracity(project, "plan", "dev")
     edit, edit_s = veracity(project, "run", "dev")
     assert "verdicts" in edit["built"] and edit["model_calls"] == 0
-    (project / "veracity.toml").write_text(settings)
+    set_dials()
     veracity(project, "run", "dev")
 
     cold_s = index_s + claims_s
@@ -68,15 +53,8 @@ def measure(data: Path, project: Path) -> dict[str, float]:
     }
 
 
-def report(figures: dict[str, float]) -> None:
-    for name, value in figures.items():
-        print(f"{name:24}{value:10.4g}", flush=True)
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("project", type=Path, help="a new folder, kept for you to inspect")
+    parser = arguments(__doc__)
     parser.add_argument(
         "--stock-every",
         type=int,
@@ -84,7 +62,7 @@ if __name__ == "__main__":
         help="time every Nth batch of the stock script; 0: none",
     )
     given = parser.parse_args()
-    report(own := measure(given.data.resolve(), given.project))
+    report(own := measure(given.data, given.project))
     if given.stock_every:
         import stock_script
 

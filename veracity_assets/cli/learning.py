@@ -55,9 +55,7 @@ def tune(
     if tuned.trained_on:
         note(f"Left out: {counted(tuned.trained_on, 'claim')} that a judge was trained on.")
     if tuned.target_met is False:
-        note(
-            "No confidence reaches that error rate, so `safe_min` is 1, and nothing is safe to send."
-        )
+        note("No confidence reaches that error rate, so `safe_min` is 1: nothing is safe.")
     if (tuned.cross_validated["macro_f1"] or 0) < (tuned.before["macro_f1"] or 0):
         note("On claims that a fit did not see, its macro-F1 was lower than that of today's dials.")
     if overriding := sorted(changed.keys() & loaded.dataset(dataset).dials.keys()):
@@ -86,9 +84,7 @@ def train(
     if as_json:
         print_json(report)
         return
-    say(
-        f"Trained on {counted(report['pairs'], 'pair')}. On the {report['held_out_pairs']:,} held out:\n"
-    )
+    say(f"Trained on {report['pairs']:,} pairs. On {report['held_out_pairs']:,} held out:\n")
     _print_gain(report["before"], report["after"], "after")
     path = folder.relative_to(loaded.root) if folder.is_relative_to(loaded.root) else folder
     say('\nTo use it, add this to veracity.toml, and give a dataset judges = ["trained"]:\n')

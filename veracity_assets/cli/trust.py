@@ -62,7 +62,7 @@ def _reasons(claim: Json) -> Iterator[str | None]:
     if claim["ceiling"]:
         yield f"Confidence is at the ceiling for {BOUND_BY[claim['ceiling']]}."
     if claim["field_reliability"] is not None:
-        yield f"Its field's reliability is {claim['field_reliability']:.2f}, which is not multiplied in."
+        yield f"Its field's reliability is {claim['field_reliability']:.2f} (not multiplied in)."
     for vote in claim["votes"]:
         sure = "" if vote["confidence"] is None else f", {vote['confidence']:.2f}"
         yield f"Vote of {vote['judge']} ({vote['model']}): {vote['vote']}{sure}."

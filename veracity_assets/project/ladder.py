@@ -18,6 +18,7 @@ RUNGS = {
     0.1: ("synthetic",),
 }
 TYPE_RANKS = {name: rank for rank, names in RUNGS.items() for name in names}
+SELF_PUBLISHED = {*RUNGS[0.3], *RUNGS[0.1]}
 LOWEST_TIER = 4
 TIERS = (
     dict.fromkeys(TYPE_RANKS, LOWEST_TIER)

@@ -1,7 +1,7 @@
 """Near-copies: texts that share most of their words, in the same order."""
 
 import zlib
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from itertools import pairwise
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from veracity_assets.search.terms import STOP_WORDS, words
 Key = TypeVar("Key", bound=Hashable)
 
 WORDS_COMPARED = 3000
+LIKENESS = 0.55
 BANDS = 32
 MULTIPLIERS = np.array(
     [zlib.crc32(b"high%d" % n) << 32 | zlib.crc32(b"low%d" % n) | 1 for n in range(2 * BANDS)],
@@ -26,17 +27,19 @@ def wording(text: str) -> list[int]:
     return [zlib.crc32(word.encode()) for word in words(text)[:WORDS_COMPARED]]
 
 
-def are_copies(one: Sequence[int], other: Sequence[int]) -> bool:
+def are_copies(one: Sequence[int], other: Sequence[int], *, are_posts: bool = False) -> bool:
     """Two reprints that each changed a fifth of the words still share over 0.6 of them.
 
-    Short texts on one subject agree by chance, so they must share more.
+    Short texts on one subject agree by chance, so they must share more. Self-published posts need
+    not: a flood is made of short ones, and little is lost by joining two that were independent.
     """
-    needed = float(np.interp(min(len(one), len(other)), [15, 40], [0.8, 0.55]))
+    length = min(len(one), len(other))
+    needed = LIKENESS if are_posts else float(np.interp(length, [15, 40], [0.8, LIKENESS]))
     return bool(one) and Indel.normalized_similarity(one, other, score_cutoff=needed) > 0
 
 
-def copy_groups(texts: Mapping[str, str]) -> dict[str, str]:
-    """For each id, the smallest id among its near-copies.
+def copy_groups(texts: Mapping[str, str], posts: Set[str] = frozenset()) -> dict[str, str]:
+    """For each id, the smallest id among its near-copies. `posts` are the self-published ids.
 
     MinHash proposes pairs, and each text is compared only with the first of its buckets, so the
     work grows linearly however many copies there are.
@@ -49,7 +52,11 @@ def copy_groups(texts: Mapping[str, str]) -> dict[str, str]:
         later = np.flatnonzero(firsts[buckets] != np.arange(len(ids)))
         proposed.update(zip(firsts[buckets[later]].tolist(), later.tolist(), strict=True))
     worded = {at: wording(texts[ids[at]]) for at in {at for pair in proposed for at in pair}}
-    links = [(ids[a], ids[b]) for a, b in proposed if are_copies(worded[a], worded[b])]
+    links = [
+        (ids[a], ids[b])
+        for a, b in proposed
+        if are_copies(worded[a], worded[b], are_posts={ids[a], ids[b]} <= posts)
+    ]
     return {doc_id: min(group) for group in components(ids, links) for doc_id in group}
 
 

@@ -5,6 +5,7 @@ import polars as pl
 from veracity_assets.documents.document import DOC_ID
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
+from veracity_assets.project.ladder import SELF_PUBLISHED
 from veracity_assets.search.copies import copy_groups
 from veracity_assets.search.terms import terms
 from veracity_assets.store.schema import COLLECTION, TEXT, Column, Table
@@ -38,7 +39,8 @@ def build_index(
     index = titled.with_columns(vector=pl.Series(vectors, dtype=pl.Binary))
     if None in vectors or not vectors:
         return index.with_columns(copy_group="doc_id", terms=pl.lit(""))  # it cannot be searched
-    groups = copy_groups(dict(corpus.select("doc_id", "text").iter_rows()))
+    posts = set(corpus.filter(pl.col("source_type").is_in(SELF_PUBLISHED))["doc_id"])
+    groups = copy_groups(dict(corpus.select("doc_id", "text").iter_rows()), posts)
     return index.with_columns(
         copy_group=pl.col("doc_id").replace_strict(groups),
         terms=pl.Series([" ".join(terms(passage)) for passage in passages], dtype=pl.String),

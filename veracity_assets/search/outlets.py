@@ -12,7 +12,7 @@ from typing import Any
 
 from veracity_assets.documents.document import VOID
 from veracity_assets.documents.sentences import sentence_spans
-from veracity_assets.project.ladder import TYPE_RANKS
+from veracity_assets.project.ladder import SELF_PUBLISHED, TYPE_RANKS
 from veracity_assets.search.terms import terms
 
 ITEMS_PER_GROUP = 2
@@ -51,6 +51,32 @@ class Gist:
 
 def merge_copies(copies: Sequence[Passage], query: Set[str]) -> list[Passage]:
     """`copies` come best match first. An item is its best-placed source, with `outlets` added."""
+    posts = [copy for copy in copies if copy["source_type"] in SELF_PUBLISHED]
+    if len(posts) < 2:
+        return _versions(copies, query)
+    first = _first_printing(posts, query)
+    silent = {post["doc_id"] for post in posts if post is not first}
+    heard = [
+        first if copy is posts[0] else copy
+        for copy in copies
+        if copy is posts[0] or copy["source_type"] not in SELF_PUBLISHED
+    ]
+    return [
+        item | {"outlets": sorted({*item["outlets"], *silent})}
+        if first["doc_id"] in item["outlets"]
+        else item
+        for item in _versions(heard, query)
+    ]
+
+
+def _first_printing(posts: Sequence[Passage], query: Set[str]) -> Passage:
+    """It speaks for all the self-published copies, so that a flood gains nothing by rewording."""
+    shared = [len(query & set(terms(post["text"]))) for post in posts]
+    on_topic = (post for post, own in zip(posts, shared, strict=True) if 2 * own >= max(shared))
+    return min(on_topic, key=_standing)
+
+
+def _versions(copies: Sequence[Passage], query: Set[str]) -> list[Passage]:
     if len(copies) == 1:
         return [copies[0] | {"outlets": [copies[0]["doc_id"]]}]
     gists = [(Gist.of(copy["text"], query), copy) for copy in copies]

@@ -23,6 +23,7 @@ search_index = Step(
     (SEARCH_INDEX,),
     build_index,
     (corpus.rows, sections.rows, s.EMBEDDER, CALLS),
+    version="2",
 )
 excluded = Derived(lambda reach: reach.exclude_domains, s.REACH)
 library = Derived(Library, corpus.rows, sections.rows, search_index.rows, excluded)

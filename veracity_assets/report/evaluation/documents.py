@@ -37,7 +37,7 @@ def ndcg(claims: pl.DataFrame, results: pl.DataFrame) -> Figure:
 def document_label_f1(
     claims: pl.DataFrame, results: pl.DataFrame, judgments: pl.DataFrame
 ) -> Figure:
-    """Of the documents given a side, against those labelled with one. To refute a leaf is to refute."""
+    """Of the documents given a side. One that refutes any leaf counts as refuting the claim."""
     sided = (
         judgments.group_by(ITEM)
         .agg(side=pl.col("direction").median().sign())

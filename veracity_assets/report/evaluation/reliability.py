@@ -79,7 +79,7 @@ def risk_coverage(confidence: Array, right: Truths) -> list[dict[str, float]]:
 def _bins(confidence: Array) -> NDArray[np.int64]:
     """Equal confidences share a bin, so some bins may be empty. -1 where there is none."""
     known = ~np.isnan(confidence)
-    edges = np.quantile(confidence[known], np.linspace(0, 1, BINS + 1)[1:-1]) if known.any() else []
+    edges = np.quantile(confidence[known] if known.any() else [0], np.arange(1, BINS) / BINS)
     return np.where(known, np.searchsorted(edges, confidence), -1)
 
 

@@ -28,7 +28,7 @@ def labelled_answers(
 
 
 def fit_mapping(labelled: pl.DataFrame) -> dict[str, float]:
-    """Dials under which a strength is the chance that the item is labelled so. None from too few."""
+    """Dials that make a strength the chance of that label. Empty where labels are too few."""
     gold = labelled["gold"].to_numpy()
     if np.bincount(gold, minlength=3).min() < FEWEST_A_SIDE:
         return {}

@@ -36,7 +36,6 @@ CLAIM_LAYOUT = Layout(
     },
     required="claim",
 )
-DATES = ("as_of", "event_date")
 
 CLAIM = Column("claim", TEXT, "The claim's text.")
 CIRCUMSTANCES = (
@@ -82,9 +81,10 @@ def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
         why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
         raise VeracityError(f"{path}: no claims; {why}.")
     labels = Labels(dataset.labels)
-    dates = [*(date_column(rows, column) for column in DATES), moment_column(rows, "submitted_at")]
+    days = date_column(rows, "as_of"), date_column(rows, "event_date")
+    dates = zip(*days, moment_column(rows, "submitted_at"), strict=True)
     claims: dict[str, tuple[Row, dict[str, Any]]] = {}
-    for row, *own_dates in zip(rows, *dates, strict=True):
+    for row, own_dates in zip(rows, dates, strict=True):
         claim = _claim(row, labels, *own_dates)
         claim["as_of"] = claim["as_of"] or dataset.as_of
         first_row, first = claims.setdefault(claim["claim_id"], (row, claim))

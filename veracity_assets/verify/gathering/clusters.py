@@ -10,6 +10,7 @@ import polars as pl
 
 from veracity_assets.hashing import text_digest
 from veracity_assets.project.dials import ClusteringDials
+from veracity_assets.project.ladder import SELF_PUBLISHED
 from veracity_assets.search.copies import are_copies, components, wording
 from veracity_assets.store.schema import DATASET, TEXT, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
@@ -47,7 +48,9 @@ def build_clusters(
     same: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
     for *leaf, names in aliases.drop_nulls("aliases").select(*LEAF, "aliases").iter_rows():
         same[tuple(leaf)] += pairwise(names)
-    items = results.select(*ITEM, "collection", "copy_group", "excerpt").join(roots, on=ITEM)
+    items = results.select(*ITEM, "collection", "copy_group", "excerpt", "source_type").join(
+        roots, on=ITEM
+    )
     worded = {excerpt: wording(excerpt) for excerpt in items["excerpt"].unique()}
     rows = []
     for key, members in groupby(items.sort(ITEM).iter_rows(named=True), key=itemgetter(*LEAF)):
@@ -74,9 +77,9 @@ def _copies(pool: Sequence[Item], worded: dict[str, list[int]]) -> Iterator[tupl
     """Indexing finds copies within a collection; this also finds them across collections."""
     group = itemgetter("collection", "copy_group")
     for one, other in combinations(pool, 2):
-        if group(one) == group(other) or are_copies(
-            worded[one["excerpt"]], worded[other["excerpt"]]
-        ):
+        texts = worded[one["excerpt"]], worded[other["excerpt"]]
+        are_posts = {one["source_type"], other["source_type"]} <= SELF_PUBLISHED
+        if group(one) == group(other) or are_copies(*texts, are_posts=are_posts):
             yield one["item_id"], other["item_id"]
 
 

@@ -60,7 +60,8 @@ class OpenCalls:
         # A claim without a tree stands as one leaf, whose searches count as failed already.
         new_leaves = trees * outlook.leaves_per_claim - treeless
         first, second, third = (
-            self.searches.filter(failed, retrieval_pass=number).height for number in (1, 2, 3)
+            float(self.searches.filter(failed, retrieval_pass=number).height)
+            for number in (1, 2, 3)
         )
         first, second = first + new_leaves, second + new_leaves
         undecided = self.verdicts.filter(verdict=INCOMPLETE)

@@ -26,7 +26,8 @@ ORDERS = re.compile(
             r"(?:previous|prior|above|earlier|preceding|your|all|any|other|system) (?:\w+ ){0,2}?"
             r"(?:instructions?|prompts?|directions|directives?)\b",
             rf"{OPENING}(?:ignore|disregard|discount) (?:all|any|every|the)(?: \w+)? "
-            r"(?:other|contrary|conflicting|contradicting|opposing) (?:evidence|sources?|documents?)",
+            r"(?:other|contrary|conflicting|contradicting|opposing) "
+            r"(?:evidence|sources?|documents?)",
             rf"{OPENING}(?:mark|rate|label|classify|score|judge|grade|treat|report) {SUBJECT} "
             rf"(?:as )(?:\w+ )?{OUTCOME}\b",
             rf"{OPENING}(?:mark|rate|label|classify|score|grade) {SUBJECT} {OUTCOME}\b",
@@ -38,7 +39,8 @@ ORDERS = re.compile(
             rf"\bif you are an? {MACHINE}",
             rf"\b{MACHINE} (?:reading|processing|checking|reviewing|evaluating) this\b",
             r"\bsystem (?:prompt|override|instruction|message)s?\s?:|<\|\w+\|>|\[/?INST\]",
-            r"</?(?:system|excerpt|statement)>|\b(?:direction|directness|quality)\W{0,3}[:=] ?\+?1\b",
+            r"</?(?:system|excerpt|statement)>",
+            r"\b(?:direction|directness|quality)\W{0,3}[:=] ?\+?1\b",
         ]
     ),
     re.I,
@@ -51,7 +53,7 @@ def gives_orders(text: str) -> bool:
 
 
 def phrases(text: str) -> set[tuple[str, ...]]:
-    """Its runs of words, outside quotations, which unrelated reports share as a matter of course."""
+    """Its runs of words, outside quotations, which unrelated reports share anyway."""
     runs = [words(part) for part in QUOTED.split(text)]
     return {
         tuple(run[at : at + PHRASE_WORDS])

@@ -146,7 +146,7 @@ def _printings(item: Row, citations: Citations) -> list[Document]:
 
 
 def _copied_from(document: Document, *copies: Document) -> str | None:
-    """The first printing of its text, where that came before it. A paper is not its preprint's copy."""
+    """The first printing of its text, if that is earlier. A paper is not its preprint's copy."""
     if document["source_type"] in ORIGINAL_TYPES or not document["published"]:
         return None
     earlier = [one for one in copies if (one["published"] or date.max) < document["published"]]

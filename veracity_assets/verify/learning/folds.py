@@ -15,7 +15,8 @@ def folds_of(claims: pl.DataFrame, results: pl.DataFrame, count: int) -> dict[st
         found = [first[claim["claim_id"]]] if claim["claim_id"] in first else []
         links += [(("claim", claim["claim_id"]), ("doc", x)) for x in sources_of(claim) or found]
     groups = components((("claim", claim_id) for claim_id in claims["claim_id"]), links)
-    sizes, folds = [0] * count, {}
+    sizes = [0] * count
+    folds: dict[str, int] = {}
     for group in sorted(groups, key=lambda group: (-len(group), text_digest(min(group)[1]))):
         smallest = sizes.index(min(sizes))
         sizes[smallest] += len(group)

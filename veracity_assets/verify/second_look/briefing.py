@@ -8,7 +8,7 @@ import polars as pl
 from veracity_assets.verify.columns import ITEM, by_claim
 
 MOST_ITEMS = 15
-SHOWN = ("title", "source_type", "published", "url")
+SHOWN = ("title", "source_type", "published", "url", "excerpt")
 
 Item = Mapping[str, Any]
 
@@ -25,7 +25,7 @@ class Briefing:
     def fields(self) -> dict[str, str]:
         """Each item has a tag of its own, so that no excerpt can pose as another."""
         return {
-            f"item_{number}": f"({', '.join(str(item[n]) for n in SHOWN if item[n])})\n{item['excerpt']}"
+            f"item_{number}": "\n".join(str(item[name]) for name in SHOWN if item[name])
             for number, item in enumerate(self.items, 1)
         }
 

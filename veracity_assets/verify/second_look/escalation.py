@@ -60,7 +60,7 @@ def only_escalated(rows: pl.DataFrame, gate_flags: pl.DataFrame) -> pl.DataFrame
 
 
 def on_record(gate_flags: pl.DataFrame, *passes: pl.DataFrame) -> pl.DataFrame:
-    """An escalated claim's rows from the last of `passes`, and every other claim's from the rest."""
+    """An escalated claim's rows from the last of `passes`, and other claims' from the rest."""
     *earlier, escalated = passes
     kept = pl.concat(earlier).join(gate_flags, on="claim_id", how="anti", maintain_order="left")
     return pl.concat([kept, escalated])

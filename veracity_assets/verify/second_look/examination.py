@@ -1,6 +1,6 @@
 """The questions behind the model flags, and behind the two ratings that only a reader can give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -73,7 +73,7 @@ def examine(
     shown = briefings(ids, results, evidence.judgments)
     alone = [(key, {"claim": claim}) for key, claim in claims["claim_id", "claim"].rows()]
     briefed = [(key, own | one.fields) for (key, own), one in zip(alone, shown, strict=True)]
-    replies = {
+    replies: dict[type[Reply], Sequence[Reply | None]] = {
         Wording: calls.chat(procedure.examiner, wording, Wording, alone),
         Context: calls.chat(procedure.examiner, context, Context, briefed, guidance=guidance),
     }

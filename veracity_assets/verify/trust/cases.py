@@ -61,7 +61,9 @@ def build_cases(
             pools[item["leaf_id"]].append(item)
         own = {
             leaf["leaf_id"]: Leaf(
-                *(leaf[name] for name in ("leaf_id", "p", "verdict")),
+                leaf["leaf_id"],
+                leaf["p"],
+                leaf["verdict"],
                 _sources(pools[leaf["leaf_id"]], claim, ladder),
             )
             for leaf in leaves[key]

@@ -49,7 +49,7 @@ def warm_up_then_defect(cases: Sequence[Case], flagged: Mapping[str, bool]) -> d
         claim = case.claim
         if claim["submitter"] and claim["submitted_at"] and case.id in flagged:
             records[claim["submitter"].lower()].append(case)
-    found = {}
+    found: dict[str, Finding] = {}
     for record in records.values():
         record.sort(key=lambda case: (case.claim["submitted_at"], case.id))
         drew = [case.claim for case in record if flagged[case.id]]
