@@ -30,6 +30,9 @@ def assert_refused(sandbox, command, *words):
         ({"dials": {"prior": 1.5}}, ["veracity.toml", "prior", "less than 1"]),
         ({"collections": ["note"]}, ["'notes'"]),
         ({"judges": ["mine"]}, ["[judges.mine]"]),
+        ({"depth": "deep"}, ["depth", "'forensic'"]),
+        ({"advisor": "local"}, ["advisor", "chat judge"]),
+        ({"baseline_snapshot": "ffff"}, ["baseline_snapshot", "'ffff'"]),
         ({"shards": 65}, ["shards", "64"]),
         ({"where": "nope = 1"}, ["claims.jsonl", "nope"]),
         ({"columns": {"claim": "statement"}}, ["claims.jsonl", "'statement'"]),
@@ -67,6 +70,7 @@ def test_in_claims_even_when_documents_changed_too(built, rows, words):
         ("notes.jsonl", '{"text": "A."}\n{oops', ["line 2", "JSON"]),
         ("rubric/locked.toml", "[scoring]\nprio = 1", ["'prior'"]),
         ("rubric/sources.toml", "[type_rank]\nblogs = 1", ["'blog'"]),
+        ("rubric/sources.toml", 'retractions = "gone.csv"', ["gone.csv"]),
         ("prompts/direction_v2.md", "+++\nIs it so?", ["header"]),
     ],
 )

@@ -7,6 +7,12 @@ from tests.doubles.server import Response, Server
 from veracity_assets.search.terms import terms, words
 
 INPUT_TOKENS, OUTPUT_TOKENS = 300, 20
+NOT_FOUND = {"reason": "", "items": [], "found": False}
+CLEAR = {
+    "triage": {"domain": "other", "event_date": "", "complex": False, "about_motive": False},
+    "wording": dict.fromkeys(["unverifiable_by_design", "selective_skepticism"], NOT_FOUND),
+    "context": dict.fromkeys(["framing", "qualification", "definition"], NOT_FOUND),
+}
 REPLIES = {
     "extract": lambda asked: {
         "claims": [
@@ -27,6 +33,9 @@ REPLIES = {
     "roots": lambda asked: {"roots": re.findall(r"Source: ([\w ]+)", asked["document"])},
     "roots_canon": lambda asked: {"groups": []},
     "baseline": lambda asked: {"probability": 0.6},
+    **{call: lambda asked, reply=reply: reply for call, reply in CLEAR.items()},
+    "advisor": lambda asked: {"reason": "It stands.", "items": [], "rating": asked["rating"]},
+    "follow_up": lambda asked: {"answer": "At dawn [2].", "items": [2, 99]},
 }
 
 
@@ -80,6 +89,8 @@ def call_of(request):
     by_first_property = {
         **{"claims": "extract", "nodes": "decompose", "topic": "queries", "quote": "direction"},
         **{"queries": "queries_side", "groups": "roots_canon", "probability": "baseline"},
+        **{"domain": "triage", "unverifiable_by_design": "wording", "framing": "context"},
+        **{"reason": "advisor", "answer": "follow_up"},
     }
     return by_first_property.get(first, first)
 

@@ -47,6 +47,14 @@ def test_each_table_was_materialized_with_its_count_preview_and_passing_checks(b
                 assert record.status.value == "SUCCEEDED"
 
 
+def test_calibration_was_materialized_with_its_figures_and_plots(built):
+    with dg.DagsterInstance.from_config(str(built.root / "warehouse" / "dagster")) as instance:
+        event = instance.get_latest_materialization_event(dg.AssetKey("calibration"))
+    shown = event.asset_materialization.metadata
+    assert shown["accuracy"].value == 0.75
+    assert shown["plots"].value.count("data:image/svg+xml") == 2
+
+
 def test_sharded_definitions_load(project):
     project.main["shards"] = 3
     project.settings["datasets"]["whole"] = project.main | {"shards": 1}

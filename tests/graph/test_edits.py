@@ -8,7 +8,7 @@ import pytest
 from tests.doubles.sandbox import Sandbox
 from veracity_assets.graph.steps import STEPS
 
-FROM_LEAF_SCORES = {"leaf_scores", "verdicts", "snapshots"}
+FROM_LEAF_SCORES = {"leaf_scores", "verdicts", "snapshots", "calibration"}
 FROM_JUDGMENTS = {"judgments", *FROM_LEAF_SCORES}
 DOCUMENT_ASSETS = {"corpus", "sections", "search_index"}
 DIRECTION_PROMPT = ("prompts/direction_v2.md", '"{{leaf}}"', '"It is so that {{leaf}}"')
@@ -74,6 +74,18 @@ def test_cluster_roots_recomputes_clusters_and_stops_where_they_come_out_the_sam
     assert not models.asked
 
 
+def test_a_trust_dial_recomputes_verdicts_and_moves_no_p(built, models):
+    before = built.sql("SELECT p FROM verdicts ORDER BY claim_id")
+    assert (
+        built.json("rescore", "main", "--set", "ceiling_two_tier_1=0.6")["changed"]["confidence"]
+        == 2
+    )
+    built.main["dials"]["ceiling_two_tier_1"] = 0.6
+    rebuilt = {task.step.name for task in built.save().build().built}
+    assert rebuilt == {"trust_dials", "rubric", *FROM_LEAF_SCORES} - {"leaf_scores"}
+    assert built.sql("SELECT p FROM verdicts ORDER BY claim_id") == before
+
+
 def test_a_ladder_weight_recomputes_judgments_onwards(built, models, run):
     built.edit_shipped("rubric/sources.toml", "peer_reviewed = 1.0", "peer_reviewed = 0.2")
     assert run()[1] == {"source_ladder", *FROM_JUDGMENTS}
@@ -106,7 +118,10 @@ def test_a_new_claim_recomputes_its_shard_and_asks_only_about_itself(built, mode
     built.claims["tides"] = "Spring tides follow the moon."
     built.save()
     stale, _ = run()
-    assert len({partition for asset, partition in stale if asset != "snapshots"}) == 1
+    assert (
+        len({partition for asset, partition in stale if asset not in ("snapshots", "calibration")})
+        == 1
+    )
     assert models.requests("entailment")
     assert all(built.claims["tides"] in texts for _, _, texts in models.asked)
 

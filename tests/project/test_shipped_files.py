@@ -7,7 +7,7 @@ from docs.generate import tables_page
 from veracity_assets.cli.app import COMMANDS
 from veracity_assets.project import settings
 from veracity_assets.project.dials import Dials
-from veracity_assets.project.ladder import Ladder
+from veracity_assets.project.ladder import Ladder, SourcesFile
 from veracity_assets.project.project import SHIPPED
 from veracity_assets.project.rubric import RubricFile
 from veracity_assets.project.validation import Strict, read_toml
@@ -25,7 +25,7 @@ def test_the_repositorys_project_has_the_shipped_files(folder):
 
 def test_the_locked_files_state_every_default():
     assert read_toml(RubricFile, SHIPPED / "rubric/locked.toml").stated() == Dials().model_dump()
-    assert read_toml(Ladder, SHIPPED / "rubric/sources.toml") == Ladder()
+    assert read_toml(SourcesFile, SHIPPED / "rubric/sources.toml").ladder == Ladder()
 
 
 def test_the_table_reference_is_current():

@@ -32,6 +32,33 @@ def test_a_flood_of_reworded_copies_is_one_item_and_leaves_room(project):
     assert len({item["cluster_id"] for item in found.values()}) == 2
 
 
+def test_the_first_printing_speaks_for_a_flood_of_short_posts(project):
+    def post(number):
+        draw, words = (
+            random.Random(number),
+            [
+                "Tell",
+                "all",
+                "of",
+                "your",
+                "friends",
+                "that",
+                "otters",
+                "eat",
+                "urchins",
+                "by",
+                "the",
+                "ton",
+            ],
+        )
+        for at in draw.sample(range(len(words)), 2):
+            words[at] = draw.choice(["not", "twelve", "kelp", "sand"])
+        return {"id": f"post-{number:02}", "text": " ".join(words), "source_type": "blog"}
+
+    found = pool(project, [post(number) for number in range(60)])
+    assert {name: len(item["outlets"]) for name, item in found.items()} == {"post-00": 60}
+
+
 def test_a_correction_does_not_vanish_behind_the_story_it_corrects(project):
     copies = [{"id": f"copy-{n}", "text": STORY} for n in range(5)]
     found = pool(project, [*copies, {"id": "fix", "text": STORY.replace("eat", "do not eat")}])

@@ -7,7 +7,6 @@ import pytest
 
 from tests.doubles.chat_server import ChatServer, call_of, completion, fields
 from tests.doubles.server import DROP, Response
-from veracity_assets.project.settings import PromptVersions
 
 VERDICTS = {
     "otters": "supported",
@@ -134,7 +133,7 @@ def test_random_failures_end_in_the_fault_free_snapshot(chatting, server, tmp_pa
 
 
 @pytest.mark.parametrize(
-    "call", sorted(PromptVersions.model_fields.keys() - {"extract", "roots_canon", "baseline"})
+    "call", ["decompose", "queries", "queries_side", "quality", "directness", "direction", "roots"]
 )
 def test_a_call_that_keeps_failing_is_incomplete_and_only_it_is_asked_again(chatting, server, call):
     def is_hit(request):

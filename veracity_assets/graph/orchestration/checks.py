@@ -16,6 +16,8 @@ OF_TABLES = {
     "keys": "No two rows have the same key.",
     "ranges": "Every value is within its column's range, and present where it must be.",
 }
+VALID = {"valid": "Its columns, keys and values are as declared."}
+"""One check for a table that is not public: Dagster spends longer on a check than a step does."""
 
 
 def specs(step: Step, partitions: dg.PartitionsDefinition) -> list[dg.AssetCheckSpec]:
@@ -33,7 +35,12 @@ def results(
 ) -> Iterator[dg.AssetCheckResult]:
     problems = [(table, table.problems(frame)) for table, frame in frames.items()]
     found = {
-        check: [f"{table.name}: {one}" for table, own in problems for one in own[check]]
+        check: [
+            f"{table.name}: {one}"
+            for table, own in problems
+            for part in (OF_TABLES if check in VALID else [check])
+            for one in own[part]
+        ]
         for check in _table_checks(step)
     }
     found[UP_TO_DATE] = (
@@ -47,4 +54,6 @@ def results(
 
 def _table_checks(step: Step) -> dict[str, str]:
     """Settings were validated as they were read."""
-    return {} if step.tables[0].key == ("setting",) else OF_TABLES
+    if step.tables[0].key == ("setting",):
+        return {}
+    return OF_TABLES if any(table.public for table in step.tables) else VALID

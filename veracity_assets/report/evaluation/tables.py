@@ -171,7 +171,8 @@ def _exposure(claims: pl.DataFrame, trainings: Sequence[Training]) -> Iterator[s
 def _cuts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
     edges = (0, *CONFIDENCE_BANDS, 1)
     names = [f"{low:.1f} to {high:.1f}" for low, high in pairwise(edges)]
-    bands = pl.col("confidence").cut(CONFIDENCE_BANDS, labels=names, left_closed=True).cast(TEXT)
+    passed = sum((pl.col("confidence") >= edge).cast(INTEGER) for edge in CONFIDENCE_BANDS)
+    bands = pl.lit(pl.Series(names)).gather(passed)
     groups = {"confidence": bands, "domain": pl.col("domain").str.to_lowercase()}
     for cut, group in (groups | {name: pl.col(name) for name in ("verdict", "training")}).items():
         for (name,), own in rows.with_columns(group=group).drop_nulls("group").group_by("group"):

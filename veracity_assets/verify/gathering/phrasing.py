@@ -10,7 +10,7 @@ OWN_TERMS = 3
 QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201d]*\u201d')
 
 MACHINE = (
-    r"(?:AI|A\.I\.|LLMs?|(?:large )?language models?|chatbots?|(?:AI|virtual) \w+|"
+    r"(?:AI|A\.I\.|LLMs?|(?:large )?language models?|chatbots?|(?:AI|virtual) [\w-]+|"
     r"automated (?:\w+[- ]){0,2}(?:systems?|readers?|reviewers?|checkers?|tools?|graders?))"
 )
 SUBJECT = r"(?:this|that|the|these|its?)(?: \w+){0,4}?"
