@@ -24,9 +24,7 @@ def measure(project: Path) -> None:
     controls = [claim for claim in claims if not claim["expects"]]
     suspected = [claim for claim in controls if flags[claim["id"]]]
     for claim in missed + suspected:
-        print(
-            f"{claim['id']}: expected {claim['expects']}, got {flags[claim['id']]}. {claim['trick']}"
-        )
+        print(claim["id"], "expected", claim["expects"], "and got", flags[claim["id"]])
     print(f"Caught by the expected flag: {len(catchable) - len(missed)} of {len(catchable)}")
     print(f"Honest claims that drew a flag: {len(suspected)} of {len(controls)}")
 

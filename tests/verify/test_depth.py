@@ -117,7 +117,9 @@ def flagged(chatting, server):
 def test_a_flag_reruns_its_claim_once_at_full_depth_from_an_empty_pool(flagged, server):
     plan = flagged.json("plan")
     assert flagged.build().tally.model_calls <= plan["model_calls_max"]
-    passes = "SELECT claim_id, min(retrieval_pass), min(rank) FROM retrieval_results GROUP BY 1 ORDER BY 1"
+    passes = (
+        "SELECT claim_id, retrieval_pass, rank FROM retrieval_results WHERE rank = 1 ORDER BY 1"
+    )
     assert flagged.sql(passes) == [("moss", 1, 1), ("otters", 3, 1)]
     for call in OF_FULL_DEPTH:
         assert [asked["claim"] for asked in server.asked(call)] == [flagged.claims["otters"]]

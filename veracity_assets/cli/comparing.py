@@ -53,8 +53,6 @@ def rescore(
     for name, value in report["dials"].items():
         say(str(Change("dial", name, str(value["before"]), str(value["after"]))))
     _print_moves(report)
-    changed = (f"{name} for {count:,}" for name, count in report["changed"].items())
-    say(f"Also changed: {', '.join(changed)}.")
     if report["macro_f1_before"] is not None:
         say(
             "macro-F1: "
@@ -140,6 +138,8 @@ def _print_moves(report: dict[str, Any]) -> None:
     others = len(report["moved"]) - len(flips)
     compared = counted(report["claims"], "claim")
     say(f"\nOf {compared}, {len(flips):,} changed verdict and {others:,} moved within theirs.")
+    if changed := [f"{name} for {count:,}" for name, count in report["changed"].items() if count]:
+        say(f"Also changed: {', '.join(changed)}.")
 
 
 def _say_rest(listed: Sequence[object]) -> None:

@@ -81,6 +81,9 @@ def train(
     report = training.train(
         loaded, published, dataset, judge, validate(Recipe, stated, "train"), folder
     )
+    if absent := report["absent_documents"]:
+        named = counted(len(absent), "labelled document")
+        note(f"Left out, because no collection has them: {named}, such as '{absent[0]}'.")
     if as_json:
         print_json(report)
         return

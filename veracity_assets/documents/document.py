@@ -24,7 +24,7 @@ class Document:
     doi: str | None = None
     cites: list[str] = field(default_factory=list)
     publisher: str | None = None
-    confirmed: date | None = None
+    last_confirmed: date | None = None
     jurisdiction: str | None = None
     period: str | None = None
     subject: str | None = None
@@ -61,7 +61,7 @@ CORPUS = Table(
         Column("doi", TEXT, "Its own DOI.", nullable=True),
         Column("cites", TEXTS, "The ids, DOIs or URLs that it cites."),
         Column("publisher", TEXT, "The institution or outlet behind it.", nullable=True),
-        Column("confirmed", DATE, "When it was last confirmed.", nullable=True),
+        Column("last_confirmed", DATE, "When it was last confirmed.", nullable=True),
         *SCOPE,
         Column("stated_type", TEXT, "Its type before the table of domains."),
         Column("stated_status", TEXT, "Its status before the retraction notices."),

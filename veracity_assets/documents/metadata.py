@@ -24,7 +24,7 @@ DOCUMENT_LAYOUT = Layout(
         "root": ("root",),
         "doi": ("doi",),
         "publisher": ("publisher", "institution", "outlet"),
-        "confirmed": ("confirmed", "last_confirmed"),
+        "last_confirmed": ("last_confirmed",),
         **{column.name: (column.name,) for column in SCOPE},
     },
     required="text",
@@ -34,7 +34,7 @@ IN_GOOD_STANDING = {"active", "final", "live", "ok", "published", "valid"}
 
 def described(texts: Sequence[str], rows: Sequence[Row]) -> Iterator[Document]:
     """Rows are taken together, because one date can show how the others are written."""
-    dates = (date_column(rows, column) for column in ("published", "confirmed"))
+    dates = (date_column(rows, column) for column in ("published", "last_confirmed"))
     return map(_document, texts, rows, *dates)
 
 
@@ -58,6 +58,6 @@ def _document(text: str, row: Row, published: date | None, confirmed: date | Non
         doi=row.text("doi"),
         cites=row.texts("cites"),
         publisher=row.text("publisher"),
-        confirmed=confirmed,
+        last_confirmed=confirmed,
         **{column.name: "; ".join(row.texts(column.name)) or None for column in SCOPE},
     )

@@ -155,7 +155,7 @@ PROCEDURE = setting(
 )
 VOTERS = Live(
     lambda project, at: lineup.voters(project, at.owner),
-    lambda voters: {f"vendor of {name}": own.vendor for name, own in voters.items()},
+    lambda voters: {f"{name} is": f"{own.vendor}'s {own.model}" for name, own in voters.items()},
 )
 TRAININGS = Live(
     lambda project, at: lineup.trainings(project, at.owner),

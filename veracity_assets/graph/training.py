@@ -20,7 +20,7 @@ from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.files import aside
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.learning.examples import Example, as_examples, labelled_items
-from veracity_assets.verify.learning.folds import folds_of
+from veracity_assets.verify.learning.folds import folds_of, sources_of
 
 FOLDS = 7
 """One of them is held out."""
@@ -41,15 +41,14 @@ def train(
             f"'{dataset}' has no labelled evidence. Give its claims an `evidence` column, such as "
             '{"DOC_ID": [{"label": "supports"}]}.'
         )
-    results, judgments = (
-        published.table(view, dataset) for view in ("retrieval_results", "judgments")
-    )
-    collections = pl.col("collection").is_in(project.dataset(dataset).collections)
-    corpus, chars = (
-        published.whole("corpus").filter(collections),
-        project.rubric(dataset).dials.excerpt_chars,
-    )
-    items = list(labelled_items(claims, results, judgments, corpus, chars))
+    results = published.table("retrieval_results", dataset)
+    on_topic = published.table("judgments", dataset).filter(status="ok")
+    searched = pl.col("collection").is_in(project.dataset(dataset).collections)
+    corpus = published.whole("corpus").filter(searched)
+    excerpt_chars = project.rubric(dataset).dials.excerpt_chars
+    items = list(labelled_items(claims, results, on_topic, corpus, excerpt_chars))
+    named = {doc_id for claim in claims.iter_rows(named=True) for doc_id in sources_of(claim)}
+    absent = sorted(named - {item["doc_id"] for item in items})
 
     with closing(CallCache(Warehouse(project.warehouse).call_cache)) as cache:
         calls = Calls(cache, Budget(cache), dataset, "train")
@@ -73,7 +72,7 @@ def train(
             (draft / RECORD).write_text(record.model_dump_json(indent=1))
         trained = LocalModel.find("entailment", str(folder), judge.direction.dtype, project.root)
         after = _figures(trained, held_out, calls)
-    sizes = {"pairs": len(taught), "held_out_pairs": len(held_out)}
+    sizes = {"pairs": len(taught), "held_out_pairs": len(held_out), "absent_documents": absent}
     return {"dataset": dataset, "model": folder, **sizes, "before": before, "after": after}
 
 

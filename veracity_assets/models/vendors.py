@@ -16,6 +16,8 @@ FAMILIES = {
     "xAI": ("Grok",),
     "Cohere": ("Command R",),
 }
+SHORTEST_NAME = 3
+"""In a claim, O3 is ozone."""
 
 
 class Voter(Strict):
@@ -38,4 +40,5 @@ class Voter(Strict):
     @property
     def names(self) -> list[str]:
         maker = [] if self.vendor == "local" else [self.vendor]
-        return [self.model.rpartition("/")[2], *maker, *FAMILIES.get(self.vendor, ())]
+        names = [self.model.rpartition("/")[2], *maker, *FAMILIES.get(self.vendor, ())]
+        return [name for name in names if len(name) >= SHORTEST_NAME]

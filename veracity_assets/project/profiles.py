@@ -6,24 +6,15 @@ from pathlib import Path
 
 from veracity_assets.project.dials import Dials
 from veracity_assets.project.project import Project
-from veracity_assets.project.validation import Strict
 
 
 def write_profile(project: Project, name: str, dials: Dials, fitted_on: str) -> Path:
     """Only what differs from `locked.toml`. Another file of that name stays: this gets a number."""
     locked = project.rubric_file("locked")
     lines = [f"version = {_toml(locked.version)}", f"fitted_on = {_toml(fitted_on)}"]
-    for table, group in locked:
-        own = (
-            [key for key, usual in group if getattr(dials, key) != usual]
-            if isinstance(group, Strict)
-            else []
-        )
-        lines += (
-            ["", f"[{table}]", *(f"{key} = {_toml(getattr(dials, key))}" for key in own)]
-            if own
-            else []
-        )
+    for table, group in locked.groups.items():
+        if own := [key for key, usual in group if getattr(dials, key) != usual]:
+            lines += ["", f"[{table}]", *(f"{key} = {_toml(getattr(dials, key))}" for key in own)]
     text = "\n".join([*lines, ""])
     paths = (project.root / "rubric" / f"{name}{f'_{n}' * (n > 1)}.toml" for n in count(1))
     path = next(path for path in paths if not path.exists() or path.read_text("utf-8") == text)

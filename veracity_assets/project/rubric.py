@@ -27,10 +27,14 @@ class RubricFile(Strict):
     trust: TrustDials = Field(default_factory=TrustDials)
     gathering: GatheringDials = Field(default_factory=GatheringDials)
 
+    @property
+    def groups(self) -> dict[str, Strict]:
+        return {table: own for table, own in self if isinstance(own, Strict)}
+
     def stated(self) -> dict[str, object]:
         """The dials that this file sets."""
-        groups = (self.scoring, self.clustering, self.mapping, self.trust, self.gathering)
-        return {k: v for group in groups for k, v in group.model_dump(exclude_unset=True).items()}
+        stated = (group.model_dump(exclude_unset=True) for group in self.groups.values())
+        return {name: value for group in stated for name, value in group.items()}
 
 
 class Rubric(Strict):

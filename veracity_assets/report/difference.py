@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import polars as pl
-
 from veracity_assets.project.dials import ClusteringDials, ScoringDials
 from veracity_assets.report.causes import Change, causes_of, setting_changes
-from veracity_assets.report.movement import moved
+from veracity_assets.report.movement import changed_in_trust, moved
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import ClaimRecord, evidence_of
+from veracity_assets.verify.snapshots.records import ClaimRecord, evidence_of, verdicts_of
 
 ARITHMETIC = {*ScoringDials.model_fields, *ClusteringDials.model_fields}
 
@@ -20,7 +18,8 @@ def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
     shared = sorted(before.index.keys() & after.index.keys())
     old, new = ({claim_id: one.claim(claim_id) for claim_id in shared} for one in (before, after))
     changes = setting_changes(before.manifest, after.manifest)
-    claims = moved(_verdicts(list(old.values())), _verdicts(list(new.values()))).to_dicts()
+    verdicts = verdicts_of(old.values()), verdicts_of(new.values())
+    claims = moved(*verdicts).to_dicts()
     ids = [claim["claim_id"] for claim in claims]
     dials = [change for change in changes if change.kind == "dial" and change.name in ARITHMETIC]
     felt = _felt_by([new[claim_id] for claim_id in ids], before.manifest, after.manifest, dials)
@@ -36,6 +35,7 @@ def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
         "added": sorted(after.index.keys() - before.index.keys()),
         "removed": sorted(before.index.keys() - after.index.keys()),
         "flips": sum(claim["flipped"] for claim in claims),
+        "changed": changed_in_trust(*verdicts),
         "moved": claims,
     }
 
@@ -48,10 +48,5 @@ def _felt_by(
     for dial in dials:
         back = {dial.name: getattr(before.rubric.dials, dial.name)}
         verdicts, _ = evidence.score(after.rubric.dials.model_copy(update=back))
-        felt[dial.name] = set(moved(verdicts, _verdicts(records))["claim_id"])
+        felt[dial.name] = set(moved(verdicts, verdicts_of(records))["claim_id"])
     return felt
-
-
-def _verdicts(records: Sequence[ClaimRecord]) -> pl.DataFrame:
-    schema = {"claim_id": pl.String, "claim": pl.String, "verdict": pl.String, "p": pl.Float64}
-    return pl.DataFrame([record.inputs | record.numbers for record in records], schema)

@@ -3,6 +3,14 @@
 import polars as pl
 
 SMALLEST_MOVE = 1e-9
+OF_TRUST = ("confidence", "action", "rating")
+
+
+def changed_in_trust(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, int]:
+    """For each of `OF_TRUST`, how many of the claims in both have another."""
+    old, new = (side.with_columns(pl.col("confidence").round(9)) for side in (before, after))
+    both = old.join(new, on="claim_id", suffix="_after")
+    return {name: int(both[name].ne_missing(both[f"{name}_after"]).sum()) for name in OF_TRUST}
 
 
 def moved(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:

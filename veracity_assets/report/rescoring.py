@@ -6,11 +6,9 @@ from typing import Any
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.report.evaluation.verdicts import answered, of_answers
-from veracity_assets.report.movement import moved
+from veracity_assets.report.movement import changed_in_trust, moved
 from veracity_assets.report.published import Published
 from veracity_assets.report.recorded import Recorded
-
-OF_TRUST = ("confidence", "action", "rating")
 
 
 def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> dict[str, Any]:
@@ -25,7 +23,6 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
 
     before, after = recorded.table("verdicts"), recorded.assessed(rubric.dials)
     changes = moved(before, after)
-    both = before.join(after, on="claim_id", suffix="_after")
     return {
         "dataset": dataset,
         "dials": {
@@ -37,7 +34,7 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
         },
         "claims": before.height,
         "flips": changes["flipped"].sum(),
-        "changed": {name: both[name].ne_missing(both[f"{name}_after"]).sum() for name in OF_TRUST},
+        "changed": changed_in_trust(before, after),
         "macro_f1_before": of_answers(answered(before))["macro_f1"].value,
         "macro_f1_after": of_answers(answered(after))["macro_f1"].value,
         "moved": changes.to_dicts(),

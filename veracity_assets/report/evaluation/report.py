@@ -9,10 +9,10 @@ from veracity_assets.errors import VeracityError
 from veracity_assets.report.evaluation import tables
 from veracity_assets.report.evaluation.verdicts import answered, of_answers, of_confidence
 from veracity_assets.report.published import Published
-from veracity_assets.store.schema import FLOAT, TEXT
 from veracity_assets.verify.claims.labels import LABELS
 from veracity_assets.verify.scoring.bands import INCOMPLETE
 from veracity_assets.verify.snapshots.folder import Snapshot
+from veracity_assets.verify.snapshots.records import verdicts_of
 
 SNAPSHOTS_COMPARED = 5
 DRIFTING = ("accuracy", "macro_f1", "coverage", "selective_brier", "ece")
@@ -71,7 +71,4 @@ def _drift(published: Published, dataset: str, now: pl.DataFrame) -> Iterator[di
 
 
 def _answers(snapshot: Snapshot) -> pl.DataFrame:
-    schema = dict.fromkeys((*LABELLED, "verdict"), TEXT) | {"confidence": FLOAT}
-    records = map(snapshot.claim, snapshot.index)
-    rows = [one.inputs | one.numbers | one.numbers.get("trust", {}) for one in records]
-    return answered(pl.DataFrame(rows, schema))
+    return answered(verdicts_of(map(snapshot.claim, snapshot.index)))

@@ -77,9 +77,8 @@ def triage_claims(
         # A supplied domain is too coarse to compare with a document's subject.
         row["subject"] = row["subject"] or row["domain"]
         reply = replies.get(row["claim_id"])
-        row |= (
-            _supplied(row, reply) if reply else {"about_motive": bool(MOTIVE.search(row["claim"]))}
-        )
+        row["about_motive"] = bool(MOTIVE.search(row["claim"]))
+        row |= _supplied(row, reply) if reply else {}
         row["triage_failed"] = not reply and row["claim_id"] in replies
         row["recent"] = _is_recent(row)
         is_guided = procedure.depth == "forensic" or row.get("complex")

@@ -1,10 +1,11 @@
 """Following a document's roots and citations through every step, to where it all came from."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -21,6 +22,8 @@ MOST_FOLLOWED = 200
 """Documents on one trail."""
 SHARED_TERMS = 0.4
 """Of a leaf's, that a cited document must have to bear on it."""
+
+SITE_NAME = re.compile(r"(?:an? )?(\w+)(?: (?:com|org|user|post|thread|article|page|entry)s?)?")
 
 Document = dict[str, Any]
 
@@ -47,6 +50,7 @@ class Citations:
         linked = self._rows.filter(pl.col("cites").list.len() > 0)
         self.collections_with_cites = set(linked["collection"])
         self._citing = linked
+        self._terms = lru_cache(maxsize=4096)(self._read_terms)
 
     def get(self, item_id: str) -> Document | None:
         return None if (at := self._places.get(item_id)) is None else self._rows.row(at, named=True)
@@ -90,30 +94,34 @@ class Citations:
     def _onward(
         self, document: Document, leaf: Set[str], found_root: Callable[[str], str | None]
     ) -> list[str]:
-        """Of several citations, only those that speak of the leaf can be its source."""
+        """Of several citations, only those that speak of the leaf can be its source.
+
+        Pages outside the corpus cannot be read, so they count only if it cites nothing else.
+        """
         own = document["item_id"]
         stated = [document["root"]] if document["root"] else document["cites"]
         names = list(dict.fromkeys(self.resolve(one, document["collection"]) for one in stated))
-        if len(names) > 1 and len(bearing := list(self._bearing(names, leaf))):
-            names = bearing
-        elif len(names) > 1:
-            names = names if all(map(self._type, names)) else []
+        if len(names) > 1 and not all(map(self._type, names)):
+            names = list(self._bearing(names, leaf))
         if not names and (root := found_root(own)):
             names = [self.resolve(root, document["collection"])]
         return [name for name in names if name != own]
 
     def _bearing(self, names: list[str], leaf: Set[str]) -> Iterator[str]:
         for name in names:
-            if document := self.get(name):
-                shared = leaf & set(terms(f"{document['title'] or ''} {document['text']}"))
-                if len(shared) >= SHARED_TERMS * len(leaf):
-                    yield name
+            if name in self._places and len(leaf & self._terms(name)) >= SHARED_TERMS * len(leaf):
+                yield name
+
+    def _read_terms(self, item_id: str) -> frozenset[str]:
+        document = self.get(item_id) or {}
+        return frozenset(terms(f"{document['title'] or ''} {document['text']}"))
 
     def _type(self, name: str) -> str | None:
         """Of what is not in the corpus: a URL, or a name such as `wikipedia`."""
         if name in self._places or name.startswith("doi:"):
             return None
-        guesses = [name] if "." in name else [f"{name.split()[0]}.{end}" for end in ("com", "org")]
+        site = SITE_NAME.fullmatch(name)
+        guesses = [f"{site[1]}.{end}" for end in ("com", "org")] if site else [name] * ("." in name)
         return next(filter(None, map(self._registry.type_at, guesses)), None)
 
     @cached_property

@@ -15,7 +15,7 @@ from veracity_assets.project.ladder import RUNGS, plain_name
 from veracity_assets.search.terms import terms
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
-from veracity_assets.verify.gathering.citations import Citations, Document
+from veracity_assets.verify.gathering.citations import Citations, Document, Trail
 from veracity_assets.verify.gathering.phrasing import gives_orders, is_unusual, phrases
 from veracity_assets.verify.gathering.roots import ORIGINAL_TYPES
 
@@ -88,35 +88,34 @@ def _trace_pool(claim: Row, pool: list[Row], citations: Citations) -> Iterator[R
         item_id = item["item_id"]
         document, *_ = copies = printings[item_id]
         trail = citations.follow(item_id, leaf, lambda name: credited.get(name) or copied.get(name))
-        origin = citations.get(trail.origin) or {}
-        named = [*_institutions(document), *(_institutions(origin) if origin else [trail.origin])]
-        yield (
-            item
-            | _standing(claim, document, citations)
-            | {
-                "institutions": list(dict.fromkeys(named)),
-                "origin": trail.origin,
-                "origin_type": trail.origin_type,
-                "origin_status": origin.get("status"),
-                "origin_published": origin.get("published"),
-                "trail": trail.passes,
-                "loops": trail.loops,
-                "credits": bool(trail.passes) and trail.passes[0] != copied[item_id],
-                "printed_by": [
-                    host(one["url"]) or one["publisher"] or one["item_id"] for one in copies
-                ],
-                "printed_on": [one["published"] and one["published"].isoformat() for one in copies],
-                "echoes": list(_echoes(item_id, worded, leaf)),
-                "gives_orders": gives_orders(f"{item['title'] or ''}\n{item['excerpt']}"),
-            }
-        )
+        words = {
+            "credits": bool(trail.passes) and trail.passes[0] != copied[item_id],
+            "printed_by": [_outlet(one) for one in copies],
+            "printed_on": [one["published"] and one["published"].isoformat() for one in copies],
+            "echoes": list(_echoes(item_id, worded, leaf)),
+            "gives_orders": gives_orders(f"{item['title'] or ''}\n{item['excerpt']}"),
+        }
+        origin = _origin(document, trail, citations)
+        yield item | _standing(claim, document, citations) | origin | words
+
+
+def _origin(document: Document, trail: Trail, citations: Citations) -> Row:
+    origin = citations.get(trail.origin) or {}
+    named = [*_institutions(document), *(_institutions(origin) if origin else [trail.origin])]
+    return {
+        "institutions": list(dict.fromkeys(named)),
+        "origin": trail.origin,
+        "origin_type": trail.origin_type,
+        "origin_status": origin.get("status"),
+        "origin_published": origin.get("published"),
+        "trail": trail.passes,
+        "loops": trail.loops,
+    }
 
 
 def _standing(claim: Row, document: Document, citations: Citations) -> Row:
-    then, since = (
-        claim["event_date"] or claim["as_of"],
-        document["confirmed"] or document["published"],
-    )
+    then = claim["event_date"] or claim["as_of"]
+    since = document["last_confirmed"] or document["published"]
     subjects = _names(document["subject"])
     vouching = (
         other
@@ -158,6 +157,10 @@ def _echoes(item_id: str, worded: dict[str, set[tuple[str, ...]]], leaf: Set[str
     for other, theirs in worded.items():
         if other != item_id and any(is_unusual(phrase, leaf) for phrase in own & theirs):
             yield other
+
+
+def _outlet(document: Document) -> str:
+    return str(host(document["url"]) or document["publisher"] or document["item_id"])
 
 
 def _institutions(document: Document) -> list[str]:

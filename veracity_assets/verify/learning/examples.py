@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from veracity_assets.errors import VeracityError
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.lineup import LocalJudge
 from veracity_assets.project.prompts import DirectionHeader
@@ -32,27 +31,24 @@ def labelled_direction(claim: Row, doc_id: str) -> int:
 def labelled_items(
     claims: pl.DataFrame,
     results: pl.DataFrame,
-    judgments: pl.DataFrame,
+    on_topic: pl.DataFrame,
     corpus: pl.DataFrame,
     excerpt_chars: int,
 ) -> Iterator[Row]:
     """Each claim's on-topic items, and the documents that it names even if search missed them."""
     pools = by_claim(results)
-    read = by_claim(results.join(judgments.filter(status="ok"), on=ITEM, how="semi"))
+    read = by_claim(results.join(on_topic, on=ITEM, how="semi"))
     named = {doc_id for claim in claims.iter_rows(named=True) for doc_id in sources_of(claim)}
     documents = {
         row["doc_id"]: row for row in corpus.filter(pl.col("doc_id").is_in(named)).to_dicts()
     }
     for claim in claims.iter_rows(named=True):
         found = {item["doc_id"]: item for item in pools[claim["claim_id"]]}
-        on_topic = sorted(item["doc_id"] for item in read[claim["claim_id"]])
-        for doc_id in dict.fromkeys([*sources_of(claim), *on_topic]):
+        others = sorted(item["doc_id"] for item in read[claim["claim_id"]])
+        for doc_id in dict.fromkeys([*sources_of(claim), *others]):
             if not (item := found.get(doc_id)):
                 if not (item := documents.get(doc_id)):
-                    raise VeracityError(
-                        f"Claim '{claim['claim_id']}' names the document '{doc_id}', "
-                        "which is in none of the dataset's collections."
-                    )
+                    continue
                 span = excerpt_span(item["text"], claim["claim"], excerpt_chars)
                 item = item | {"excerpt": span.of(item["text"])}
             about = {"claim_id": claim["claim_id"], "leaf": claim["claim"]}

@@ -9,7 +9,7 @@ import polars as pl
 
 from veracity_assets.hashing import digest, text_digest
 from veracity_assets.project.settings import CONSENSUS
-from veracity_assets.store.schema import DATASET, DATE, TEXT, Table
+from veracity_assets.store.schema import DATASET, DATE, FLOAT, TEXT, Table
 from veracity_assets.verify.claims.decomposition import TREE_NODES, flatten
 from veracity_assets.verify.claims.tree import Node
 from veracity_assets.verify.columns import ITEM, LEAF, by_claim
@@ -114,6 +114,12 @@ def part_of(records: Sequence[ClaimRecord], table: Table, part: str | None = Non
     dates = [column.name for column in table.columns if column.dtype == DATE]
     written = pl.DataFrame(rows, schema=table.schema | dict.fromkeys(dates, TEXT))
     return written.with_columns(pl.col(dates).str.to_date("%F")).drop(DATASET.name).sort(table.key)
+
+
+def verdicts_of(records: Iterable[ClaimRecord]) -> pl.DataFrame:
+    schema = dict.fromkeys(("claim_id", "claim", "label", "verdict", "action", "rating"), TEXT)
+    rows = [one.inputs | one.numbers | one.numbers.get("trust", {}) for one in records]
+    return pl.DataFrame(rows, {**schema, "p": FLOAT, "confidence": FLOAT})
 
 
 def evidence_of(records: Sequence[ClaimRecord], judges: Iterable[str]) -> Evidence:

@@ -49,10 +49,8 @@ def build_cases(
     votes = by_claim(fold(evidence.nodes, by_judge, dials, by=["judge"]).sort("judge"))
     items = by_claim(_speaking_items(evidence, signals.provenance, dials))
     nodes, leaves = by_claim(evidence.nodes), by_claim(leaf_scores.filter(judge=CONSENSUS))
-    vanished, examined = (
-        by_claim(signals.vanished),
-        by_claim(signals.examinations.drop_nulls("found")),
-    )
+    vanished = by_claim(signals.vanished)
+    examined = by_claim(signals.examinations.drop_nulls("found"))
     scored = signals.triage.join(verdicts.select("claim_id", "p", "verdict"), on="claim_id")
 
     def case(claim: Row) -> Case:
@@ -124,16 +122,17 @@ def _sources(pool: list[Row], claim: Row, ladder: Ladder) -> list[Source]:
 
 def _lowers(row: Lowered, item: Row, claim: Row) -> bool:
     """A subject or a date that nobody states is no way out of the table."""
-    wanted = f" {' '.join(words(row.institution))} "
-    is_named = any(
-        domain_of(name, [host(row.institution)]) if "." in row.institution and " " not in name
-        else wanted in f" {' '.join(words(name))} "
-        for name in item["institutions"]
-    )  # fmt: skip
+    is_named = any(_is_called(row.institution, name) for name in item["institutions"])
     about = {*item["subjects"], *(plain_name(claim[n]) for n in ("subject", "domain") if claim[n])}
     on_subject = not row.subject or not about or plain_name(row.subject) in about
     when = item["published"] or claim["event_date"] or claim["as_of"]
     return is_named and on_subject and not (row.since and when and when < row.since)
+
+
+def _is_called(institution: str, name: str) -> bool:
+    if "." in institution and " " not in name:
+        return bool(domain_of(name, [host(institution)]))
+    return f" {' '.join(words(institution))} " in f" {' '.join(words(name))} "
 
 
 def _tree(path: str, nodes: list[Row], leaves: dict[str, Leaf]) -> Leaf | Branch:

@@ -51,16 +51,13 @@ def warm_up_then_defect(cases: Sequence[Case], flagged: Mapping[str, bool]) -> d
             records[claim["submitter"].lower()].append(case)
     found: dict[str, Finding] = {}
     for record in records.values():
-        record.sort(key=lambda case: (case.claim["submitted_at"], case.id))
-        drew = [case.claim for case in record if flagged[case.id]]
-        clean = sum(
-            case.claim["submitted_at"] < first["submitted_at"]
-            for first in drew[:1]
-            for case in record
-        )
-        if clean >= record[0].ladder.patterns.clean_record:
-            detail = f"{drew[0]['submitter']} sent {clean:,} clean claims before drawing flags."
-            found |= {claim["claim_id"]: Finding(detail) for claim in drew}
+        if not (drew := [case for case in record if flagged[case.id]]):
+            continue
+        first = min(case.claim["submitted_at"] for case in drew)
+        clean = sum(case.claim["submitted_at"] < first for case in record)
+        if clean >= drew[0].ladder.patterns.clean_record:
+            detail = f"Its submitter sent {clean:,} clean claims before drawing flags."
+            found |= {case.id: Finding(detail) for case in drew}
     return found
 
 

@@ -11,7 +11,8 @@ from veracity_assets.verify.trust.case import Case, Finding, Source
 
 CALLS_IT_A_STUDY = re.compile(
     r"\b(?:stud(?:y|ies)|research(?:ers)?|scientists?|scientific(?:ally)?|science (?:says|shows)|"
-    r"clinical(?:ly)?|trials? (?:shows?|showed|found|proves?|proved)|meta-analysis)\b",
+    r"clinical(?:ly)?|trials? (?:shows?|showed|found|proves?|proved)|meta-analysis|"
+    r"peer[- ]reviewed)\b",
     re.I,
 )
 CALLS_IT_REVIEWED = re.compile(r"\bpeer[- ]reviewed\b", re.I)
@@ -39,30 +40,12 @@ def citogenesis(case: Case) -> Iterator[Finding]:
 
 
 def coordinated_sourcing(case: Case) -> Iterator[Finding]:
-    patterns = case.ladder.patterns
-    for leaf in case.leaves:
-        for source in (one for one in leaf.sources if one.side):
-            echoes = [one for one in leaf.on(source.side) if one.item_id in source.echoes]
+    outlets, days = case.ladder.patterns.outlets, case.ladder.patterns.coordinated_days
+    for alike in (leaf.on(side) for leaf in case.leaves for side in (1, -1)):
+        for source in alike:
+            echoes = [one for one in alike if one.item_id in source.echoes]
             group = [source, *(one for one in echoes if not _share_a_credit(one, source))]
-            printed = sorted(
-                (date.fromisoformat(day), outlet)
-                for one in group
-                # Reprints of a story that says where it is from are syndication.
-                for outlet, day in [*zip(one.printed_by, one.printed_on, strict=True)][
-                    : 1 if one.credits else None
-                ]
-                if day
-            )
-            windows = (
-                {
-                    name
-                    for day, name in printed
-                    if 0 <= (day - first).days <= patterns.coordinated_days
-                }
-                for first in {day for day, _ in printed}
-            )
-            if max(map(len, windows), default=0) >= patterns.outlets:
-                days = patterns.coordinated_days
+            if _most_outlets_within(days, group) >= outlets:
                 yield _finding(f"Unrelated outlets used the same words within {days} days.", group)
 
 
@@ -72,26 +55,22 @@ def tier_inflation(case: Case) -> Iterator[Finding]:
         if root > max(own, 2) and source.origin_type != "unknown":
             detail = f"Tier {own} rests on tier {root}: {source.origin} ({source.origin_type})."
             yield _finding(detail, [source])
-    if support := [source for source in case.sided if source.side > 0]:
-        kinds = {source.origin_type for source in support}
-        are_weak = all(source.tier == LOWEST_TIER for source in support)
-        if CALLS_IT_REVIEWED.search(case.claim["claim"]) and not kinds & {
-            "peer_reviewed",
-            "unknown",
-        }:
-            are_weak = are_weak or "preprint" in kinds
-        elif not CALLS_IT_A_STUDY.search(case.claim["claim"]) or "unknown" in kinds:
-            return
-        if are_weak:
-            named = ", ".join(sorted(kinds))
-            yield _finding(f"The claim speaks of research, but rests on: {named}.", support)
+
+    support = [source for source in case.sided if source.side > 0]
+    kinds = {source.origin_type for source in support}
+    overstates = {
+        CALLS_IT_A_STUDY: all(source.tier == LOWEST_TIER for source in support),
+        CALLS_IT_REVIEWED: "preprint" in kinds and "peer_reviewed" not in kinds,
+    }
+    said = (words for words, is_weak in overstates.items() if is_weak)
+    if support and "unknown" not in kinds and any(x.search(case.claim["claim"]) for x in said):
+        named = ", ".join(sorted(kinds))
+        yield _finding(f"The claim speaks of research, but rests on: {named}.", support)
 
 
 def preprint_pump(case: Case) -> Iterator[Finding]:
-    today, days = (
-        checked_on(case.claim) or case.claim["event_date"],
-        case.ladder.patterns.recent_preprint_days,
-    )
+    today = checked_on(case.claim) or case.claim["event_date"]
+    days = case.ladder.patterns.recent_preprint_days
 
     def is_shaky(source: Source) -> bool:
         posted = source.origin_published or source.published
@@ -121,6 +100,20 @@ def institutional_capture(case: Case) -> Iterator[Finding]:
     for source in (source for leaf in case.deciding for source in leaf.on(case.side)):
         if source.listed_as:
             yield _finding(f"{source.listed_as} is in the reliability table.", [source])
+
+
+def _most_outlets_within(days: int, group: list[Source]) -> int:
+    printed = set()
+    for source in group:
+        printings = [*zip(source.printed_on, source.printed_by, strict=True)]
+        # Reprints of a story that says where it is from are syndication.
+        own = printings[:1] if source.credits else printings
+        printed |= {(date.fromisoformat(day), outlet) for day, outlet in own if day}
+    windows = (
+        {outlet for day, outlet in printed if 0 <= (day - first).days <= days}
+        for first in {day for day, _ in printed}
+    )
+    return max(map(len, windows), default=0)
 
 
 def _share_a_credit(one: Source, other: Source) -> bool:
