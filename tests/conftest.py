@@ -20,6 +20,19 @@ def _own_terminal_and_folder(monkeypatch, tmp_path):
     monkeypatch.setattr("veracity_assets.cli.output.stdout._width", 200)
 
 
+@pytest.fixture(autouse=True)
+def _unrecorded_runs(request, monkeypatch):
+    """Dagster takes ten times as long to record a run as the stand-ins take to make it."""
+
+    def execute(builder, runs):
+        for run in runs:
+            for task in run:
+                builder.build(task, {one.step.name for one in run})
+
+    if not request.node.get_closest_marker("dagster"):
+        monkeypatch.setattr("veracity_assets.graph.orchestration.runner.execute", execute)
+
+
 @pytest.fixture
 def models(monkeypatch):
     stand_in = StandIn()

@@ -13,6 +13,7 @@ from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.document import CORPUS
 from veracity_assets.documents.sections import SECTION_CHARS, cut_sections
+from veracity_assets.documents.registry import Registry
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.settings import Collection
 
@@ -21,7 +22,7 @@ SENTENCE = "The café on the quay opened in the spring, and has been full every 
 
 def read(location):
     files = CollectionFiles(Collection(path=str(location), source_type="news"), location)
-    corpus, rejected = read_corpus(files, CORPUS.frame())
+    corpus, rejected = read_corpus(files, Registry({}), CORPUS.frame())
     return {row["doc_id"]: row for row in corpus.to_dicts()}, dict(
         rejected.select("input", "cause").rows()
     )

@@ -116,6 +116,7 @@ def test_rebuilding_stops_at_the_cap_on_calls(built, tick):
     assert "max_calls is 2" in result.skip_message
 
 
+@pytest.mark.dagster
 def test_a_run_keeps_its_order_across_assets_that_it_leaves_out(built):
     built.edit_shipped("prompts/direction_v2.md", "Silence is not denial.", "Be careful.")
     run = built.json("run")

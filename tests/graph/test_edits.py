@@ -110,6 +110,7 @@ def test_the_direction_prompt_asks_only_for_direction_and_undoing_it_is_free(bui
     assert built.snapshot() == original
 
 
+@pytest.mark.dagster
 def test_a_new_claim_recomputes_its_shard_and_asks_only_about_itself(built, models, run):
     built.main["shards"] = 3
     built.save().build()
