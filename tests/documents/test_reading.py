@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.document import CORPUS
-from veracity_assets.documents.sections import SECTION_CHARS, cut_sections
 from veracity_assets.documents.registry import Registry
+from veracity_assets.documents.sections import SECTION_CHARS, cut_sections
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.settings import Collection
 

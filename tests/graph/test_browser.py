@@ -57,7 +57,7 @@ def page(address):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         # Tall, because the lineage draws only the assets in view.
-        page = browser.new_page(base_url=address, viewport={"width": 3800, "height": 7600})
+        page = browser.new_page(base_url=address, viewport={"width": 2400, "height": 9600})
         page.set_default_timeout(120_000)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         yield page
