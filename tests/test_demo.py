@@ -14,6 +14,8 @@ def test_the_demo_shows_what_it_says(tmp_path):
         "oysters": "unclear",
         "phare": "not_checkable",
     }
+    ratings = dict(demo.sql("SELECT claim_id, rating FROM verdicts"))
+    assert [ratings[name] for name in ("barrier", "oysters", "lead")] == ["true", "mixed", "false"]
     sides = """
         SELECT direction, count(*), sum(len(outlets)) FROM judgments JOIN retrieval_results
         USING (claim_id, item_id) WHERE claim_id = 'lead' AND direction <> 0 GROUP BY 1 ORDER BY 1

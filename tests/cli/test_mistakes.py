@@ -62,6 +62,12 @@ def test_in_claims_even_when_documents_changed_too(built, rows, words):
     assert_refused(built, ["run"], "claims.jsonl", *words)
 
 
+def test_an_empty_export_of_retractions_does_not_clear_them(built):
+    built.write("rubric/sources.toml", 'retractions = "notices.csv"')
+    built.write("notices.csv", "OriginalPaperDOI,RetractionNature\n")
+    assert_refused(built, ["run"], "notices.csv", "no notice")
+
+
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [

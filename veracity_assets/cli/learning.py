@@ -50,7 +50,10 @@ def tune(
         say(f"Fitted on {counted(tuned.n, 'labelled claim')}.\n")
         _print_gain(tuned.before, tuned.cross_validated, "cross-validated")
         say("")
-        print_table(("dial", "before", "after"), ((n, before[n], x) for n, x in changed.items()))
+        if changed:
+            print_table(("dial", "before", "after"), ((n, before[n], changed[n]) for n in changed))
+        else:
+            say("No dial was worth changing.")
         say(f'\nWrote {path}. To use it, give a dataset rubric = "{path.stem}".')
     if tuned.trained_on:
         note(f"Left out: {counted(tuned.trained_on, 'claim')} that a judge was trained on.")

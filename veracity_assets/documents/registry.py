@@ -67,4 +67,6 @@ class Registry:
                 raise row.error(f"a notice is one of {', '.join(OUTCOMES)}, not '{nature}'.")
             if doi := address(row.text("doi")):
                 notices.append((list(OUTCOMES).index(nature), doi, nature))
+        if self.retractions and not notices:
+            raise VeracityError(f"{self.retractions}: it has no notice with a DOI.")
         return {doi: OUTCOMES[nature] for _, doi, nature in sorted(notices)}
