@@ -27,7 +27,7 @@ def section(table: Table) -> str:
 
 
 def tables_page() -> str:
-    tables = [table for step in STEPS for table in step.tables if table.public]
+    tables = dict.fromkeys(table for step in STEPS for table in step.tables if table.public)
     return "\n".join([INTRODUCTION, *map(section, [*tables, MODEL_CALLS])])
 
 

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def _own_terminal_and_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        "veracity_assets.graph.one_claim.user_cache_path", lambda _: tmp_path / "cache"
+        "veracity_assets.graph.in_memory.user_cache_path", lambda _: tmp_path / "cache"
     )
     monkeypatch.setattr("veracity_assets.cli.output.stdout._width", 200)
 

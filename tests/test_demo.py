@@ -22,3 +22,6 @@ def test_the_demo_shows_what_it_says(tmp_path):
     """
     assert demo.sql(sides) == [(-1, 3, 3), (1, 1, 20)]
     assert demo("reproduce", "demo").status == 0
+    served = dict(demo.sql("SELECT text_id, count(*) FROM served_units GROUP BY 1"))
+    assert served == {"barrier": 1, "bridge": 1, "lighthouse": 3}
+    assert [unit["text_id"] for unit in demo.json("review", "summaries")] == ["visitors"]

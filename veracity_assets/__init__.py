@@ -1,5 +1,11 @@
 """Veracity turns documents and claims into verdicts people can audit.
 
-The public surface is the `veracity` command, the settings files, the warehouse's views and
-`veracity_assets.definitions`. Every other module is internal.
+The public surface is the `veracity` command, the settings files, the warehouse's views,
+`veracity_assets.definitions` and the names here. Every other module is internal.
 """
+
+from veracity_assets.api import ground_text
+from veracity_assets.errors import VeracityError
+from veracity_assets.ground.result import Grounding, Objection, Passage, Unit
+
+__all__ = ["Grounding", "Objection", "Passage", "Unit", "VeracityError", "ground_text"]

@@ -14,6 +14,10 @@ def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def shard_of(name: str, shards: int) -> int:
+    return int(text_digest(name)[:8], 16) % shards
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

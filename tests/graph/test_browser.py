@@ -12,7 +12,7 @@ import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
-from veracity_assets.graph.steps import STEPS
+from veracity_assets.graph.steps import JOBS
 
 OFFLINE = [
     *("--disable-gpu", "--disable-quic", "--disable-background-networking"),
@@ -75,8 +75,8 @@ def test_editing_a_prompt_marks_the_assets_after_it_and_no_others(built, page):
         [match] = fnmatch.filter(every, name.replace("…", "*"))
         return match
 
-    every = {step.name for step in STEPS}
-    groups = ",".join({f"global@global:{step.group}" for step in STEPS})
+    every = {step.name for step in JOBS["verify"]}
+    groups = ",".join({f"global@global:{step.group}" for step in JOBS["verify"]})
     page.goto(f"/asset-groups?expanded={groups}")
     eventually(by_colour, [set(), every])
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.doubles.sandbox import Sandbox
-from veracity_assets.graph.steps import STEPS
+from veracity_assets.graph.steps import JOBS
 
 FROM_LEAF_SCORES = {"leaf_scores", "verdicts", "snapshots", "calibration"}
 FROM_JUDGMENTS = {"judgments", *FROM_LEAF_SCORES}
@@ -228,6 +228,8 @@ def test_any_sequence_of_edits_ends_where_a_clean_build_does(built, tmp_path, se
     clean.build()
 
     assert built.snapshot().name == clean.snapshot().name
-    for table in (t for step in STEPS for t in step.tables if t.public and t.name != "snapshots"):
+    for table in (
+        t for step in JOBS["verify"] for t in step.tables if t.public and t.name != "snapshots"
+    ):
         query = f"FROM {table.name} ORDER BY ALL"
         assert built.sql(query) == clean.sql(query), table.name

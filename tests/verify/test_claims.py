@@ -9,8 +9,8 @@ import pytest
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.settings import Dataset
+from veracity_assets.search.language import foreign_language
 from veracity_assets.verify.claims.decomposition import split_safely
-from veracity_assets.verify.claims.language import foreign_language
 from veracity_assets.verify.claims.reading import read_claims
 
 ROWS = [

@@ -11,19 +11,24 @@ from veracity_assets.cli import (
     claims,
     comparing,
     evaluating,
+    grounding,
     learning,
     projects,
     querying,
+    reviewing,
 )
 from veracity_assets.cli.options import ProjectFolder
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "init": projects.init,
     "check": claims.check,
+    "ground": grounding.ground,
     "plan": building.plan,
     "run": building.run,
     "explain": claims.explain,
     "ask": claims.ask,
+    "review": reviewing.review,
+    "served": grounding.served,
     "sql": querying.sql,
     "eval": evaluating.evaluate,
     "tune": learning.tune,

@@ -18,15 +18,17 @@ from veracity_assets.cli.output import (
     stdout,
     verdict_text,
 )
+from veracity_assets.cli.units import print_summary
 from veracity_assets.graph import running
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.planner import make_plan
 from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project
 from veracity_assets.report.published import Published
-from veracity_assets.report.summary import rejected_inputs, summarize
+from veracity_assets.report.summary import rejected_inputs, summarize, summarize_units
 
 REJECTED_SHOWN = 10
+SUMMARIES = {"verify": summarize, "ground": summarize_units}
 
 
 def plan(
@@ -82,11 +84,11 @@ def run(
         "by_call": {call: spent._asdict() for call, spent in builder.tally.spent.items()},
         "unanswered": dict(builder.tally.unanswered),
         "rejected_inputs": rejected_inputs(published, collections),
-        "datasets": {name: summarize(published, name) for name in names},
+        "datasets": {name: SUMMARIES[loaded.dataset(name).job](published, name) for name in names},
     }
     (print_json if as_json else _print_run)(report)
     for name, summary in report["datasets"].items():
-        if summary["abstains_for_want_of_mass"]:
+        if summary.get("abstains_for_want_of_mass"):
             note(
                 f"Most of '{name}' has too little evidence for the {summary['rubric']} rubric. "
                 'If one document may settle a claim, set rubric = "single_source".'
@@ -122,21 +124,25 @@ def _print_run(report: dict[str, Any]) -> None:
     else:
         say("Everything is up to date.")
     for name, summary in report["datasets"].items():
-        say(f"\n{name} (rubric {summary['rubric']}, snapshot {summary['snapshot_id']})", "bold")
-        for verdict, count in summary["verdicts"].items():
-            stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
-        titles = {"actions": "Actions", "ceilings": "Ceilings that bound", "flags": "Flags"}
-        for key, title in titles.items():
-            if counts := [f"{n:,} {name.replace('_', ' ')}" for name, n in summary[key].items()]:
-                say(f"{title}: {', '.join(counts)}.")
-        if summary["escalated"]:
-            say(f"Run again at full depth: {counted(summary['escalated'], 'flagged claim')}.")
-        if summary["advised"]:
-            revised = f"{summary['revision_rate']:.0%} of {counted(summary['advised'], 'claim')}"
-            say(f"The advisor revised {revised}; 10 to 25% is healthy.")
-        if summary["cost_per_claim_usd"]:
-            say(f"So far it has cost {dollars(summary['cost_per_claim_usd'])} a claim.", "dim")
-        for judge, own in summary["polarity"].items():
-            missed = f"{own['not_flipped']:,} of {own['checked']:,}"
-            say(f"Under the negated leaf, {judge} failed to flip {missed} directions.", "dim")
+        (print_summary if summary["job"] == "ground" else _print_verdicts)(name, summary)
     note_rejected(report["rejected_inputs"])
+
+
+def _print_verdicts(name: str, summary: dict[str, Any]) -> None:
+    say(f"\n{name} (rubric {summary['rubric']}, snapshot {summary['snapshot_id']})", "bold")
+    for verdict, count in summary["verdicts"].items():
+        stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
+    titles = {"actions": "Actions", "ceilings": "Ceilings that bound", "flags": "Flags"}
+    for key, title in titles.items():
+        if counts := [f"{n:,} {name.replace('_', ' ')}" for name, n in summary[key].items()]:
+            say(f"{title}: {', '.join(counts)}.")
+    if summary["escalated"]:
+        say(f"Run again at full depth: {counted(summary['escalated'], 'flagged claim')}.")
+    if summary["advised"]:
+        revised = f"{summary['revision_rate']:.0%} of {counted(summary['advised'], 'claim')}"
+        say(f"The advisor revised {revised}; 10 to 25% is healthy.")
+    if summary["cost_per_claim_usd"]:
+        say(f"So far it has cost {dollars(summary['cost_per_claim_usd'])} a claim.", "dim")
+    for judge, own in summary["polarity"].items():
+        missed = f"{own['not_flipped']:,} of {own['checked']:,}"
+        say(f"Under the negated leaf, {judge} failed to flip {missed} directions.", "dim")

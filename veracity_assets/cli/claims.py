@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
+from veracity_assets.cli import reviewing
 from veracity_assets.cli.building import note_rejected, note_unanswered
 from veracity_assets.cli.explanation import print_explanation, print_overview
 from veracity_assets.cli.options import (
     AsJson,
     DatasetName,
+    Judges,
     MaxCalls,
     MaxCost,
     ProjectFolder,
+    job_of,
     results_of,
 )
 from veracity_assets.cli.output import WORK_MISSING, dollars, note, print_json, say
@@ -40,10 +43,7 @@ def check(
     source_type: Annotated[str, typer.Option(help="For documents that state none.")] = "unknown",
     rubric: Annotated[str, typer.Option(help="The rubric to score with.")] = "single_source",
     depth: Annotated[str, typer.Option(help="quick, standard, full or forensic.")] = "standard",
-    judge: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="One of the project's judges; repeat it for a panel."),
-    ] = None,
+    judge: Judges = None,
     max_calls: MaxCalls = None,
     max_cost: MaxCost = None,
     everything: Everything = False,
@@ -90,7 +90,10 @@ def explain(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show one claim's tree, its evidence by cluster, and each item's push."""
+    """Show one claim's tree, its evidence by cluster, and each item's push; or one text's units."""
+    if job_of(project, dataset) == "ground":
+        reviewing.show(results_of(project, dataset, "ground"), dataset, claim_id, as_json)
+        return
     snapshot = results_of(project, dataset).latest(dataset)
     explained = explanation.explain_published(snapshot, dataset, claim_id)
     if as_json:

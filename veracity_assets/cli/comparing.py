@@ -1,34 +1,39 @@
 """`rescore`, `diff` and `reproduce`."""
 
 import tomllib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from rich.text import Text
 
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, results_of
+from veracity_assets.cli import units
+from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
 from veracity_assets.cli.output import (
     MISMATCH,
+    SHOWN,
     counted,
     figure,
     note,
     print_json,
     printable,
     say,
+    say_rest,
     stdout,
     verdict_text,
 )
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.publishing import queryable
+from veracity_assets.ground.snapshots import GroundSnapshot
 from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.report import difference, reproduction, rescoring
 from veracity_assets.report.causes import Change
+from veracity_assets.report.grounding import comparison
+from veracity_assets.report.grounding.recorded import RecordedUnits
 from veracity_assets.report.published import Published
-from veracity_assets.verify.snapshots.folder import MANIFEST, Snapshot
+from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
+from veracity_assets.verify.snapshots.folder import Snapshot
 
-SHOWN = 30
 CAUSES_SHOWN = 4
 Reference = Annotated[
     str,
@@ -46,18 +51,22 @@ def rescore(
 ) -> None:
     """Show what would change under other dials. Calls no model and writes nothing."""
     values = dict(map(_dial, settings))
-    report = rescoring.rescore(results_of(project, dataset), dataset, values)
+    if is_ground := job_of(project, dataset) == "ground":
+        recorded = RecordedUnits(results_of(project, dataset, "ground"), dataset)
+        report = comparison.rescore(recorded, dataset, values)
+    else:
+        report = rescoring.rescore(results_of(project, dataset), dataset, values)
     if as_json:
         print_json(report)
         return
     for name, value in report["dials"].items():
         say(str(Change("dial", name, str(value["before"]), str(value["after"]))))
-    _print_moves(report)
-    if report["macro_f1_before"] is not None:
-        say(
-            "macro-F1: "
-            + " \u2192 ".join(figure(report[f"macro_f1_{t}"]) for t in ("before", "after"))
-        )
+    (units.print_moves if is_ground else _print_moves)(report)
+    key, title = (
+        ("balanced_accuracy", "Balanced accuracy") if is_ground else ("macro_f1", "macro-F1")
+    )
+    if report[f"{key}_before"] is not None:
+        say(f"{title}: {figure(report[f'{key}_before'])} \u2192 {figure(report[f'{key}_after'])}")
 
 
 def diff(
@@ -70,7 +79,11 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show the verdicts that moved between two snapshots, and what moved them."""
-    report = difference.difference(_snapshot(before, project), _snapshot(after, project))
+    old, new = _snapshot(before, project), _snapshot(after, project)
+    if is_ground := SnapshotFolder(old).job == "ground":
+        noun, report = "unit", comparison.difference(GroundSnapshot(old), GroundSnapshot(new))
+    else:
+        noun, report = "claim", difference.difference(Snapshot(old), Snapshot(new))
     if as_json:
         print_json(report)
     else:
@@ -79,37 +92,40 @@ def diff(
             say(str(Change(**change)))
         for event in ("added", "removed"):
             if report[event]:
-                say(f"{counted(len(report[event]), 'claim')} {event}")
-        _print_moves(report)
-    if max_flips is not None and (report["flips"] > max_flips or not report["claims"]):
+                say(f"{counted(len(report[event]), noun)} {event}")
+        (units.print_moves if is_ground else _print_moves)(report)
+    if max_flips is not None and (report["flips"] > max_flips or not report[f"{noun}s"]):
         flips = f"{counted(report['flips'], 'verdict')} changed, and --max-flips is {max_flips}."
-        note(flips if report["claims"] else "These snapshots have no claim in common.")
+        note(flips if report[f"{noun}s"] else f"These snapshots have no {noun} in common.")
         raise typer.Exit(MISMATCH)
 
 
 def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Recompute every number in a snapshot from its folder alone. Exit 1 on a mismatch."""
-    opened = _snapshot(snapshot, project)
-    mismatches = reproduction.reproduce(opened)
+    opened = SnapshotFolder(_snapshot(snapshot, project))
+    if opened.job == "ground":
+        noun, mismatches = "text", GroundSnapshot(opened.folder).reproduce()
+    else:
+        noun, mismatches = "claim", reproduction.reproduce(Snapshot(opened.folder))
     if as_json:
-        report = {"snapshot_id": opened.id, "claims": len(opened.index), "ok": not mismatches}
-        print_json(report | {"mismatches": [vars(mismatch) for mismatch in mismatches]})
+        report = {"snapshot_id": opened.id, f"{noun}s": len(opened.index), "ok": not mismatches}
+        print_json(report | {"mismatches": [mismatch._asdict() for mismatch in mismatches]})
     elif mismatches:
         say(f"Snapshot {opened.id} does not reproduce.", "bold red")
         for one in mismatches[:SHOWN]:
-            say(f"  claim {one.claim_id}: {one.problem}" if one.claim_id else f"  {one.problem}")
-        _say_rest(mismatches)
+            say(f"  {noun} {one.claim_id}: {one.problem}" if one.claim_id else f"  {one.problem}")
+        say_rest(mismatches)
     else:
-        say(f"Snapshot {opened.id} reproduces: {counted(len(opened.index), 'claim')}.", "green")
+        say(f"Snapshot {opened.id} reproduces: {counted(len(opened.index), noun)}.", "green")
     if mismatches:
         raise typer.Exit(MISMATCH)
 
 
-def _snapshot(reference: str, project: Path | None) -> Snapshot:
+def _snapshot(reference: str, project: Path | None) -> Path:
     """A folder needs no project."""
     folder = Path(reference).expanduser()
     if (folder / MANIFEST).exists() or folder.name != reference or not (project or nearest_root()):
-        return Snapshot(folder)
+        return folder
     return Published(queryable(Project.load(project))).snapshot(reference)
 
 
@@ -134,14 +150,9 @@ def _print_moves(report: dict[str, Any]) -> None:
         stdout.print(Text.assemble("  ", old, "  \u2192  ", new))
         for cause in claim.get("causes", [])[:CAUSES_SHOWN]:
             stdout.print(f"  {printable(cause)}", style="dim")
-    _say_rest(flips)
+    say_rest(flips)
     others = len(report["moved"]) - len(flips)
     compared = counted(report["claims"], "claim")
     say(f"\nOf {compared}, {len(flips):,} changed verdict and {others:,} moved within theirs.")
     if changed := [f"{name} for {count:,}" for name, count in report["changed"].items() if count]:
         say(f"Also changed: {', '.join(changed)}.")
-
-
-def _say_rest(listed: Sequence[object]) -> None:
-    if len(listed) > SHOWN:
-        say(f"\nAnd {len(listed) - SHOWN:,} more, which --json lists.")

@@ -5,10 +5,14 @@ from typing import Any
 
 from rich.text import Text
 
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, results_of
+from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
 from veracity_assets.cli.output import counted, note, print_json, print_table, say
+from veracity_assets.cli.units import print_evaluation
 from veracity_assets.report.evaluation import report as evaluation
 from veracity_assets.report.evaluation.tables import FIGURES
+from veracity_assets.report.grounding import evaluation as of_units
+from veracity_assets.report.grounding.recorded import RecordedUnits
+from veracity_assets.report.published import Published
 
 BAR_CELLS = 30
 CURVE_ROWS = 8
@@ -18,6 +22,9 @@ Row = dict[str, Any]
 
 def evaluate(dataset: DatasetName, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Score a dataset's verdicts and their confidence against its labels."""
+    if job_of(project, dataset) == "ground":
+        _evaluate_units(results_of(project, dataset, "ground"), dataset, as_json)
+        return
     report = evaluation.evaluate(results_of(project, dataset), dataset)
     (print_json if as_json else _print_report)(report)
     if report["trained_on"]:
@@ -27,6 +34,13 @@ def evaluate(dataset: DatasetName, project: ProjectFolder = None, as_json: AsJso
         )
     if report["incomplete"]:
         note(f"{counted(report['incomplete'], 'claim')} had an answer missing, and count as wrong.")
+
+
+def _evaluate_units(published: Published, dataset: str, as_json: bool) -> None:
+    report = of_units.evaluate(RecordedUnits(published, dataset), dataset)
+    (print_json if as_json else print_evaluation)(report)
+    if report["incomplete"]:
+        note(f"{counted(report['incomplete'], 'row')} had an answer missing, and count as wrong.")
 
 
 def _print_report(report: Row) -> None:

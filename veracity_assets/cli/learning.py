@@ -2,38 +2,50 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, results_of
-from veracity_assets.cli.output import counted, figure, note, print_json, print_table, say
+from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
+from veracity_assets.cli.output import (
+    counted,
+    figure,
+    note,
+    print_gain,
+    print_json,
+    print_table,
+    say,
+)
 from veracity_assets.graph import training
-from veracity_assets.models import lineup
 from veracity_assets.models.training import Recipe
-from veracity_assets.project.profiles import write_profile
+from veracity_assets.project.profiles import add_threshold_set, write_profile
 from veracity_assets.project.project import Project
 from veracity_assets.project.validation import validate
+from veracity_assets.report.grounding import tuning
+from veracity_assets.report.grounding.recorded import RecordedUnits
 from veracity_assets.report.recorded import Recorded
 from veracity_assets.report.tuning import validation
 
 USUAL = Recipe()
-
-Figures = dict[str, float | None]
 
 
 def tune(
     dataset: DatasetName,
     target_error: Annotated[
         float | None,
-        typer.Option(min=0, max=1, metavar="RATE", help="Fit `safe_min` to this error rate too."),
+        typer.Option(
+            min=0, max=1, metavar="RATE", help="The error rate to allow in what is safe, or passes."
+        ),
     ] = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fit a rubric profile to a dataset's labels, by cross-validation. Calls no model."""
+    """Fit a rubric profile or a threshold set to labels, by cross-validation. Calls no model."""
+    if job_of(project, dataset) == "ground":
+        _tune_thresholds(project, dataset, target_error, as_json)
+        return
     recorded, loaded = Recorded(results_of(project, dataset), dataset), Project.load(project)
-    tuned = validation.tune(recorded, lineup.trainings(loaded, dataset), target_error)
+    tuned = validation.tune(recorded, target_error)
     models = ", ".join(f"{name} ({own.model})" for name, own in recorded.manifest.voters.items())
     fitted_on = (
         f"{counted(tuned.n, 'labelled claim')} of the dataset '{dataset}', judged by {models}; "
@@ -47,13 +59,7 @@ def tune(
         about = {"dataset": dataset, "profile": path.stem, "path": path, "fitted_on": fitted_on}
         print_json(about | vars(tuned) | {"dials": changed})
     else:
-        say(f"Fitted on {counted(tuned.n, 'labelled claim')}.\n")
-        _print_gain(tuned.before, tuned.cross_validated, "cross-validated")
-        say("")
-        if changed:
-            print_table(("dial", "before", "after"), ((n, before[n], changed[n]) for n in changed))
-        else:
-            say("No dial was worth changing.")
+        _print_fit(counted(tuned.n, "labelled claim"), tuned, before, changed)
         say(f'\nWrote {path}. To use it, give a dataset rubric = "{path.stem}".')
     if tuned.trained_on:
         note(f"Left out: {counted(tuned.trained_on, 'claim')} that a judge was trained on.")
@@ -63,6 +69,49 @@ def tune(
         note("On claims that a fit did not see, its macro-F1 was lower than that of today's dials.")
     if overriding := sorted(changed.keys() & loaded.dataset(dataset).dials.keys()):
         note(f"The dataset's own `dials` would override the profile's: {', '.join(overriding)}.")
+
+
+def _tune_thresholds(
+    project: Path | None, dataset: str, target_error: float | None, as_json: bool
+) -> None:
+    recorded = RecordedUnits(results_of(project, dataset, "ground"), dataset)
+    loaded, tuned = Project.load(project), tuning.tune(recorded, target_error)
+    rows = counted(tuned.n, "labelled row")
+    judges = ", ".join(recorded.snapshot.manifest.judges)
+    fitted_on = (
+        f"{rows} of the dataset '{dataset}', judged by {judges}; "
+        f"snapshot {recorded.snapshot.id}; "
+        f"cross-validated balanced accuracy {figure(tuned.cross_validated['balanced_accuracy'])}"
+    )
+    name = add_threshold_set(loaded, dataset, tuned.dials, fitted_on)
+    path, before = loaded.grounding_file(dataset), dict(recorded.thresholds.dials)
+    changed = {dial: value for dial, value in tuned.dials if value != before[dial]}
+    if as_json:
+        about = {"dataset": dataset, "threshold_set": name, "path": path, "fitted_on": fitted_on}
+        print_json(about | vars(tuned) | {"dials": changed})
+    else:
+        _print_fit(rows, tuned, before, changed)
+        say(f'\nAdded it to {path}. To use it, give a dataset threshold_set = "{name}".')
+    precision = tuned.cross_validated["precision"]
+    if target_error is not None and precision is not None and 1 - precision > target_error:
+        note(f"On rows that a fit did not see, {1 - precision:.0%} of the passes were unfaithful.")
+    if overriding := sorted(changed.keys() & loaded.dataset(dataset).dials.keys()):
+        note(f"The dataset's own `dials` would override the set's: {', '.join(overriding)}.")
+
+
+def _print_fit(
+    rows: str,
+    tuned: validation.Tuned | tuning.Tuned,
+    before: dict[str, Any],
+    changed: dict[str, Any],
+) -> None:
+    say(f"Fitted on {rows}.\n")
+    print_gain(tuned.before, tuned.cross_validated, "cross-validated")
+    say("")
+    if changed:
+        print_table(("dial", "before", "after"), ((n, before[n], changed[n]) for n in changed))
+    else:
+        say("No dial was worth changing.")
 
 
 def train(
@@ -91,13 +140,8 @@ def train(
         print_json(report)
         return
     say(f"Trained on {report['pairs']:,} pairs. On {report['held_out_pairs']:,} held out:\n")
-    _print_gain(report["before"], report["after"], "after")
+    print_gain(report["before"], report["after"], "after")
     path = folder.relative_to(loaded.root) if folder.is_relative_to(loaded.root) else folder
     say('\nTo use it, add this to veracity.toml, and give a dataset judges = ["trained"]:\n')
     say(f"  [judges.trained]\n  model = {json.dumps(path.as_posix())}\n")
     say(f"Then `veracity run {dataset}` and `veracity tune {dataset}` fit a rubric to it.")
-
-
-def _print_gain(before: Figures, after: Figures, called: str) -> None:
-    rows = ((name, figure(before[name]), figure(after[name])) for name in before)
-    print_table(("figure", "before", called), rows)

@@ -12,6 +12,7 @@ from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.planner import first_stale
 from veracity_assets.graph.publishing import queryable
 from veracity_assets.project.project import Project
+from veracity_assets.project.settings import Job
 from veracity_assets.report.published import Published
 
 
@@ -35,16 +36,27 @@ MaxCost = Annotated[
     float | None,
     typer.Option(min=0, metavar="USD", callback=_a_number, help="Spend no more dollars than this."),
 ]
+Judges = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="One of the project's judges; repeat it for a panel."),
+]
 DatasetName = Annotated[str, typer.Argument(help="A dataset in veracity.toml.")]
 DatasetNames = Annotated[list[str] | None, typer.Argument(help="By default, every dataset.")]
 
 
-def results_of(folder: Path | None, dataset: str) -> Published:
+def job_of(folder: Path | None, dataset: str) -> Job:
+    return Project.load(folder).dataset(dataset).job
+
+
+def results_of(folder: Path | None, dataset: str, job: Job = "verify") -> Published:
     """What was last published, with a warning if the project has been edited since."""
     project = Project.load(folder)
-    project.dataset(dataset)
+    if (own := project.dataset(dataset).job) != job:
+        raise VeracityError(
+            f"This command is for `{job}` datasets, and '{dataset}' is a `{own}` one."
+        )
     published = Published(queryable(project))
-    published.latest(dataset)
+    published.folder(dataset)
     try:
         stale = first_stale(Bench.of(project), tasks(project, [dataset]))
     except VeracityError as error:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
@@ -13,6 +13,7 @@ from veracity_assets.progress import stderr
 
 MISMATCH, BAD_INPUT, WORK_MISSING = 1, 2, 3
 
+SHOWN = 30
 DOT = " \u00b7 "
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 COLOURS = {
@@ -22,6 +23,9 @@ COLOURS = {
     "leans_refuted": "red",
     "refuted": "bold red",
     "incomplete": "bold magenta",
+    "pass": "bold green",
+    "review": "yellow",
+    "fail": "bold red",
 }
 
 stdout = Console(markup=False, highlight=False, emoji=False)
@@ -59,6 +63,18 @@ def verdict_text(verdict: str, p: float | None = None) -> Text:
 
 def figure(value: float | None) -> str:
     return "not measured" if value is None else f"{value:.3f}"
+
+
+def print_gain(
+    before: Mapping[str, float | None], after: Mapping[str, float | None], called: str
+) -> None:
+    rows = ((name, figure(before[name]), figure(after[name])) for name in before)
+    print_table(("figure", "before", called), rows)
+
+
+def say_rest(listed: Sequence[object]) -> None:
+    if len(listed) > SHOWN:
+        say(f"\nAnd {len(listed) - SHOWN:,} more, which --json lists.")
 
 
 def dollars(usd: float) -> str:

@@ -1,6 +1,7 @@
 """A collection's files, read into the corpus. What cannot be read is listed; the rest goes on."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
 from veracity_assets.documents.file_formats import read_file
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
 from veracity_assets.documents.registry import Registry
-from veracity_assets.documents.rows import Row
+from veracity_assets.documents.rows import Row, as_text
 from veracity_assets.documents.table_formats import TABLE_READERS
 from veracity_assets.documents.tables import read_table
 from veracity_assets.errors import VeracityError
@@ -75,12 +76,21 @@ def _row(doc_id: str, document: Document, settings: Collection) -> dict[str, Any
 def _table(path: Path, settings: Collection) -> Iterator[tuple[str, str, Document]]:
     rows = read_table(path, DOCUMENT_LAYOUT, settings.columns, settings.where)
     for row, document in zip(rows, described([*map(_text, rows)], rows), strict=True):
+        document.listed_ends = _listed_ends(row)
         yield row.place, row.text("doc_id") or _derived_id(document), document
 
 
 def _text(row: Row) -> str:
     is_list = isinstance(row.nested("text"), list)
     return unix_newlines(" ".join(row.texts("text")) if is_list else row.text("text") or "")
+
+
+def _listed_ends(row: Row) -> list[int] | None:
+    """Labels name such sentences by their position, so an empty one keeps its place."""
+    if not isinstance(listed := row.nested("text"), list):
+        return None
+    sizes = (len(unix_newlines(as_text(one) or "")) for one in listed)
+    return [max(0, end - 1) for end in accumulate(size + bool(size) for size in sizes)]
 
 
 def _derived_id(document: Document) -> str:

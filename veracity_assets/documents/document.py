@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from veracity_assets.project.ladder import TYPE_RANKS
-from veracity_assets.store.schema import COLLECTION, DATE, TEXT, TEXTS, Column, Table
+from veracity_assets.store.schema import COLLECTION, DATE, INTEGERS, TEXT, TEXTS, Column, Table
 
 STATUSES = ("current", "amended", "superseded", "retracted", "withdrawn", "discontinued")
 VOID = ("retracted", "withdrawn")
@@ -28,6 +28,7 @@ class Document:
     jurisdiction: str | None = None
     period: str | None = None
     subject: str | None = None
+    listed_ends: list[int] | None = field(default=None, init=False)
 
 
 DOC_ID = Column("doc_id", TEXT, "The id in a table, or a file's path inside the collection.")
@@ -63,6 +64,7 @@ CORPUS = Table(
         Column("publisher", TEXT, "The institution or outlet behind it.", nullable=True),
         Column("last_confirmed", DATE, "When it was last confirmed.", nullable=True),
         *SCOPE,
+        Column("listed_ends", INTEGERS, "Where each sentence ends, if given as a list.", True),
         Column("stated_type", TEXT, "Its type before the table of domains."),
         Column("stated_status", TEXT, "Its status before the retraction notices."),
         Column("read_from", TEXT, "Hash of its file and settings; null in a table.", nullable=True),

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.graph.partitions import Partition, feeding, partitions
+from veracity_assets.graph.partitions import Partition, feeding
 from veracity_assets.graph.step import (
     PREVIOUS,
     WAREHOUSE,
@@ -19,7 +19,7 @@ from veracity_assets.graph.step import (
     Task,
     leaves_of,
 )
-from veracity_assets.graph.steps import STEPS, phase
+from veracity_assets.graph.steps import STEPS, partitions_of, phase
 from veracity_assets.hashing import digest
 from veracity_assets.models.budget import Budget, Limits
 from veracity_assets.models.calls import Calls, Tally
@@ -46,7 +46,7 @@ class Output:
 def tasks(project: Project, datasets: Iterable[str]) -> list[Task]:
     """All that these datasets need, in an order that finishes one partition before the next."""
     names = list(datasets)
-    every = [Task(step, one) for step in STEPS for one in partitions(project, step.scope, names)]
+    every = [Task(step, one) for step in STEPS for one in partitions_of(step, project, names)]
 
     def order(task: Task) -> tuple[object, ...]:
         at = task.partition
@@ -120,7 +120,7 @@ class Bench:
         if isinstance(wanted, Rows):
             frames = [
                 self.rows(up, wanted.table.name) for up in task.reads(wanted.step, self.project)
-            ]
+            ] or [wanted.table.frame()]
             # A step sees one dataset only, and that column would clash in every join.
             return pl.concat(frames, how="diagonal").drop(DATASET.name, strict=False)
         if isinstance(wanted, Derived):
@@ -145,7 +145,7 @@ class Bench:
         """Rows that other code made are not reused, unless they list files which still exist."""
         step, record = task.step, self.warehouse.record(*task.place)
         if record and (step.lost or record.fingerprint[CODE] == f"#{step.code_version}"):
-            return self._read(*task.place, record.hashes[step.name])
+            return self._read(*task.place, record.hashes[step.tables[0].name])
         return step.tables[0].frame()
 
     def _output(self, task: Task, fingerprint: Facts, calls: Calls) -> Output:

@@ -78,8 +78,8 @@ def _judge(project: Project, name: str, cache: CallCache) -> str:
 
 
 def _local(find: Callable[[], Any]) -> str:
-    lineup.download([model.name for _, model in find() if model.folder is None])
-    models: list[LocalModel] = [model for _, model in find()]
+    lineup.download(lineup.lacking(model for _, model in find()))
+    models: list[LocalModel] = list(dict.fromkeys(model for _, model in find()))
     for model in models:
         if error := _once(
             model, (EXCERPT,) if model.task == "embed" else (EXCERPT, STATEMENT)

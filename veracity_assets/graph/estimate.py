@@ -4,11 +4,11 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from veracity_assets.models.calls import Wanted
+from veracity_assets.models.calls import Counts, Wanted
 from veracity_assets.models.chat.messages import CHARS_PER_TOKEN
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import ChatJudgeSettings
-from veracity_assets.verify.gathering.open_calls import LIKELY, MOST, Counts, OpenCalls
+from veracity_assets.verify.gathering.open_calls import LIKELY, MOST, OpenCalls
 
 FRAME_TOKENS = 150
 """The schema, and the words around a prompt's body."""
@@ -28,17 +28,18 @@ USUAL_TOKENS = {
     "wording": (40, 80),
     "context": (2000, 150),
     "advisor": (2000, 120),
+    "support": (1500, 120),
 }
 """In a call's material, which a certain call gives exactly, and in its reply."""
-BESIDE_THE_VERDICT = ("polarity", "baseline", "wording", "context", "advisor")
-"""No claim is `incomplete` for want of these, so the open calls do not include the certain ones."""
+COUNTED_APART = ("polarity", "baseline", "wording", "context", "advisor", "support")
+"""Of these, the open calls do not include the certain ones."""
 
 
 @dataclass
 class Estimate:
     certain: dict[str, Wanted] = field(default_factory=dict)
     """The very requests that a run will send, by key."""
-    open: list[OpenCalls] = field(default_factory=list)
+    open: list[OpenCalls | Counts] = field(default_factory=list)
 
     @property
     def most(self) -> int:
@@ -78,8 +79,9 @@ class Estimate:
         """Open calls that are not among the certain ones."""
         counts: Counts = defaultdict(float)
         for shard in self.open:
-            for key, count in shard.count(MOST if most else LIKELY).items():
+            own = shard.count(MOST if most else LIKELY) if isinstance(shard, OpenCalls) else shard
+            for key, count in own.items():
                 counts[key] += count
         certain = Counter((one.judge, one.call) for one in self.certain.values())
-        certain = Counter({k: n for k, n in certain.items() if k[1] not in BESIDE_THE_VERDICT})
+        certain = Counter({k: n for k, n in certain.items() if k[1] not in COUNTED_APART})
         return {key: n - certain[key] for key, n in counts.items() if n > certain[key]}

@@ -3,7 +3,6 @@
 from contextlib import closing
 from typing import Any
 
-from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.errors import VeracityError
 from veracity_assets.models import lineup
 from veracity_assets.models.budget import Budget
@@ -14,6 +13,7 @@ from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
+from veracity_assets.verify.gathering.premises import sentences_of
 from veracity_assets.verify.second_look.briefing import Briefing
 from veracity_assets.verify.snapshots.records import ClaimRecord
 
@@ -82,9 +82,9 @@ def _quoted(
     judge: lineup.LocalJudge, question: str, briefing: Briefing, calls: Calls
 ) -> Answer | None:
     sentences = [
-        (number, " ".join(span.of(item["excerpt"]).split()))
+        (number, sentence)
         for number, item in enumerate(briefing.items, 1)
-        for span in sentence_spans(item["excerpt"])
+        for sentence in sentences_of(item["excerpt"])
     ]
     replies = calls.ask(judge.directness, [(question, text) for _, text in sentences], "Reading")
     scores = [float(judge.directness.decode(reply)[0]) for reply in replies if reply]

@@ -11,7 +11,7 @@ from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.estimate import Estimate
 from veracity_assets.graph.reasons import why_stale
 from veracity_assets.graph.step import Task
-from veracity_assets.graph.steps.results import OPEN_CALLS, verdicts
+from veracity_assets.graph.steps import OPEN_CALLS
 
 
 @dataclass
@@ -39,8 +39,8 @@ def make_plan(bench: Bench, datasets: Sequence[str]) -> Plan:
             plan.calls.certain |= output.tally.wanted
             if waits_for or output.tally.unanswered:
                 undecided.add(task)
-                if task.step is verdicts:
-                    plan.calls.open.append(bench.value(OPEN_CALLS, task))
+                if task.step in OPEN_CALLS:
+                    plan.calls.open.append(bench.value(OPEN_CALLS[task.step], task))
     finally:
         bench.drafts.clear()
     return plan

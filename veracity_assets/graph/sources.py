@@ -22,13 +22,18 @@ from veracity_assets.project.dials import (
     TrustDials,
 )
 from veracity_assets.project.project import Project
-from veracity_assets.project.settings import Collection, PromptVersions
+from veracity_assets.project.settings import Collection
 from veracity_assets.project.validation import Strict
 from veracity_assets.search.reach import reach
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
 from veracity_assets.verify.claims.extraction import Articles
 from veracity_assets.verify.claims.reading import CLAIMS, read_claims, shard_claims
 from veracity_assets.verify.snapshots.vanished import baseline_snapshot
+
+VERIFY_CALLS = (
+    *("extract", "triage", "decompose", "queries", "queries_side", "quality", "directness"),
+    *("direction", "roots", "roots_canon", "baseline", "wording", "context", "advisor", "guidance"),
+)
 
 
 def flat(value: Any, name: str = "") -> Facts:
@@ -153,16 +158,25 @@ PROCEDURE = setting(
     "The depth, and the judges that triage, examine and advise.",
     lineup.procedure,
 )
-VOTERS = Live(
-    lambda project, at: lineup.voters(project, at.owner),
+VOTERS = setting(
+    "vendors",
+    "models",
+    "Who made each judge's model.",
+    lineup.voters,
     lambda voters: {f"{name} is": f"{own.vendor}'s {own.model}" for name, own in voters.items()},
 )
-TRAININGS = Live(
-    lambda project, at: lineup.trainings(project, at.owner),
+TRAININGS = setting(
+    "trainings",
+    "models",
+    "What `train` taught the judges.",
+    lineup.trainings,
     lambda trainings: {"the judges' training": f"#{digest([*map(flat, trainings)])[:32]}"},
 )
-BASELINE_SNAPSHOT = Live(
-    lambda project, at: baseline_snapshot(project, at.owner),
+BASELINE_SNAPSHOT = setting(
+    "baseline_snapshot",
+    "documents",
+    "The snapshot whose sources must still be there.",
+    baseline_snapshot,
     lambda snapshot: {"baseline_snapshot": snapshot.id if snapshot else "none"},
 )
 
@@ -181,8 +195,7 @@ WEB_REGISTRY = Live(lambda project, _: Registry.of(project), REGISTRY.facts)
 """The same, for what a dataset finds outside its collections' files."""
 REACH = setting("web_collections", "documents", "Where searches go, and where not.", reach)
 
-PROMPTS = {call: prompt(call) for call in PromptVersions.model_fields if call != "follow_up"}
-"""`ask` builds nothing, so its prompt is no part of the graph."""
+PROMPTS = {call: prompt(call) for call in VERIFY_CALLS}
 
 GATHERING = dials("gathering_dials", GatheringDials)
 MAPPING = dials("mapping_dials", MappingDials)

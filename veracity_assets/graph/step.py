@@ -72,10 +72,12 @@ class Step:
     """Where this is false the step is empty, and does not depend on its inputs."""
     lost: Derived | None = None
     """For a step that writes files of its own: whether those are gone. No plan rehearses it."""
+    alias: str | None = None
+    """Its name, where another job's step already has that of its table."""
 
     @property
     def name(self) -> str:
-        return self.tables[0].name
+        return self.alias or self.tables[0].name
 
     @property
     def code_version(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,22 @@ from veracity_assets.models import lineup
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
-from veracity_assets.models.training import RECORD, Recipe, Training, claim_hash
+from veracity_assets.models.training import OF_PICKER, PICKER, RECORD, Recipe, Training, claim_hash
 from veracity_assets.project.project import Project
 from veracity_assets.report.evaluation.figures import class_figures
 from veracity_assets.report.published import Published
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.files import aside
 from veracity_assets.store.warehouse import Warehouse
-from veracity_assets.verify.learning.examples import Example, as_examples, labelled_items
-from veracity_assets.verify.learning.folds import folds_of, sources_of
+from veracity_assets.verify.learning.examples import (
+    Example,
+    Row,
+    labelled_items,
+    picking_examples,
+    rationale_examples,
+    reading_examples,
+)
+from veracity_assets.verify.learning.folds import folds_of, named_documents
 
 FOLDS = 7
 """One of them is held out."""
@@ -41,39 +49,58 @@ def train(
             f"'{dataset}' has no labelled evidence. Give its claims an `evidence` column, such as "
             '{"DOC_ID": [{"label": "supports"}]}.'
         )
+    items, absent = _items(project, published, dataset, claims)
+    folds = folds_of(claims, published.table("retrieval_results", dataset), FOLDS)
+    held_out = [item for item in items if folds[item["claim_id"]] == FOLDS - 1]
+    taught = [item for item in items if folds[item["claim_id"]] != FOLDS - 1]
+    if not held_out:
+        raise VeracityError(
+            f"'{dataset}' has too few labelled claims to hold some out: "
+            f"it takes claims about at least {FOLDS} unrelated documents."
+        )
+
+    header = project.prompt("direction").header
+    with closing(CallCache(Warehouse(project.warehouse).call_cache)) as cache:
+        calls = Calls(cache, Budget(cache), dataset, "train")
+        read = partial(reading_examples, name=name, header=header, calls=calls)
+        before = _figures(judge.direction, read(held_out, judge=judge), calls)
+        with aside(folder) as draft:
+            if picks := picking_examples(taught):
+                picker = _learn(judge.picker, picks, OF_PICKER, draft / PICKER)
+                judge = judge.model_copy(update={"picker": picker})
+            pairs = [*read(taught, judge=judge), *rationale_examples(taught, header)]
+            trained = _learn(judge.direction, pairs, recipe, draft).model_copy(
+                update={"name": folder.name}
+            )
+            record = _record(judge.direction, dataset, recipe, taught)
+            (draft / RECORD).write_text(record.model_dump_json(indent=1))
+            after = _figures(trained, read(held_out, judge=judge), calls)
+    sizes = {"pairs": len(pairs), "sentences": len(picks), "held_out_pairs": len(held_out)}
+    about = {"dataset": dataset, "model": folder, "absent_documents": absent}
+    return about | sizes | {"before": before, "after": after}
+
+
+def _items(
+    project: Project, published: Published, dataset: str, claims: pl.DataFrame
+) -> tuple[list[Row], list[str]]:
+    """What there is to learn from, and the labelled documents that no collection has."""
     results = published.table("retrieval_results", dataset)
     on_topic = published.table("judgments", dataset).filter(status="ok")
     searched = pl.col("collection").is_in(project.dataset(dataset).collections)
     corpus = published.whole("corpus").filter(searched)
     excerpt_chars = project.rubric(dataset).dials.excerpt_chars
     items = list(labelled_items(claims, results, on_topic, corpus, excerpt_chars))
-    named = {doc_id for claim in claims.iter_rows(named=True) for doc_id in sources_of(claim)}
-    absent = sorted(named - {item["doc_id"] for item in items})
+    return items, sorted(named_documents(claims) - {item["doc_id"] for item in items})
 
-    with closing(CallCache(Warehouse(project.warehouse).call_cache)) as cache:
-        calls = Calls(cache, Budget(cache), dataset, "train")
-        examples = as_examples(items, name, judge, project.prompt("direction").header, calls)
-        folds = folds_of(claims, results, FOLDS)
-        held_out = [one for one in examples if folds[one.claim_id] == FOLDS - 1]
-        taught = [one for one in examples if folds[one.claim_id] != FOLDS - 1]
-        if not held_out:
-            raise VeracityError(
-                f"'{dataset}' has too few labelled claims to hold some out: "
-                f"it takes claims about at least {FOLDS} unrelated documents."
-            )
-        before = _figures(judge.direction, held_out, calls)
-        record = _record(judge.direction, dataset, recipe, claims, taught)
 
-        from veracity_assets.models.fine_tuning import fine_tune
+def _learn(
+    model: LocalModel, examples: Sequence[Example], recipe: Recipe, folder: Path
+) -> LocalModel:
+    from veracity_assets.models.fine_tuning import fine_tune
 
-        with aside(folder) as draft:
-            classes = [1 - one.direction for one in taught]
-            fine_tune(judge.direction, [one.pair for one in taught], classes, recipe, draft)
-            (draft / RECORD).write_text(record.model_dump_json(indent=1))
-        trained = LocalModel.find("entailment", str(folder), judge.direction.dtype, project.root)
-        after = _figures(trained, held_out, calls)
-    sizes = {"pairs": len(taught), "held_out_pairs": len(held_out), "absent_documents": absent}
-    return {"dataset": dataset, "model": folder, **sizes, "before": before, "after": after}
+    pairs, classes = [one.pair for one in examples], [int(one.label) for one in examples]
+    fine_tune(model, pairs, classes, recipe, folder)
+    return LocalModel.find(model.task, str(folder), model.dtype, folder)
 
 
 def _figures(
@@ -82,16 +109,14 @@ def _figures(
     """Of its likeliest class for each pair. A pair that it fails on is wrong."""
     replies = calls.ask(model, [one.pair for one in examples], f"Testing {model.name}")
     said = [CLASS_NAMES[model.decode(reply).argmax()] if reply else "failed" for reply in replies]
-    figures = class_figures([CLASS_NAMES[1 - one.direction] for one in examples], said)
+    figures = class_figures([CLASS_NAMES[one.label] for one in examples], said)
     return {name: figures[name] for name in ("accuracy", "macro_f1")}
 
 
-def _record(
-    base: LocalModel, dataset: str, recipe: Recipe, claims: pl.DataFrame, taught: Sequence[Example]
-) -> Training:
-    texts, earlier = dict(claims.select("claim_id", "claim").iter_rows()), base.training
-    learned = {claim_hash(texts[one.claim_id]) for one in taught}
-    read = {one.doc_id for one in taught}
+def _record(base: LocalModel, dataset: str, recipe: Recipe, taught: Sequence[Row]) -> Training:
+    earlier = base.training
+    learned = {claim_hash(item["leaf"]) for item in taught}
+    read = {item["doc_id"] for item in taught}
     return Training(
         base=earlier.base if earlier else base.name,
         dataset=dataset,

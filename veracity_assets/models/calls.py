@@ -16,6 +16,8 @@ from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.call_cache import CallCache
 
 OwnReply = TypeVar("OwnReply", bound=Reply)
+Counts = dict[tuple[str, str], float]
+"""Calls, by judge and call."""
 
 
 @dataclass(frozen=True)

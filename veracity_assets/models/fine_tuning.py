@@ -1,4 +1,4 @@
-"""Fine-tuning the upper layers of an NLI model with PyTorch, on a CPU or a GPU."""
+"""Fine-tuning the upper layers of a model with PyTorch, on a CPU or a GPU."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -10,21 +10,31 @@ import transformers
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.models.local import LocalModel, Texts
-from veracity_assets.models.runtime import DEVICE, TOKENS_PER_BATCH, Loaded, load
+from veracity_assets.models.runtime import (
+    CLAIM_SIDE,
+    DEVICE,
+    TOKENS_PER_BATCH,
+    Loaded,
+    Tokenized,
+    by_length,
+    load,
+)
 from veracity_assets.models.training import Recipe
 from veracity_assets.progress import progress
 
 WARM_UP = 0.1
 
-Example = tuple[dict[str, list[int]], int]
-
 
 def fine_tune(
     model: LocalModel, pairs: Sequence[Texts], classes: Sequence[int], recipe: Recipe, folder: Path
 ) -> None:
-    """Each pair's class is 0 for entailment, 1 for neutral and 2 for contradiction."""
+    """A class is 0 for entailment, 1 for neutral and 2 for contradiction; or 1 for relevant."""
     loaded = load(model.model_copy(update={"dtype": "float32"}))
-    examples = [(tokens, classes[at]) for at, tokens in loaded.tokenize(dict(enumerate(pairs)))]
+    requests = dict(enumerate(pairs))
+    if too_long := loaded.claims_that_do_not_fit(requests):
+        claim = pairs[min(too_long)][CLAIM_SIDE[model.task][0]]
+        raise VeracityError(f"A claim is too long for {model.name} to learn from: {claim:.80}")
+    examples = loaded.tokenize(requests)
     torch.manual_seed(recipe.seed)
     learning = _thaw(loaded.network, recipe.layers)
     batches = list(_batches(examples, recipe))
@@ -34,8 +44,8 @@ def fine_tune(
     )
     with progress(f"Training on {len(examples):,} pairs", len(batches)) as advance:
         for batch in batches:
-            for part in _parts(batch):
-                (_loss(loaded, part) / len(batch)).backward()
+            for part in by_length(batch, TOKENS_PER_BATCH // 2):
+                (_loss(loaded, part, classes) / len(batch)).backward()
             if not torch.nn.utils.clip_grad_norm_(learning, 1).isfinite():
                 raise VeracityError("Training diverged. Try a lower --learning-rate.")
             optimizer.step()
@@ -56,24 +66,17 @@ def _thaw(network: Any, layers: int) -> list[Any]:
     return [parameter for parameter in network.parameters() if parameter.requires_grad]
 
 
-def _batches(examples: list[Example], recipe: Recipe) -> Iterator[list[Example]]:
+def _batches(examples: list[Tokenized], recipe: Recipe) -> Iterator[list[Tokenized]]:
     dice, size = random.Random(recipe.seed), recipe.batch_size
     for _ in range(recipe.epochs):
         order = dice.sample(examples, len(examples))
         yield from (order[at : at + size] for at in range(0, len(order), size))
 
 
-def _parts(batch: list[Example]) -> Iterator[list[Example]]:
-    """On a CPU, a few pairs of like length at a time waste little on padding."""
-    waiting = sorted(batch, key=lambda example: len(example[0]["input_ids"]))
-    while waiting:
-        size = max(1, TOKENS_PER_BATCH // 2 // len(waiting[-1][0]["input_ids"]))
-        waiting, part = waiting[:-size], waiting[-size:]
-        yield part
-
-
-def _loss(loaded: Loaded, part: list[Example]) -> Any:
-    inputs = loaded.tokenizer.pad([tokens for tokens, _ in part], return_tensors="pt").to(DEVICE)
+def _loss(loaded: Loaded, part: list[Tokenized], classes: Sequence[int]) -> Any:
+    inputs = loaded.tokenizer.pad([tokens for _, tokens in part], return_tensors="pt").to(DEVICE)
     logits = loaded.network(**inputs).logits[:, loaded.logits]
-    wanted = torch.tensor([label for _, label in part], device=DEVICE)
+    wanted = torch.tensor([classes[at] for at, _ in part], device=DEVICE)
+    if loaded.task == "relevance":
+        logits = torch.cat([torch.zeros_like(logits), logits], dim=1)
     return torch.nn.functional.cross_entropy(logits, wanted, reduction="sum")

@@ -1,12 +1,12 @@
 """The models that a project's settings name, resolved to exact revisions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.models import hub
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.local import LocalModel
-from veracity_assets.models.training import Training
+from veracity_assets.models.training import PICKER, Training
 from veracity_assets.models.vendors import Voter
 from veracity_assets.project.dials import Depth
 from veracity_assets.project.project import Project
@@ -17,6 +17,8 @@ from veracity_assets.project.validation import Strict
 class LocalJudge(Strict):
     directness: LocalModel
     direction: LocalModel
+    picker: LocalModel
+    """Chooses the sentences that `direction` reads: `directness`, unless `train` made one."""
 
 
 Judge = LocalJudge | ChatModel
@@ -74,8 +76,11 @@ def judge(project: Project, name: str) -> Judge:
         raise VeracityError(f"There is no judge '{name}'. {suggest(name, project.settings.judges)}")
     if isinstance(own, ChatJudgeSettings):
         return ChatModel.of(name, own)
+    trained = project.path(own.model) / PICKER
+    picker = str(trained) if trained.is_dir() else own.directness_model
     return LocalJudge(
         directness=LocalModel.find("relevance", own.directness_model, own.dtype, project.root),
+        picker=LocalModel.find("relevance", picker, own.dtype, project.root),
         direction=LocalModel.find("entailment", own.model, own.dtype, project.root),
     )
 
@@ -83,13 +88,18 @@ def judge(project: Project, name: str) -> Judge:
 def ready(project: Project, name: str) -> Judge:
     """The judge, with its models downloaded."""
     if isinstance(found := judge(project, name), LocalJudge):
-        download([model.name for _, model in found if model.folder is None])
+        download(lacking(model for _, model in found))
     return judge(project, name)
 
 
 def panel(project: Project, dataset: str) -> Panel:
     names = sorted(project.dataset(dataset).judges)
     return Panel(judges={name: judge(project, name) for name in names})
+
+
+def languages(project: Project, dataset: str) -> dict[str, tuple[str, ...]]:
+    judges = {name: project.settings.judges[name] for name in project.dataset(dataset).judges}
+    return {k: own.languages for k, own in judges.items() if not isinstance(own, ChatJudgeSettings)}
 
 
 def writer(project: Project, dataset: str) -> Writer:
@@ -137,10 +147,18 @@ def trainings(project: Project, dataset: str) -> list[Training]:
 
 
 def missing(project: Project, datasets: Sequence[str]) -> list[str]:
-    """The models that search and these datasets' judges need, and this machine lacks."""
-    judges = [one for name in datasets for one in panel(project, name).judges.values()]
-    groups = [searchers(project), *(one for one in judges if isinstance(one, LocalJudge))]
-    models = [model for group in groups for _, model in group]
+    """The models that these datasets need, or that indexing does, and this machine lacks."""
+    models = [embedder(project)]
+    for name in datasets:
+        local = [one for one in panel(project, name).judges.values() if isinstance(one, LocalJudge)]
+        if project.dataset(name).job == "ground":
+            models += [one.direction for one in local]
+        else:
+            models += [model for group in (searchers(project), *local) for _, model in group]
+    return lacking(models)
+
+
+def lacking(models: Iterable[LocalModel]) -> list[str]:
     return list(dict.fromkeys(model.name for model in models if model.folder is None))
 
 

@@ -26,22 +26,21 @@ NLI_LABELS = ("entail", "neutral", "contradict")
 # For each task on a pair: which of the two is the claim, and how to cut the other to fit.
 CLAIM_SIDE = {"relevance": (0, "only_second"), "entailment": (1, "only_first")}
 
+Tokenized = tuple[int, dict[str, list[int]]]
+"""A request's position, and its tokens."""
+
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
 def run(model: LocalModel, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
-    """Answer in batches of like length, so that little of the work is padding."""
     loaded = _load(model)
     for start in range(0, len(requests), TOKENIZED_AT_ONCE):
         some = dict(enumerate(requests[start : start + TOKENIZED_AT_ONCE], start))
         if too_long := loaded.claims_that_do_not_fit(some):
             yield [Answer(index, None, "the claim is too long for it") for index in too_long]
-        waiting = loaded.tokenize({i: texts for i, texts in some.items() if i not in too_long})
-        waiting.sort(key=lambda entry: len(entry[1]["input_ids"]))
-        while waiting:
-            size = max(1, TOKENS_PER_BATCH // len(waiting[-1][1]["input_ids"]))
-            waiting, batch = waiting[:-size], waiting[-size:]
+        fitting = loaded.tokenize({i: texts for i, texts in some.items() if i not in too_long})
+        for batch in by_length(fitting, TOKENS_PER_BATCH):
             began = time.perf_counter()
             outputs = loaded.forward([tokens for _, tokens in batch])
             share_ms = 1000 * (time.perf_counter() - began) / len(batch)
@@ -51,6 +50,15 @@ def run(model: LocalModel, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
                 else Answer(index, None, "its output is not a number")
                 for (index, tokens), output in zip(batch, outputs, strict=True)
             ]
+
+
+def by_length(entries: Sequence[Tokenized], tokens: int) -> Iterator[list[Tokenized]]:
+    """Batches of like length, so that little of the work is padding."""
+    waiting = sorted(entries, key=lambda entry: len(entry[1]["input_ids"]))
+    while waiting:
+        size = max(1, tokens // len(waiting[-1][1]["input_ids"]))
+        waiting, batch = waiting[:-size], waiting[-size:]
+        yield batch
 
 
 class Loaded:
@@ -88,7 +96,7 @@ class Loaded:
         long = {claim for claim in claims if len(self.tokenizer.tokenize(claim)) > limit}
         return {index for index, texts in requests.items() if texts[side] in long}
 
-    def tokenize(self, requests: dict[int, Texts]) -> list[tuple[int, dict[str, list[int]]]]:
+    def tokenize(self, requests: dict[int, Texts]) -> list[Tokenized]:
         if not requests:
             return []
         truncation = CLAIM_SIDE[self.task][1] if self.task in CLAIM_SIDE else True

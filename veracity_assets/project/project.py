@@ -11,6 +11,7 @@ from veracity_assets.project.ladder import SourcesFile
 from veracity_assets.project.prompts import HEADERS, NoHeader, Prompt, read_prompt
 from veracity_assets.project.rubric import Rubric, RubricFile
 from veracity_assets.project.settings import Dataset, Settings
+from veracity_assets.project.thresholds import ThresholdSet
 from veracity_assets.project.validation import read_toml
 
 SETTINGS_FILE = "veracity.toml"
@@ -44,8 +45,9 @@ class Project:
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
         self.settings = settings
-        self._rubrics = {name: self._read_rubric(name) for name in settings.datasets}
         self._remembered: dict[tuple[object, str], Any] = {}
+        for name, dataset in settings.datasets.items():
+            (self.thresholds if dataset.job == "ground" else self.rubric)(name)
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Project":
@@ -55,6 +57,9 @@ class Project:
     @property
     def warehouse(self) -> Path:
         return self.root / "warehouse"
+
+    def review_log(self, dataset: str) -> Path:
+        return self.root / "reviews" / f"{dataset}.jsonl"
 
     def path(self, written: str) -> Path:
         return self.root / Path(written).expanduser()
@@ -82,15 +87,19 @@ class Project:
         return cast(Value, self._remembered[read, name])
 
     def rubric(self, dataset: str) -> Rubric:
-        return self._rubrics[dataset]
+        return self.remembered(Project._read_rubric, dataset)
+
+    def thresholds(self, dataset: str) -> ThresholdSet:
+        return self.remembered(Project._read_thresholds, dataset)
+
+    def grounding_file(self, dataset: str) -> Path:
+        return self._file("rubric", f"{self.dataset(dataset).rubric}.toml")
 
     def rubric_file(self, name: str) -> RubricFile:
         return read_toml(RubricFile, self._file("rubric", f"{name}.toml"))
 
     def sources(self) -> SourcesFile:
-        """The project's domains extend the package's."""
-        own = read_toml(SourcesFile, self._file("rubric", "sources.toml"))
-        return own.model_copy(update={"domains": _shipped_domains() | own.domains})
+        return self.remembered(Project._read_sources, "sources.toml")
 
     def prompt(self, call: str) -> Prompt[Any]:
         version = getattr(self.settings.prompts, call)
@@ -104,6 +113,16 @@ class Project:
         dials = Dials.model_validate(locked.stated() | profile.stated() | preset)
         rubric = Rubric(name=dataset.rubric, version=profile.version, dials=dials)
         return rubric.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
+
+    def _read_thresholds(self, name: str) -> ThresholdSet:
+        dataset = self.dataset(name)
+        stated = ThresholdSet.read(self.grounding_file(name), dataset.threshold_set)
+        return stated.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
+
+    def _read_sources(self, name: str) -> SourcesFile:
+        """The project's domains extend the package's."""
+        own = read_toml(SourcesFile, self._file("rubric", name))
+        return own.model_copy(update={"domains": _shipped_domains() | own.domains})
 
     def _file(self, folder: str, name: str) -> Path:
         homes = [self.root / folder, SHIPPED / folder]

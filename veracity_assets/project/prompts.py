@@ -53,7 +53,17 @@ class DirectionHeader(LeafTemplate):
         return self.negation.replace("{{leaf}}", leaf)
 
 
-HEADERS: dict[str, type[Strict]] = {"directness": DirectnessHeader, "direction": DirectionHeader}
+class SupportHeader(Strict):
+    passages: Annotated[int, Field(ge=1, le=50)] = 8
+    passage_chars: Annotated[int, Field(ge=100, le=20_000)] = 1200
+    chat_source_chars: Annotated[int, Field(ge=0)] = 12_000
+
+
+HEADERS: dict[str, type[Strict]] = {
+    "directness": DirectnessHeader,
+    "direction": DirectionHeader,
+    "support": SupportHeader,
+}
 
 Header = TypeVar("Header", bound=Strict)
 

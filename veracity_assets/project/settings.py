@@ -23,6 +23,15 @@ def _name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_name)]
+Job = Literal["verify", "ground"]
+RUBRICS = {"verify": "locked", "ground": "grounding"}
+OWN_KEYS = {
+    "verify": (
+        *("writer", "advisor", "depth", "triage", "extract"),
+        *("as_of", "baseline_snapshot", "exclude_domains"),
+    ),
+    "ground": ("threshold_set",),
+}
 Dtype = Literal["auto", "float32", "bfloat16"]
 
 
@@ -34,10 +43,11 @@ class Collection(Strict):
 
 
 class Dataset(Strict):
-    job: Literal["verify"] = "verify"
+    job: Job = "verify"
     input: Annotated[str, Field(min_length=1)]
-    collections: Annotated[tuple[str, ...], Field(min_length=1)]
-    rubric: Name = "locked"
+    collections: tuple[str, ...] = ()
+    rubric: Name = Field(default_factory=lambda stated: RUBRICS[stated.get("job", "verify")])
+    threshold_set: Name | None = None
     judges: Annotated[tuple[str, ...], Field(min_length=1)] = ("local",)
     writer: str | None = None
     advisor: str | None = None
@@ -59,6 +69,17 @@ class Dataset(Strict):
         if len(set(names)) < len(names):
             raise ValueError("a name is given twice")
         return names
+
+    @model_validator(mode="after")
+    def _fits_its_job(self) -> Self:
+        for job, keys in OWN_KEYS.items():
+            if job != self.job and (foreign := self.model_fields_set.intersection(keys)):
+                raise ValueError(f"'{min(foreign)}' is a key of the `{job}` job only")
+        if self.job == "verify" and not self.collections:
+            raise ValueError(
+                "`collections` must name the documents that claims are checked against"
+            )
+        return self
 
 
 class LocalJudgeSettings(Strict):
@@ -93,6 +114,7 @@ class PromptVersions(Strict):
     advisor: Name = "advisor_v1"
     guidance: Name = "guidance_v1"
     follow_up: Name = "follow_up_v1"
+    support: Name = "support_v1"
 
     @model_validator(mode="after")
     def _of_their_call(self) -> Self:
@@ -155,6 +177,9 @@ class Settings(Strict):
                         f"datasets.{name}.{key}: there is no [{table}.{used}]. "
                         + suggest(used, defined)
                     )
+            web = [c for c in dataset.collections if isinstance(self.collections[c], WebCollection)]
+            if web and dataset.job == "ground":
+                raise ValueError(f"datasets.{name}.collections: '{web[0]}' has no ids to look up")
             if dataset.advisor and not isinstance(self.judges[dataset.advisor], ChatJudgeSettings):
                 raise ValueError(f"datasets.{name}.advisor: it takes a chat judge to give reasons")
         return self

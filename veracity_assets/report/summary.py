@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.ground.snapshots import GroundSnapshot
 from veracity_assets.report.published import Published
 from veracity_assets.verify.scoring.bands import INSUFFICIENT, VERDICTS
 
@@ -18,6 +19,7 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
     # Under `single_source` a claim is thin when nothing was found, and no profile mends that.
     mostly_thin = 2 * counts.get(INSUFFICIENT, 0) > sum(counts.values())
     return {
+        "job": "verify",
         "snapshot_id": snapshot.id,
         "rubric": rubric.name,
         "verdicts": {verdict: counts[verdict] for verdict in VERDICTS if verdict in counts},
@@ -30,6 +32,22 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
         "cost_per_claim_usd": _cost(published, dataset, sum(counts.values())),
         "polarity": _polarity(published, dataset),
         "abstains_for_want_of_mass": mostly_thin and rubric.name != "single_source",
+    }
+
+
+def summarize_units(published: Published, dataset: str) -> dict[str, Any]:
+    snapshot = GroundSnapshot(published.folder(dataset))
+    units = published.table("text_units", dataset)
+    return {
+        "job": "ground",
+        "snapshot_id": snapshot.id,
+        "threshold_set_id": snapshot.manifest.thresholds.id,
+        "texts": units["text_id"].n_unique(),
+        "verdicts": _counts(units["verdict"]),
+        "served": published.table("served_units", dataset).height,
+        "reason_codes": _counts(
+            units.filter(pl.col("verdict") != "pass")["reason_codes"].explode()
+        ),
     }
 
 

@@ -37,11 +37,15 @@ def publish(warehouse: Warehouse, files: Mapping[Table, Sequence[Path]]) -> None
         f"CREATE VIEW {INTERNAL}.listing AS SELECT {_literal(json.dumps(listing))} AS listing",
     ]
     for table, paths in files.items():
-        view = table.name if table.public else f"{INTERNAL}.{table.name}"
+        view = view_of(table)
         statements.append(f"CREATE VIEW {view} AS {_select(table, paths, warehouse.root)}")
         statements.append(f"COMMENT ON VIEW {view} IS {_literal(table.doc)}")
     with aside(warehouse.catalog) as draft, duckdb.connect(draft) as connection:
         connection.execute(";\n".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
+
+
+def view_of(table: Table) -> str:
+    return table.name if table.public else f"{INTERNAL}.{table.name}"
 
 
 def published(warehouse: Warehouse) -> dict[str, Any] | None:

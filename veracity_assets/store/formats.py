@@ -7,6 +7,7 @@ from veracity_assets.errors import VeracityError
 WAREHOUSE_FORMAT = 1
 CACHE_FORMAT = 1
 SNAPSHOT_FORMAT = 1
+REVIEW_FORMAT = 1
 
 
 def refuse_newer(path: Path, found: int, known: int) -> None:

@@ -13,6 +13,7 @@ BOOLEAN = pl.Boolean()
 DATE = pl.Date()
 TIMESTAMP = pl.Datetime("us")
 TEXTS = pl.List(TEXT)
+INTEGERS = pl.List(INTEGER)
 
 SQL_TYPES: dict[pl.DataType, str] = {
     TEXT: "VARCHAR",
@@ -22,6 +23,7 @@ SQL_TYPES: dict[pl.DataType, str] = {
     DATE: "DATE",
     TIMESTAMP: "TIMESTAMP",
     TEXTS: "VARCHAR[]",
+    INTEGERS: "BIGINT[]",
     pl.Binary(): "BLOB",
 }
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.doubles.stories import Story, doc, outlets, told
-from veracity_assets.verify.gathering.phrasing import gives_orders
+from veracity_assets.documents.orders import gives_orders
 from veracity_assets.verify.trust.flags import BY_MODEL, FLAGS
 
 PAPER, DAY = doc(), {"published": "2024-05-01"}

@@ -7,23 +7,20 @@ import dagster as dg
 
 from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.orchestration import checks, metadata
-from veracity_assets.graph.partitions import Partition, Scope, feeding, partitions
+from veracity_assets.graph.partitions import Partition, feeding
 from veracity_assets.graph.step import Step, Task
+from veracity_assets.graph.steps import partitions_of
 from veracity_assets.hashing import digest
 from veracity_assets.models import lineup
 from veracity_assets.project.project import Project
 
 
-def partitions_by_key(project: Project, scope: Scope) -> dict[str, Partition]:
-    return {one.key: one for one in partitions(project, scope, project.settings.datasets)}
-
-
-def partitions_def(project: Project, scope: Scope) -> dg.StaticPartitionsDefinition:
-    return dg.StaticPartitionsDefinition(list(partitions_by_key(project, scope)))
+def partitions_by_key(project: Project, step: Step) -> dict[str, Partition]:
+    return {one.key: one for one in partitions_of(step, project, project.settings.datasets)}
 
 
 def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
-    own_partitions = partitions_def(project, step.scope)
+    own_partitions = dg.StaticPartitionsDefinition(list(partitions_by_key(project, step)))
 
     @dg.asset(
         name=step.name,
@@ -33,14 +30,16 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
         kinds={"parquet", "duckdb"} if step.tables[0].public else set(),
         code_version=step.code_version,
         partitions_def=own_partitions,
-        deps=[_dependency(step, upstream, project) for upstream in step.upstream],
+        deps=[
+            _dependency(step, up, project) for up in step.upstream if partitions_by_key(project, up)
+        ],
         check_specs=checks.specs(step, own_partitions),
         required_resource_keys={"builder"},
     )
     def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
         builder: Builder = context.resources.builder
         bench = builder.bench
-        partition = partitions_by_key(bench.project, step.scope).get(context.partition_key)
+        partition = partitions_by_key(bench.project, step).get(context.partition_key)
         if partition is None:
             raise dg.Failure("veracity.toml no longer has this partition. Reload the definitions.")
         datasets = [] if step.scope == "collection" else [partition.owner]
@@ -69,16 +68,12 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
 
 def _dependency(step: Step, upstream: Step, project: Project) -> dg.AssetDep:
     """Static mappings let Dagster mark exactly the partitions that depend on one another."""
-    if step.scope == upstream.scope or _alike(step.scope, upstream.scope, project):
+    own, theirs = partitions_by_key(project, step), partitions_by_key(project, upstream)
+    is_alike = (step.scope == "collection") == (upstream.scope == "collection")
+    if is_alike and own.keys() == theirs.keys():
         return dg.AssetDep(upstream.name)
-    fed: dict[str, list[str]] = {key: [] for key in partitions_by_key(project, upstream.scope)}
-    for key, partition in partitions_by_key(project, step.scope).items():
+    fed: dict[str, list[str]] = {key: [] for key in theirs}
+    for key, partition in own.items():
         for source in feeding(project, partition, upstream.scope):
             fed[source.key].append(key)
     return dg.AssetDep(upstream.name, partition_mapping=dg.StaticPartitionMapping(fed))
-
-
-def _alike(one: Scope, other: Scope, project: Project) -> bool:
-    """While no dataset is sharded, a dataset and its one shard are the same partition."""
-    unsharded = all(dataset.shards == 1 for dataset in project.settings.datasets.values())
-    return unsharded and "collection" not in (one, other)

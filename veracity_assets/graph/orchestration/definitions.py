@@ -7,7 +7,7 @@ import dagster as dg
 
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.builder import Builder
-from veracity_assets.graph.orchestration.assets import asset_for
+from veracity_assets.graph.orchestration.assets import asset_for, partitions_by_key
 from veracity_assets.graph.orchestration.marking import marking_sensor
 from veracity_assets.graph.orchestration.rebuilding import rebuilding_sensor
 from veracity_assets.graph.steps import STEPS
@@ -17,7 +17,7 @@ from veracity_assets.project.project import Project
 def build_definitions(project: Project) -> dg.Definitions:
     """Only the list of partitions is fixed here. Every run and tick reads the project anew."""
     return dg.Definitions(
-        assets=[asset_for(step, project) for step in STEPS],
+        assets=[asset_for(step, project) for step in STEPS if partitions_by_key(project, step)],
         sensors=[marking_sensor(project), rebuilding_sensor(project)],
         resources={"builder": _builder(project.root)},
         executor=dg.in_process_executor,

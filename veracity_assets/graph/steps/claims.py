@@ -58,6 +58,6 @@ vanished = Step(
     "shard",
     (VANISHED,),
     find_vanished,
-    (s.BASELINE_SNAPSHOT, claims.rows, corpus.rows, s.REACH),
+    (s.BASELINE_SNAPSHOT, claims.rows, corpus.rows),
     needed=Derived(bool, s.BASELINE_SNAPSHOT),
 )

@@ -47,6 +47,7 @@ clusters = Step(
     (CLUSTERS, SEARCHES),
     build_clusters,
     (items, final.searches, final.roots, final.aliases, s.CLUSTERING),
+    version="2",
 )
 searches = Rows(clusters, SEARCHES)
 polarity_checks = Step(

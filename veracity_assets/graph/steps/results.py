@@ -24,10 +24,11 @@ from veracity_assets.graph.steps.evidence import (
 from veracity_assets.graph.steps.gathering import every, final, final_triage, gate_flags
 from veracity_assets.project.dials import Dials
 from veracity_assets.report.evaluation.tables import CALIBRATION_TABLES, calibrate
+from veracity_assets.store.history import SNAPSHOTS, is_lost
 from veracity_assets.verify.gathering.open_calls import OpenCalls
 from veracity_assets.verify.scoring.evidence import Evidence
 from veracity_assets.verify.scoring.leaves import score_leaves
-from veracity_assets.verify.snapshots.history import SNAPSHOTS, is_lost, take_snapshot
+from veracity_assets.verify.snapshots.folder import snapshot_claims
 from veracity_assets.verify.snapshots.manifest import describe_run
 from veracity_assets.verify.snapshots.records import claim_records
 from veracity_assets.verify.trust.assessment import RAISED_FLAGS, VOTES
@@ -82,7 +83,7 @@ snapshots = Step(
     "verdicts",
     "dataset",
     (SNAPSHOTS,),
-    take_snapshot,
+    snapshot_claims,
     (manifest, records, PREVIOUS, WAREHOUSE),
     version=SCORING_VERSION,
     lost=Derived(is_lost, PREVIOUS, WAREHOUSE),

@@ -24,7 +24,7 @@ def evaluate(published: Published, dataset: str) -> dict[str, Any]:
     rows = answered(verdicts)
     if rows.is_empty():
         raise VeracityError(f"'{dataset}' has no labels. Give its input a `label` column.")
-    figures, *others = (published.table(t.name, dataset) for t in tables.CALIBRATION_TABLES)
+    figures, *others = (published.table(t.name, dataset) for t in tables.REPORTED_TABLES)
     if figures.is_empty():
         raise VeracityError(f"'{dataset}' has no `calibration` yet. Run `veracity run {dataset}`.")
     diagram, curve, cuts, pairs = (table.to_dicts() for table in others)
@@ -60,10 +60,9 @@ def _drift(published: Published, dataset: str, now: pl.DataFrame) -> Iterator[di
     """The latest first. A snapshot whose labelled rows are not today's gets no figures."""
     history = published.table("snapshots", dataset).sort("age").head(SNAPSHOTS_COMPARED)
     for snapshot_id, age in history.select("snapshot_id", "age").iter_rows():
-        try:
-            rows = _answers(published.latest(dataset, age)) if age else now
-        except VeracityError:
-            continue  # its folder was deleted
+        if not published.folder(dataset, age).exists():
+            continue
+        rows = _answers(published.latest(dataset, age)) if age else now
         same = rows.select(LABELLED).sort("claim_id").equals(now.select(LABELLED).sort("claim_id"))
         figures = of_answers(rows) | of_confidence(rows) if same else {}
         values = {name: figures[name].value if same else None for name in DRIFTING}

@@ -21,7 +21,7 @@ from veracity_assets.report.evaluation.verdicts import (
     selective,
 )
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
-from veracity_assets.verify.columns import JUDGE
+from veracity_assets.verify.columns import CLAIM_ID, JUDGE
 from veracity_assets.verify.learning.folds import sources_of
 
 FIGURES = {
@@ -116,7 +116,14 @@ AGREEMENT = Table(
         Column("kappa", FLOAT, "Cohen's. Null where neither ever varies.", nullable=True),
     ),
 )
-CALIBRATION_TABLES = (CALIBRATION, RELIABILITY_DIAGRAM, RISK_COVERAGE, CUTS, AGREEMENT)
+EXPOSURE = Table(
+    "exposure",
+    "One row per labelled claim: what `train` showed the judges of it.",
+    key=("claim_id",),
+    columns=(DATASET, CLAIM_ID, Column("exposure", TEXT, "Null without a trained judge.", True)),
+)
+REPORTED_TABLES = (CALIBRATION, RELIABILITY_DIAGRAM, RISK_COVERAGE, CUTS, AGREEMENT)
+CALIBRATION_TABLES = (*REPORTED_TABLES, EXPOSURE)
 SEEN_CLAIM = "trained on the claim"
 
 
@@ -153,6 +160,7 @@ def calibrate(
         RISK_COVERAGE.frame(reliability.risk_coverage(*selective(rows))),
         CUTS.frame(_cuts(rows.with_columns(training=exposure))),
         AGREEMENT.frame(pairs_of_judges(votes)),
+        claims.select("claim_id", exposure=exposure),
     )
 
 

@@ -1,15 +1,14 @@
 """`tune`: a fit on all the labels, and what cross-validation says that such a fit is worth."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.models.training import Training, claim_hash
 from veracity_assets.progress import progress
 from veracity_assets.project.dials import Dials
 from veracity_assets.report.evaluation.reliability import risk_coverage
+from veracity_assets.report.evaluation.tables import SEEN_CLAIM
 from veracity_assets.report.evaluation.verdicts import (
     answered,
     of_answers,
@@ -36,22 +35,21 @@ class Tuned:
     target_met: bool | None
 
 
-def tune(recorded: Recorded, trainings: Sequence[Training], target_error: float | None) -> Tuned:
+def tune(recorded: Recorded, target_error: float | None) -> Tuned:
     verdicts = answered(recorded.table("verdicts"))
     if missing := verdicts.filter(verdict=INCOMPLETE).height:
         raise VeracityError(
             f"{missing:,} labelled claims are incomplete. Run the dataset again first."
         )
-    learned = {one for training in trainings for one in training.claims}
-    usable = verdicts.filter(
-        pl.Series([claim_hash(x) not in learned for x in verdicts["claim"]], dtype=pl.Boolean)
-    )
+    learned = recorded.table("stages.exposure").filter(exposure=SEEN_CLAIM)
+    usable = verdicts.join(learned, on="claim_id", how="anti", maintain_order="left")
     claims = recorded.table("claims").join(usable, on="claim_id", how="semi")
     folds = folds_of(claims, recorded.table("retrieval_results"), FOLDS)
     if len(set(folds.values())) < 2:
         raise VeracityError(
             "Tuning takes labelled claims about at least two unrelated sources"
-            f"{', which no judge was trained on' * bool(learned)}; there are {len(folds):,} claims."
+            f"{', which no judge was trained on' * bool(learned.height)}; "
+            f"there are {len(folds):,} claims."
         )
     search, held_out = Search(recorded), []
     with progress("Tuning", FOLDS + 1) as advance:

@@ -9,8 +9,8 @@ import polars as pl
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.lineup import Writer
 from veracity_assets.project.prompts import NoHeader, Prompt
+from veracity_assets.search.language import foreign_language
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, Column, Table
-from veracity_assets.verify.claims.language import foreign_language
 from veracity_assets.verify.claims.tree import Node
 from veracity_assets.verify.claims.written_tree import WrittenTree
 from veracity_assets.verify.columns import CLAIM_ID, LEAF, LEAF_ID

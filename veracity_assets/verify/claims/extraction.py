@@ -12,18 +12,18 @@ from pydantic import Field
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.document import CORPUS
+from veracity_assets.documents.quotations import locate
 from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.sections import section_spans
 from veracity_assets.documents.sentences import Span, sentence_spans
 from veracity_assets.errors import VeracityError
-from veracity_assets.hashing import text_digest
+from veracity_assets.hashing import shard_of, text_digest
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import Reply
 from veracity_assets.models.lineup import Writer
 from veracity_assets.project.prompts import NoHeader, Prompt
-from veracity_assets.verify.claims.quotations import locate
-from veracity_assets.verify.claims.reading import CLAIMS, shard_of
+from veracity_assets.verify.claims.reading import CLAIMS
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
 
 EXTRACTED_CLAIMS = CLAIMS.named("extracted_claims")

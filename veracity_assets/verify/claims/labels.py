@@ -1,5 +1,6 @@
 """Gold labels in their usual spellings, and SciFact's labelled evidence."""
 
+import json
 import re
 from collections.abc import Mapping
 
@@ -67,6 +68,13 @@ def labelled_evidence(row: Row) -> dict[str, list[str]] | None:
         }
     except (TypeError, KeyError):
         return None
+
+
+def labelled_sentences(evidence: str | None, doc_id: str) -> list[list[int]]:
+    """From a claim's `evidence`: each set of that document's sentences that settles it."""
+    found = json.loads(evidence or "{}").get(doc_id) or ()
+    sets = (one.get("sentences") for one in found)
+    return [own for own in sets if isinstance(own, list) and {*map(type, own)} == {int}]
 
 
 def _plain(word: str) -> str:

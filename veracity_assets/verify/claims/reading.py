@@ -13,7 +13,7 @@ from veracity_assets.documents.document import SCOPE
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError
-from veracity_assets.hashing import digest, text_digest
+from veracity_assets.hashing import digest, shard_of
 from veracity_assets.project.settings import Dataset
 from veracity_assets.project.validation import validate
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
@@ -104,10 +104,6 @@ def shard_claims(claims: pl.DataFrame, shards: int) -> list[pl.DataFrame]:
     names = claims["submitter"].str.to_lowercase().fill_null(claims["claim_id"])
     numbers = pl.Series([shard_of(name, shards) for name in names], dtype=INTEGER)
     return [claims.filter(numbers == shard) for shard in range(shards)]
-
-
-def shard_of(name: str, shards: int) -> int:
-    return int(text_digest(name)[:8], 16) % shards
 
 
 def _rows(path: Path, dataset: Dataset) -> list[Row]:

@@ -6,13 +6,13 @@ from typing import Any, Literal
 import polars as pl
 from pydantic import field_validator
 
+from veracity_assets.documents.quotations import locate
 from veracity_assets.models.calls import Calls, Question
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import Reply, Unit
 from veracity_assets.models.lineup import LocalJudge, Panel
 from veracity_assets.project.prompts import DirectionHeader, Prompt
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
-from veracity_assets.verify.claims.quotations import locate
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF, LEAF_ID
 from veracity_assets.verify.gathering.directness import chat_request
 from veracity_assets.verify.gathering.frozen import GATE_DIALS

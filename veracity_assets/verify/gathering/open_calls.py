@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from veracity_assets.models.calls import Counts
 from veracity_assets.models.lineup import Panel, Procedure, Writer
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.verify.claims.extraction import CLAIMS_PER_PASSAGE
@@ -12,9 +13,6 @@ from veracity_assets.verify.claims.written_tree import MOST_LEAVES
 from veracity_assets.verify.gathering.results import first_pass_size
 from veracity_assets.verify.scoring.bands import INCOMPLETE
 from veracity_assets.verify.second_look.escalation import escalates
-
-Counts = dict[tuple[str, str], float]
-"""Calls, by judge and call."""
 
 
 @dataclass(frozen=True)

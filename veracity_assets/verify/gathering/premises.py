@@ -20,6 +20,10 @@ def premise(title: str | None, quote: str, header: DirectionHeader) -> str:
     return f"{title}{'' if title[-1] in '.?!' else '.'} {quote}"
 
 
+def sentences_of(excerpt: str) -> list[str]:
+    return [" ".join(span.of(excerpt).split()) for span in sentence_spans(excerpt)]
+
+
 def best_sentences(
     items: Sequence[dict[str, Any]],
     name: str,
@@ -29,16 +33,13 @@ def best_sentences(
 ) -> dict[int, str]:
     """The NLI model is faster and more often right on a few sentences than on a whole excerpt."""
     count = header.sentences
-    sentences = [
-        [" ".join(span.of(item["excerpt"]).split()) for span in sentence_spans(item["excerpt"])]
-        for item in items
-    ]
+    sentences = [sentences_of(item["excerpt"]) for item in items]
     pairs = [
         (item["leaf"], sentence)
         for item, own in zip(items, sentences, strict=True)
         for sentence in (own if len(own) > count else ())
     ]
-    model = judge.directness
+    model = judge.picker
     replies = dict(zip(pairs, calls.ask(model, pairs, f"{name}: choosing sentences"), strict=True))
     quotes = {}
     for at, (item, own) in enumerate(zip(items, sentences, strict=True)):

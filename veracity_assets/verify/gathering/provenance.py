@@ -11,12 +11,13 @@ import polars as pl
 
 from veracity_assets.documents.addresses import host
 from veracity_assets.documents.document import PUBLISHED, SOURCE_TYPE, STANDING, STATUSES, VOID
+from veracity_assets.documents.orders import gives_orders
 from veracity_assets.project.ladder import RUNGS, plain_name
 from veracity_assets.search.terms import terms
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
 from veracity_assets.verify.gathering.citations import Citations, Document, Trail
-from veracity_assets.verify.gathering.phrasing import gives_orders, is_unusual, phrases
+from veracity_assets.verify.gathering.phrasing import is_unusual, phrases
 from veracity_assets.verify.gathering.roots import ORIGINAL_TYPES
 
 PROVENANCE = Table(

@@ -24,6 +24,10 @@ def folds_of(claims: pl.DataFrame, results: pl.DataFrame, count: int) -> dict[st
     return folds
 
 
+def named_documents(claims: pl.DataFrame) -> set[str]:
+    return {doc_id for claim in claims.iter_rows(named=True) for doc_id in sources_of(claim)}
+
+
 def sources_of(claim: dict[str, list[str] | None]) -> list[str]:
     columns = ("relevant_doc_ids", "supporting_doc_ids", "refuting_doc_ids")
     return list(dict.fromkeys(doc_id for name in columns for doc_id in claim[name] or ()))

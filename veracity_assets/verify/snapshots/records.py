@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.hashing import digest, text_digest
+from veracity_assets.hashing import text_digest
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.store.schema import DATASET, DATE, FLOAT, TEXT, Table
 from veracity_assets.verify.claims.decomposition import TREE_NODES, flatten
@@ -40,10 +40,6 @@ class ClaimRecord:
     @property
     def claim_id(self) -> str:
         return str(self.inputs["claim_id"])
-
-    @property
-    def digest(self) -> str:
-        return digest(self.inputs)
 
     def with_texts(self, row: Json) -> Json:
         return row | {name: self.texts.get(row[name]) for name in BY_HASH if name in row}

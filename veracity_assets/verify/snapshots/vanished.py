@@ -6,11 +6,11 @@ import polars as pl
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import SETTINGS_FILE, Project
-from veracity_assets.search.reach import Reach
 from veracity_assets.store.schema import DATASET, Table
+from veracity_assets.store.snapshots import MANIFEST, starting_with
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.columns import CLAIM_ID, ITEM_ID
-from veracity_assets.verify.snapshots.folder import MANIFEST, Snapshot, starting_with
+from veracity_assets.verify.snapshots.folder import Snapshot
 
 VANISHED = Table(
     "vanished",
@@ -34,11 +34,10 @@ def baseline_snapshot(project: Project, dataset: str) -> Snapshot | None:
     return Snapshot(folder)
 
 
-def find_vanished(
-    baseline: Snapshot, claims: pl.DataFrame, corpus: pl.DataFrame, reach: Reach
-) -> pl.DataFrame:
-    """A web page is not known to be gone because a search no longer finds it."""
-    present = set(corpus.select("collection", "doc_id").iter_rows())
+def find_vanished(baseline: Snapshot, claims: pl.DataFrame, corpus: pl.DataFrame) -> pl.DataFrame:
+    """Only of the collections of files that are still searched: a web page that a search no longer
+    finds is not known to be gone."""
+    present, searched = set(corpus["collection", "doc_id"].iter_rows()), set(corpus["collection"])
     rows = []
     for claim_id in filter(baseline.index.__contains__, claims["claim_id"]):
         then = baseline.claim(claim_id).inputs
@@ -46,7 +45,7 @@ def find_vanished(
         rows += [
             {"claim_id": claim_id, "item_id": item["item_id"]}
             for item in then["items"]
-            if item["item_id"] in sided and item["collection"] not in reach.web
+            if item["item_id"] in sided and item["collection"] in searched
             if (item["collection"], item["doc_id"]) not in present
         ]
     return VANISHED.frame(rows).unique()

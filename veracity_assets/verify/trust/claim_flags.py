@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from veracity_assets.verify.gathering.phrasing import gives_orders
+from veracity_assets.documents.orders import gives_orders
 from veracity_assets.verify.scoring.bands import FOR
 from veracity_assets.verify.trust.case import Branch, Case, Finding, Leaf
 

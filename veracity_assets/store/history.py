@@ -1,6 +1,5 @@
 """The list of a dataset's snapshots."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import polars as pl
@@ -14,10 +13,8 @@ from veracity_assets.store.schema import (
     Column,
     Table,
 )
+from veracity_assets.store.snapshots import Entry, Json, write_snapshot
 from veracity_assets.store.warehouse import Warehouse
-from veracity_assets.verify.snapshots.folder import write_snapshot
-from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import ClaimRecord
 
 SNAPSHOTS = Table(
     "snapshots",
@@ -35,9 +32,9 @@ SNAPSHOTS = Table(
 
 
 def take_snapshot(
-    manifest: Manifest, records: Sequence[ClaimRecord], history: pl.DataFrame, warehouse: Warehouse
+    manifest: Json, entries: dict[str, Entry], history: pl.DataFrame, warehouse: Warehouse
 ) -> pl.DataFrame:
-    folder = write_snapshot(warehouse.snapshots, manifest, records)
+    folder = write_snapshot(warehouse.snapshots, manifest, entries)
     if history["snapshot_id"].first() == folder.name:
         return history
     latest = {

@@ -1,0 +1,85 @@
+"""`ground` and `served`."""
+
+import sys
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from veracity_assets.cli.options import (
+    AsJson,
+    DatasetName,
+    Judges,
+    MaxCalls,
+    MaxCost,
+    ProjectFolder,
+    results_of,
+)
+from veracity_assets.cli.output import MISMATCH, WORK_MISSING, note, print_json, say
+from veracity_assets.cli.units import print_unit
+from veracity_assets.documents.file_formats import read_file
+from veracity_assets.graph import one_text
+from veracity_assets.ground.serving import Detail, for_readers
+from veracity_assets.models.budget import Limits
+from veracity_assets.project.project import Project, nearest_root
+
+
+def ground(
+    text: Annotated[
+        str, typer.Argument(help="The generated text, in quotes; - reads it from stdin.")
+    ],
+    source: Annotated[
+        list[Path], typer.Option(metavar="FILE", help="What it was written from; may be repeated.")
+    ],
+    kind: Annotated[str, typer.Option(help="sentence, claim, thesis or summary.")] = "sentence",
+    threshold_set: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A set in rubric/grounding.toml.")
+    ] = None,
+    judge: Judges = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check one text against its source. No project is needed. Exit 1 unless all of it passes."""
+    root = project or nearest_root()
+    result = one_text.ground(
+        sys.stdin.read() if text == "-" else text,
+        [read_file(path.expanduser()).text for path in source],
+        kind,
+        Project.load(root) if root else None,
+        {"judges": judge or ["local"], "threshold_set": threshold_set},
+        Limits(max_calls, max_cost),
+    )
+    if as_json:
+        print_json(asdict(result))
+    else:
+        for unit in result.units:
+            print_unit(asdict(unit))
+        served = sum(unit.served for unit in result.units)
+        say(f"{served:,} of {len(result.units):,} may be served.")
+    for cause in result.unanswered:
+        note(f"A call went unanswered. {cause}")
+    if result.verdict != "pass":
+        raise typer.Exit(WORK_MISSING if result.unanswered else MISMATCH)
+
+
+def served(
+    dataset: DatasetName,
+    detail: Annotated[
+        Detail, typer.Option("--verification-detail", help="How much --json says of each unit.")
+    ] = "basic",
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the text of a `ground` dataset that may be shown to readers, and nothing else."""
+    table = results_of(project, dataset, "ground").table("served_units", dataset)
+    units = [for_readers(unit, detail) for unit in table.sort("text_id", "position").to_dicts()]
+    if as_json:
+        print_json(units)
+        return
+    for text_id, own in groupby(units, key=lambda unit: unit["text_id"]):
+        say(text_id, "bold")
+        say("".join(unit["text"] for unit in own).strip() + "\n")

@@ -1,0 +1,36 @@
+"""One generated text checked against its source, without a dataset."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.graph.in_memory import computed
+from veracity_assets.graph.steps import grounding
+from veracity_assets.ground.result import Grounding, as_grounding
+from veracity_assets.ground.snapshots import units_of
+from veracity_assets.models.budget import Limits
+from veracity_assets.project.project import Project
+
+
+def ground(
+    text: str,
+    source: Sequence[str],
+    kind: str,
+    project: Project | None,
+    dataset: dict[str, object],
+    limits: Limits | None = None,
+) -> Grounding:
+    """`dataset` holds further settings."""
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch) / "text.jsonl"
+        path.write_text(json.dumps({"id": "text", "text": text, "source": source, "kind": kind}))
+        dataset = dataset | {"job": "ground", "input": str(path)}
+        try:
+            with computed("ground", dataset, {}, project, Path(scratch), limits) as run:
+                (entry,) = run.value(grounding.entries).values()
+                thresholds = run.value(grounding.THRESHOLDS)
+        except VeracityError as error:
+            raise VeracityError(str(error).removeprefix(f"{path}, line 1: ")) from None
+    return as_grounding(units_of(entry), thresholds.id, list(run.tally.unanswered))

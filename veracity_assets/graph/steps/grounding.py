@@ -1,0 +1,142 @@
+"""The `ground` job, from a dataset's input to the units that may be served."""
+
+import polars as pl
+
+from veracity_assets.graph import sources as s
+from veracity_assets.graph.step import CALLS, PREVIOUS, WAREHOUSE, Derived, Live, Rows, Step
+from veracity_assets.graph.steps.documents import corpus
+from veracity_assets.ground import snapshots
+from veracity_assets.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
+from veracity_assets.ground.decisions import CORRECTED_EVIDENCE, UNIT_REVIEWS, in_force
+from veracity_assets.ground.passages import PASSAGES, UNIT_EVIDENCE, find_passages
+from veracity_assets.ground.reading import TEXTS, read_texts
+from veracity_assets.ground.review_log import read_log
+from veracity_assets.ground.scoring import SCORING_VERSION, TEXT_UNITS, Findings, score_units
+from veracity_assets.ground.serving import SERVED_UNITS, serve
+from veracity_assets.ground.sources import (
+    SOURCE_SENTENCES,
+    SOURCE_TEXTS,
+    TEXT_SOURCES,
+    by_source,
+    find_sources,
+)
+from veracity_assets.ground.support import QUOTATIONS, UNIT_JUDGMENTS, ask_support, open_calls
+from veracity_assets.ground.units import STATEMENTS, UNITS, cut_units
+from veracity_assets.hashing import digest, shard_of, text_digest
+from veracity_assets.models import lineup
+from veracity_assets.project.project import Project
+from veracity_assets.store.history import SNAPSHOTS, is_lost
+
+
+def _text_shards(project: Project, name: str) -> list[pl.DataFrame]:
+    """Siblings stay together."""
+    dataset = project.dataset(name)
+    texts = read_texts(project.path(dataset.input), dataset)
+    groups = texts["argument_id"].fill_null(texts["text_id"])
+    numbers = pl.Series([shard_of(group, dataset.shards) for group in groups])
+    return [TEXTS.conform(texts.filter(numbers == at), name) for at in range(dataset.shards)]
+
+
+TEXT_ROWS = Live(
+    lambda project, at: project.remembered(_text_shards, at.owner)[at.shard],
+    lambda rows: {"the input's texts": f"#{text_digest(rows.write_json())}"},
+    "shard",
+)
+PANEL = s.setting("ground_judges", "models", "The judges of generated text.", lineup.panel)
+LANGUAGES = s.setting(
+    "judge_languages", "models", "What each built-in judge reads.", lineup.languages
+)
+EMBEDDER = s.setting(
+    "sentence_embedder",
+    "models",
+    "The model that finds a source's sentences by their meaning.",
+    lambda project, _: lineup.embedder(project),
+    lambda model: s.flat(model, "embedder"),
+)
+PROMPT = s.prompt("support")
+THRESHOLDS = s.setting(
+    "thresholds",
+    "dials",
+    "The threshold set in force, from `rubric/grounding.toml`.",
+    Project.thresholds,
+    lambda own: s.flat(own.dials) | {"threshold_set": own.name},
+)
+REVIEW_LOG = s.setting(
+    "review_log",
+    "reviews",
+    "Reviewers' decisions, from `reviews/`.",
+    lambda project, dataset: read_log(project.review_log(dataset)),
+    lambda log: {"the review log": f"#{digest([one.model_dump_json() for one in log])[:32]}"},
+)
+
+texts = Step("texts", "shard", (TEXTS,), lambda rows: rows, (TEXT_ROWS,))
+text_sources = Step(
+    "texts",
+    "shard",
+    (TEXT_SOURCES, SOURCE_TEXTS, SOURCE_SENTENCES),
+    find_sources,
+    (texts.rows, corpus.rows),
+)
+sources = Derived(by_source, *(Rows(text_sources, x) for x in (SOURCE_TEXTS, SOURCE_SENTENCES)))
+units = Step("texts", "shard", (UNITS, STATEMENTS), cut_units, (texts.rows, text_sources.rows))
+statements = Rows(units, STATEMENTS)
+unit_reviews = Step(
+    "reviews", "shard", (UNIT_REVIEWS, CORRECTED_EVIDENCE), in_force, (units.rows, REVIEW_LOG)
+)
+passages = Step(
+    "grounding",
+    "shard",
+    (PASSAGES,),
+    find_passages,
+    (statements, sources, Rows(unit_reviews, CORRECTED_EVIDENCE), EMBEDDER, PROMPT, CALLS),
+)
+unit_judgments = Step(
+    "grounding",
+    "shard",
+    (UNIT_JUDGMENTS, QUOTATIONS),
+    ask_support,
+    (statements, passages.rows, sources, PANEL, LANGUAGES, PROMPT, CALLS),
+)
+unit_evidence = Step(
+    "grounding",
+    "shard",
+    (UNIT_EVIDENCE,),
+    pool_evidence,
+    (passages.rows, Rows(unit_judgments, QUOTATIONS)),
+)
+objections = Step(
+    "grounding",
+    "shard",
+    (OBJECTIONS, SCATTER),
+    run_checks,
+    (statements, unit_evidence.rows, sources),
+)
+findings = Derived(
+    Findings,
+    *(units.rows, unit_judgments.rows, Rows(objections, SCATTER), objections.rows),
+    unit_reviews.rows,
+)
+text_units = Step(
+    "grounding",
+    "shard",
+    (TEXT_UNITS,),
+    score_units,
+    (findings, THRESHOLDS),
+    version=SCORING_VERSION,
+)
+served_units = Step("grounding", "shard", (SERVED_UNITS,), serve, (text_units.rows,))
+
+manifest = Derived(snapshots.describe_run, THRESHOLDS, PANEL, EMBEDDER, PROMPT)
+entries = Derived(snapshots.as_entries, findings, unit_evidence.rows, text_units.rows)
+ground_snapshots = Step(
+    "grounding",
+    "dataset",
+    (SNAPSHOTS,),
+    snapshots.snapshot_texts,
+    (manifest, entries, PREVIOUS, WAREHOUSE),
+    version=SCORING_VERSION,
+    lost=Derived(is_lost, PREVIOUS, WAREHOUSE),
+    alias="ground_snapshots",
+)
+
+OPEN_CALLS = Derived(open_calls, statements, passages.rows, PANEL)

@@ -1,0 +1,1 @@
+"""The `ground` job: generated text, checked sentence by sentence against its source."""

@@ -1,0 +1,51 @@
+"""Cutting text, which may be Markdown, into sentences that cover every character of it."""
+
+import re
+import unicodedata
+from itertools import pairwise
+
+from veracity_assets.documents.sentences import Span, sentence_spans
+
+LONGEST_SENTENCE = 600
+MARKER = r"(?:[-*+\u2022>]|\d{1,2}[.)]|#{1,6})[ \t]+"
+LINE_MARKER = re.compile(rf"^[ \t]*(?:{MARKER})+", re.M)
+BLOCK_START = re.compile(rf"^(?=[ \t]*(?:{MARKER}|\|))|^#{{1,6}} .*\n", re.M)
+EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_+(?!\w)")
+FOOTNOTE = re.compile(r"(?: ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3}){0,9}\])+(?=[.,;]|\s*$|\s+[A-Z])")
+INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060\ufeff]")
+PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2011\u2044", "''\"\"--/")
+
+
+def sentences(text: str) -> list[Span]:
+    """Without the white space between them. An item of a list and a heading stand alone."""
+    masked = text
+    for markup in (LINE_MARKER, EMPHASIS):
+        masked = markup.sub(lambda found: " " * len(found[0]), masked)
+    edges = sorted({0, *(found.end() for found in BLOCK_START.finditer(text)), len(text)})
+    spans = []
+    for start, end in pairwise(edges):
+        inner = sentence_spans(masked[start:end], LONGEST_SENTENCE)
+        cuts = [_start_of_word(text, start + span.start) for span in inner[1:]]
+        spans += [Span(*pair).trimmed(text) for pair in pairwise([start, *cuts, end])]
+    return [span for span in spans if any(map(str.isalnum, plain(span.of(text))))]
+
+
+def covering(text: str) -> list[Span]:
+    """Each sentence with what lies between it and the next. Together they are the text."""
+    starts = [span.start for span in sentences(text)]
+    return [Span(*pair) for pair in pairwise([0, *starts[1:], len(text)])]
+
+
+def plain(sentence: str) -> str:
+    """As the models and the checks read it: on one line, without markup or footnote marks."""
+    spaced = re.sub(r"(?<=\d)(?=[\u00bc-\u00be])", " ", INVISIBLE.sub("", sentence))
+    text = unicodedata.normalize("NFKC", spaced).translate(PLAIN_MARKS)
+    return FOOTNOTE.sub("", " ".join(EMPHASIS.sub("", LINE_MARKER.sub("", text)).split()))
+
+
+def _start_of_word(text: str, at: int) -> int:
+    """Emphasis that opens a sentence belongs to it."""
+    start = at
+    while start and text[start - 1] in "*_`":
+        start -= 1
+    return start if text[start - 1].isspace() else at

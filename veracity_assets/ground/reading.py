@@ -1,0 +1,145 @@
+"""Reading a dataset's generated texts, each with its source or the id of one."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.rows import Row, as_text
+from veracity_assets.documents.tables import Layout, read_table
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.ground.columns import ARGUMENT_ID, KIND, KINDS, LABEL, TEXT_ID, THEME
+from veracity_assets.hashing import digest
+from veracity_assets.project.settings import Dataset
+from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, Column, Table
+
+MAX_CHARS = {"text": 100_000, "source": 5_000_000}
+TEXT_LAYOUT = Layout(
+    {
+        "text": ("text", "summary", "response", "claim"),
+        "source": ("source", "doc", "evidence", "context", "contexts"),
+        "id": ("id", "text_id", "_id"),
+        **{name: (name,) for name in ("doc_id", "kind", "argument_id", "theme", "label")},
+    },
+    required="text",
+)
+SPELLINGS = {
+    "pass": "pass, 1, 1.0, true, yes, supported, supports, consistent, faithful, grounded, "
+    "factual, correct, accurate, entailment, entailed",
+    "fail": "fail, not pass, 0, 0.0, false, no, not supported, unsupported, partially supported, "
+    "inconsistent, unfaithful, ungrounded, hallucinated, incorrect, inaccurate, refuted, refutes, "
+    "contradiction, neutral, not enough info",
+}
+USUAL_LABELS = {word: label for label, words in SPELLINGS.items() for word in words.split(", ")}
+
+TEXTS = Table(
+    "texts",
+    "One row per generated text, as read from the input. Its other columns follow, as text.",
+    key=("text_id",),
+    public=True,
+    carries_input_columns=True,
+    columns=(
+        DATASET,
+        TEXT_ID,
+        Column("text", TEXT, "Exactly as given."),
+        Column("source", TEXT, "As given; a list has blank lines between its parts.", True),
+        Column("doc_id", TEXT, "The document that is its source, where none is given.", True),
+        KIND,
+        ARGUMENT_ID,
+        THEME,
+        LABEL,
+        Column("has_own_id", BOOLEAN, "Whether the input gave it an `id`."),
+    ),
+)
+
+
+def read_texts(path: Path, dataset: Dataset) -> pl.DataFrame:
+    rows = read_table(path, TEXT_LAYOUT, dataset.columns, dataset.where)
+    if not rows:
+        why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
+        raise VeracityError(f"{path}: no texts; {why}.")
+    if not {"source", "doc_id"} & rows[0].cells.keys():
+        raise VeracityError(
+            f"{path}: no 'source' or 'doc_id' column. "
+            'Name yours with columns = { source = "..." }.'
+        )
+    labels = _labels(dataset)
+    texts: dict[str, tuple[Row, dict[str, Any]]] = {}
+    for row in rows:
+        text = _text(row, labels)
+        if text["doc_id"] and not text["source"] and not dataset.collections:
+            raise row.error(
+                "it has a `doc_id` and no source, and the dataset has no `collections`."
+            )
+        first_row, first = texts.setdefault(text["text_id"], (row, text))
+        if first != text:
+            differing = next(key for key in first | text if first.get(key) != text.get(key))
+            same = f"id, '{row.text('id')}'" if row.text("id") else "text and source"
+            raise row.error(
+                f"{first_row.place} has the same {same}, but another '{differing}'. "
+                "Give each row an `id` of its own."
+            )
+    own = {name: TEXT for _, text in texts.values() for name in text if name not in TEXTS.names}
+    return pl.DataFrame([text for _, text in texts.values()], schema=TEXTS.schema | own)
+
+
+def _labels(dataset: Dataset) -> dict[str, str]:
+    for word, meaning in dataset.labels.items():
+        if _plain(meaning) not in USUAL_LABELS:
+            raise VeracityError(f"veracity.toml: labels.{word}: '{meaning}' is not pass or fail.")
+    own = {_plain(word): USUAL_LABELS[_plain(meaning)] for word, meaning in dataset.labels.items()}
+    return USUAL_LABELS | own
+
+
+def _text(row: Row, labels: dict[str, str]) -> dict[str, Any]:
+    words = {"text": _verbatim(row.cells.get("text")), "source": _source(row)}
+    for name, limit in MAX_CHARS.items():
+        if (size := len(words[name])) > limit:
+            raise row.error(f"the {name} has {size:,} characters; the limit is {limit:,}.")
+    if (kind := (row.text("kind") or KINDS[0]).casefold()) not in KINDS:
+        raise row.error(f"unknown kind '{row.text('kind')}'. {suggest(kind, KINDS)}")
+    if (label := row.text("label")) and _plain(label) not in labels:
+        raise row.error(
+            f"unknown label '{label}'. Say what it means in the dataset's `labels`: "
+            f'labels = {{ "{label}" = "pass" }}, or "fail".'
+        )
+    read = {
+        "text": words["text"],
+        "source": words["source"] if words["source"].strip() else None,
+        "kind": kind,
+        **{name: row.text(name) for name in ("doc_id", "argument_id")},
+    }
+    own = {
+        # Polars reads `*` and `^...$` as patterns rather than names.
+        f"input_{name}" if name in TEXTS.names or name[:1] in "*^" else name: value
+        for name in row.cells
+        if name not in TEXT_LAYOUT.spellings and (value := row.text(name))
+    }
+    return (
+        own
+        | read
+        | {
+            "text_id": row.text("id") or digest(read)[:12],
+            "has_own_id": bool(row.text("id")),
+            "theme": row.text("theme"),
+            "label": labels[_plain(label)] if label else None,
+        }
+    )
+
+
+def _source(row: Row) -> str:
+    """A list's parts may be retrieved chunks, each an object with a `text`."""
+    if not isinstance(parts := row.nested("source"), list):
+        return _verbatim(row.cells.get("source"))
+    texts = (part.get("text", part) if isinstance(part, dict) else part for part in parts)
+    return "\n\n".join(map(_verbatim, texts))
+
+
+def _verbatim(cell: Any) -> str:
+    """With its white space, so that offsets are those of the user's own string."""
+    return cell.encode(errors="replace").decode() if isinstance(cell, str) else as_text(cell) or ""
+
+
+def _plain(word: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", word.strip().casefold()))

@@ -1,0 +1,70 @@
+"""What `ground_text` returns. These classes and their fields are public."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+Verdict = Literal["pass", "review", "fail"]
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    """Equal to `source[start_char:end_char]`."""
+    start_char: int
+    end_char: int
+
+
+@dataclass(frozen=True)
+class Objection:
+    code: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Unit:
+    text: str
+    """Equal to `text[start_char:end_char]`. The units, joined, are the whole text."""
+    start_char: int
+    end_char: int
+    verdict: Verdict
+    served: bool
+    """Whether it passed, and the rule for siblings lets it be shown."""
+    primary_score: float | None
+    """None where a judge gave no answer."""
+    entailment_forward: float | None
+    contradiction: float | None
+    reason_codes: tuple[str, ...]
+    objections: tuple[Objection, ...]
+    evidence: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Grounding:
+    verdict: Verdict
+    """Its worst unit's."""
+    served_text: str
+    """What may be shown to a reader. Empty if nothing may."""
+    units: tuple[Unit, ...]
+    threshold_set_id: str
+    unanswered: tuple[str, ...]
+    """Why calls failed, if any did. Their units did not pass."""
+
+
+def as_grounding(units: list[dict[str, Any]], set_id: str, unanswered: list[str]) -> Grounding:
+    own = tuple(map(_unit, units))
+    worst = max((unit.verdict for unit in own), key=["pass", "review", "fail"].index)
+    served = "".join(unit.text for unit in own if unit.served)
+    return Grounding(worst, served, own, set_id, tuple(unanswered))
+
+
+def _unit(row: dict[str, Any]) -> Unit:
+    def made(kind: Any, stated: dict[str, Any]) -> Any:
+        return kind(**{field.name: stated[field.name] for field in fields(kind)})
+
+    nested = {
+        "reason_codes": tuple(row["reason_codes"]),
+        "objections": tuple(made(Objection, one) for one in row["objections"]),
+        "evidence": tuple(dict.fromkeys(made(Passage, one) for one in row["evidence"])),
+    }
+    unit: Unit = made(Unit, row | nested)
+    return unit

@@ -1,0 +1,89 @@
+"""The review queue, and a reviewer's words made into a decision about the unit that they saw."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import polars as pl
+
+from veracity_assets.documents.quotations import locate
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.ground.cutting import sentences
+from veracity_assets.ground.review_log import Decision
+from veracity_assets.ground.snapshots import GroundSnapshot, units_of
+from veracity_assets.ground.sources import LACKING
+from veracity_assets.project.validation import validate
+from veracity_assets.report.published import Published
+from veracity_assets.store.snapshots import Json
+
+MOST_PASSAGES = 20
+
+
+def queue(published: Published, dataset: str, verdicts: Sequence[str]) -> list[Json]:
+    """The units that nobody has ruled on, the likeliest to be faithful first."""
+    ruled = published.table("unit_reviews", dataset).drop_nulls("decision")
+    waiting = (
+        published.table("text_units", dataset)
+        .filter(pl.col("verdict").is_in(verdicts))
+        .join(ruled, on="unit_id", how="anti")
+        .sort(
+            "primary_score", "text_id", "position", descending=[True, False, False], nulls_last=True
+        )
+    )
+    snapshot = GroundSnapshot(published.folder(dataset))
+    entries = (snapshot.entry(text_id) for text_id in set(waiting["text_id"]))
+    units = {unit["unit_id"]: unit for entry in entries for unit in units_of(entry)}
+    return [units[unit_id] for unit_id in waiting["unit_id"]]
+
+
+def explain(published: Published, dataset: str, wanted: str) -> list[Json]:
+    """The units of the text with this id, or the one unit with it, each with any review."""
+    units = published.table("text_units", dataset)
+    own = units.filter((pl.col("text_id") == wanted) | (pl.col("unit_id") == wanted))
+    if own.is_empty():
+        hint = suggest(wanted, [*units["text_id"].unique().sort(), *units["unit_id"]])
+        raise VeracityError(f"'{dataset}' has no text or unit with the id '{wanted}'. {hint}")
+    entry = GroundSnapshot(published.folder(dataset)).entry(own["text_id"][0])
+    reviews = published.table("unit_reviews", dataset).drop("text_id")
+    by_unit = {row.pop("unit_id"): row for row in reviews.to_dicts()}
+    themes = dict(own["unit_id", "theme"].iter_rows())
+    return [
+        unit | {"theme": themes[unit["unit_id"]], "review": by_unit.get(unit["unit_id"])}
+        for unit in units_of(entry)
+        if unit["unit_id"] in themes
+    ]
+
+
+def decide(
+    published: Published, dataset: str, unit_id: str, stated: Json, quotations: Sequence[str] = ()
+) -> Decision:
+    """`stated` has the action, the reviewer, and any reason or theme."""
+    found = published.table("stages.units", dataset).filter(unit_id=unit_id)
+    if found.is_empty():
+        raise VeracityError(
+            f"'{dataset}' has no unit with the id '{unit_id}'. An id changes with the unit's words "
+            f"and source; `veracity review {dataset}` and `veracity explain` give today's."
+        )
+    unit = found.row(0, named=True)
+    if unit["lack"] and stated["action"] in ("approve", "evidence"):
+        raise VeracityError(f"Unit {unit_id} cannot pass. {LACKING[unit['lack']]}")
+    about = {name: unit[name] for name in ("binding", "text_id", "unit_id", "text")}
+    if stated["action"] == "evidence":
+        sources = published.table("stages.source_texts", dataset)
+        about["passages"] = _passages(
+            quotations, sources.filter(source_id=unit["source_id"])["text"][0]
+        )
+    return validate(Decision, stated | about | {"at": datetime.now(UTC)}, "review")
+
+
+def _passages(quotations: Sequence[str], source: str) -> list[tuple[int, int]]:
+    if len(quotations) > MOST_PASSAGES:
+        raise VeracityError(f"Evidence has at most {MOST_PASSAGES} passages.")
+    passages = []
+    for quotation in quotations:
+        if not (span := locate(quotation, source)):
+            raise VeracityError(
+                f"Evidence is copied from the source, which lacks: {quotation:.200}"
+            )
+        # Whole sentences, so that no cut leaves out a "no evidence that".
+        passages += [x for x in sentences(source) if x.start < span.end and span.start < x.end]
+    return [(start, end) for start, end in dict.fromkeys(passages)]

@@ -1,0 +1,152 @@
+"""A snapshot on disk, of any job.
+
+manifest.json       format, id, job, dials, models, prompts
+claims.json         each record's id, and the hash of its inputs
+claims/NAME.json    one claim, or one generated text: its inputs, and its numbers
+texts/NAME.json     the documents' words that it refers to, by their hash
+"""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import digest, text_digest
+from veracity_assets.store.files import aside
+from veracity_assets.store.formats import SNAPSHOT_FORMAT, refuse_newer
+
+MANIFEST = "manifest.json"
+INDEX = "claims.json"
+SHORTEST_PREFIX = 4
+TOLERANCE = 1e-9
+
+Json = dict[str, Any]
+
+
+class Entry(NamedTuple):
+    inputs: Json
+    numbers: Json
+    """What derives from the inputs."""
+    texts: dict[str, str]
+
+
+class Mismatch(NamedTuple):
+    claim_id: str | None
+    """None where it is the snapshot as a whole."""
+    problem: str
+
+
+def write_snapshot(home: Path, manifest: Json, entries: dict[str, Entry]) -> Path:
+    index = {name: digest(entry.inputs) for name, entry in entries.items()}
+    folder = home / _snapshot_id(manifest, index)
+    if folder.exists():
+        return folder
+    with aside(folder) as draft:
+        for part in ("claims", "texts"):
+            (draft / part).mkdir(parents=True)
+        for name, entry in entries.items():
+            _write(draft / "claims" / _file_name(name), entry.inputs | {"numbers": entry.numbers})
+            _write(draft / "texts" / _file_name(name), entry.texts)
+        _write(draft / INDEX, index, indent=1)
+        _write(draft / MANIFEST, {"snapshot_id": folder.name} | manifest, indent=1)
+    return folder
+
+
+def starting_with(home: Path, start: str) -> Path | None:
+    """The one snapshot whose id starts so."""
+    matches = [path for path in home.glob("[0-9a-f]*") if path.name.startswith(start)]
+    return matches[0] if len(matches) == 1 and len(start) >= SHORTEST_PREFIX else None
+
+
+class SnapshotFolder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.stated = _read(folder / MANIFEST)
+        if not isinstance(version := self.stated.get("format"), int):
+            raise VeracityError(f"{folder / MANIFEST}: not a snapshot's manifest.")
+        refuse_newer(folder, version, SNAPSHOT_FORMAT)
+        self.id, self.job = (str(self.stated.get(key)) for key in ("snapshot_id", "job"))
+
+    @cached_property
+    def index(self) -> dict[str, str]:
+        return _read(self.folder / INDEX)
+
+    def entry(self, name: str) -> Entry:
+        inputs = _read(self.folder / "claims" / _file_name(name))
+        numbers = inputs.pop("numbers", {})
+        return Entry(inputs, numbers, _read(self.folder / "texts" / _file_name(name)))
+
+    def require(self, job: str, scoring_versions: Sequence[str] = ()) -> None:
+        if self.job != job:
+            raise VeracityError(
+                f"{self.folder} is a snapshot of a `{self.job}` dataset, not of a `{job}` one."
+            )
+        if scoring_versions and (own := self.stated.get("scoring_version")) not in scoring_versions:
+            raise VeracityError(
+                f"{self.folder} was scored by version {own} of the arithmetic, "
+                f"and this Veracity has version {scoring_versions[-1]}. Upgrade Veracity."
+            )
+
+    def audit(self) -> tuple[dict[str, Entry], list[Mismatch]]:
+        """The entries whose hashes hold, and what is wrong with the rest."""
+        listed = {_file_name(name) for name in self.index}
+        strays = sorted(p.name for p in self.folder.glob("claims/*.json") if p.name not in listed)
+        found = [Mismatch(None, f"claims/{name} is not in its index") for name in strays]
+        if _snapshot_id(self.stated, self.index) != self.id:
+            found.append(
+                Mismatch(None, "its manifest or its index was altered: the id does not match")
+            )
+        intact = {}
+        for name, stated in self.index.items():
+            try:
+                entry = self.entry(name)
+            except VeracityError as error:
+                found.append(Mismatch(name, str(error)))
+                continue
+            if digest(entry.inputs) == stated:
+                intact[name] = entry
+            else:
+                found.append(Mismatch(name, "its evidence or judgments were altered"))
+        return intact, found
+
+
+def differences(name: str, stated: object, computed: object) -> Iterator[str]:
+    if isinstance(stated, list) and isinstance(computed, list):
+        stated, computed = dict(enumerate(stated)), dict(enumerate(computed))
+    if isinstance(stated, dict) and isinstance(computed, dict):
+        for key in computed | stated:
+            yield from differences(f"{name}.{key}", stated.get(key), computed.get(key))
+    elif isinstance(stated, int | float) and isinstance(computed, float):
+        if not math.isclose(stated, computed, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
+            yield f"{name} is {stated}, but computes to {computed}"
+    elif stated != computed:
+        yield f"{name} is {stated!s:.80}, but computes to {computed!s:.80}"
+
+
+def _snapshot_id(manifest: Json, index: dict[str, str]) -> str:
+    """Of inputs and judgments alone: no derived number, time, cost or path enters it."""
+    return digest([{k: v for k, v in manifest.items() if k != "snapshot_id"}, index])[:16]
+
+
+def _file_name(claim_id: str) -> str:
+    """An id is the user's text, and may hold anything."""
+    return f"{text_digest(claim_id)[:20]}.json"
+
+
+def _write(path: Path, value: object, indent: int | None = None) -> None:
+    path.write_bytes(json.dumps(value, ensure_ascii=False, indent=indent).encode() + b"\n")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        value = json.loads(path.read_bytes(), parse_constant=str)  # NaN then fails its comparison
+    except OSError as error:
+        raise VeracityError(f"{path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise VeracityError(f"{path}: not valid JSON ({error}).") from None
+    if not isinstance(value, dict):
+        raise VeracityError(f"{path}: not part of a snapshot.")
+    return value
