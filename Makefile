@@ -7,6 +7,7 @@ demo: install
 	$(BIN)/veracity run
 	$(BIN)/veracity sql "SELECT claim_id, verdict, round(p, 2) AS p, shows FROM verdicts"
 	$(BIN)/veracity explain demo lead
+	$(BIN)/veracity explain summaries lighthouse
 
 test: lint
 	$(BIN)/pytest -q -n 2

@@ -46,15 +46,15 @@ def veracity(project: Path, *arguments: str) -> tuple[dict, float]:
 
 def report(figures: dict[str, float]) -> None:
     for name, value in figures.items():
-        print(f"{name:24}{value:10.4g}", flush=True)
+        print(f"{name:34}{value:10.4g}", flush=True)
 
 
 def report_evaluation(title: str, project: Path, dataset: str, names: tuple[str, ...]) -> None:
     scores, _ = veracity(project, "eval", dataset)
-    print(f"\n{title}: {scores['n']} claims")
+    print(f"\n{title}: {scores['n']} labelled")
     for name in names:
         low, high = scores["intervals"].get(name, (float("nan"),) * 2)
-        print(f"{name:24}{scores[name]:7.3f}  ({low:.3f} to {high:.3f})", flush=True)
+        print(f"{name:34}{scores[name]:7.3f}  ({low:.3f} to {high:.3f})", flush=True)
 
 
 def _toml(value: object) -> str:
