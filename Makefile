@@ -8,6 +8,7 @@ demo: install
 	$(BIN)/veracity sql "SELECT claim_id, verdict, round(p, 2) AS p, shows FROM verdicts"
 	$(BIN)/veracity explain demo lead
 	$(BIN)/veracity explain summaries lighthouse
+	$(BIN)/veracity worksheet marketing harbour-fund-factsheet.html
 
 test: lint
 	$(BIN)/pytest -q -n 2

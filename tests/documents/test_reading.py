@@ -21,7 +21,7 @@ SENTENCE = "The café on the quay opened in the spring, and has been full every 
 
 
 def read(location):
-    files = CollectionFiles(Collection(path=str(location), source_type="news"), location)
+    files = CollectionFiles(Collection(path=str(location), source_type="news"), location, ())
     corpus, rejected = read_corpus(files, Registry({}), CORPUS.frame())
     return {row["doc_id"]: row for row in corpus.to_dicts()}, dict(
         rejected.select("input", "cause").rows()

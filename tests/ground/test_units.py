@@ -83,7 +83,7 @@ def test_a_spreadsheet_export_is_read_under_its_usual_names(tmp_path, models):
         ([{"text": "a" * 100_001}], {}, "the limit is 100,000"),
         ([{}, {"id": "t0", "theme": "x"}], {}, "the same id, 't0', but another 'theme'"),
         ([{"source": "", "doc_id": "a"}], {}, "no `collections`"),
-        ([{}], {"depth": "full"}, "'depth' is a key of the `verify` job only"),
+        ([{}], {"depth": "full"}, "'depth' is a key of the `verify` job, not of `ground`"),
         ([{}], {"threshold_set": "standard"}, "Did you mean 'standard_v1'?"),
         ([{}], {"dials": {"nli_pass_min": 0.01}}, "nli_fail_below cannot be over nli_pass_min"),
     ],

@@ -16,6 +16,7 @@ from veracity_assets.cli import (
     projects,
     querying,
     reviewing,
+    worksheets,
 )
 from veracity_assets.cli.options import ProjectFolder
 
@@ -29,6 +30,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "ask": claims.ask,
     "review": reviewing.review,
     "served": grounding.served,
+    "worksheet": worksheets.worksheet,
+    "export": worksheets.export,
     "sql": querying.sql,
     "eval": evaluating.evaluate,
     "tune": learning.tune,

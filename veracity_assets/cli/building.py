@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any
 
 import typer
-from rich.text import Text
 
+from veracity_assets.cli.jobs import REPORTS
 from veracity_assets.cli.options import AsJson, DatasetNames, MaxCalls, MaxCost, ProjectFolder
 from veracity_assets.cli.output import (
     WORK_MISSING,
@@ -15,20 +15,16 @@ from veracity_assets.cli.output import (
     print_json,
     print_table,
     say,
-    stdout,
-    verdict_text,
 )
-from veracity_assets.cli.units import print_summary
 from veracity_assets.graph import running
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.planner import make_plan
 from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project
 from veracity_assets.report.published import Published
-from veracity_assets.report.summary import rejected_inputs, summarize, summarize_units
+from veracity_assets.report.summary import rejected_inputs
 
 REJECTED_SHOWN = 10
-SUMMARIES = {"verify": summarize, "ground": summarize_units}
 
 
 def plan(
@@ -84,7 +80,9 @@ def run(
         "by_call": {call: spent._asdict() for call, spent in builder.tally.spent.items()},
         "unanswered": dict(builder.tally.unanswered),
         "rejected_inputs": rejected_inputs(published, collections),
-        "datasets": {name: SUMMARIES[loaded.dataset(name).job](published, name) for name in names},
+        "datasets": {
+            name: REPORTS[loaded.dataset(name).job].summarize(published, name) for name in names
+        },
     }
     (print_json if as_json else _print_run)(report)
     for name, summary in report["datasets"].items():
@@ -94,7 +92,10 @@ def run(
                 'If one document may settle a claim, set rubric = "single_source".'
             )
     note_unanswered(builder.tally.unanswered)
-    incomplete = any("incomplete" in summary["verdicts"] for summary in report["datasets"].values())
+    summaries = report["datasets"].values()
+    incomplete = any(
+        "incomplete" in x.get("verdicts", ()) or x.get("unanswered") for x in summaries
+    )
     if incomplete or builder.tally.unanswered:
         raise typer.Exit(WORK_MISSING)
 
@@ -124,25 +125,5 @@ def _print_run(report: dict[str, Any]) -> None:
     else:
         say("Everything is up to date.")
     for name, summary in report["datasets"].items():
-        (print_summary if summary["job"] == "ground" else _print_verdicts)(name, summary)
+        REPORTS[summary["job"]].print_summary(name, summary)
     note_rejected(report["rejected_inputs"])
-
-
-def _print_verdicts(name: str, summary: dict[str, Any]) -> None:
-    say(f"\n{name} (rubric {summary['rubric']}, snapshot {summary['snapshot_id']})", "bold")
-    for verdict, count in summary["verdicts"].items():
-        stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
-    titles = {"actions": "Actions", "ceilings": "Ceilings that bound", "flags": "Flags"}
-    for key, title in titles.items():
-        if counts := [f"{n:,} {name.replace('_', ' ')}" for name, n in summary[key].items()]:
-            say(f"{title}: {', '.join(counts)}.")
-    if summary["escalated"]:
-        say(f"Run again at full depth: {counted(summary['escalated'], 'flagged claim')}.")
-    if summary["advised"]:
-        revised = f"{summary['revision_rate']:.0%} of {counted(summary['advised'], 'claim')}"
-        say(f"The advisor revised {revised}; 10 to 25% is healthy.")
-    if summary["cost_per_claim_usd"]:
-        say(f"So far it has cost {dollars(summary['cost_per_claim_usd'])} a claim.", "dim")
-    for judge, own in summary["polarity"].items():
-        missed = f"{own['not_flipped']:,} of {own['checked']:,}"
-        say(f"Under the negated leaf, {judge} failed to flip {missed} directions.", "dim")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from veracity_assets.cli import reviewing
+from veracity_assets.cli import reviewing, worksheets
 from veracity_assets.cli.building import note_rejected, note_unanswered
 from veracity_assets.cli.explanation import print_explanation, print_overview
 from veracity_assets.cli.options import (
@@ -90,8 +90,11 @@ def explain(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show one claim's tree, its evidence by cluster, and each item's push; or one text's units."""
-    if job_of(project, dataset) == "ground":
+    """Show one claim's tree, evidence and each item's push; one text's units; or a piece's rows."""
+    if (job := job_of(project, dataset)) == "worksheet":
+        worksheets.worksheet(dataset, claim_id, project, as_json)
+        return
+    if job == "ground":
         reviewing.show(results_of(project, dataset, "ground"), dataset, claim_id, as_json)
         return
     snapshot = results_of(project, dataset).latest(dataset)

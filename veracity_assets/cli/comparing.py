@@ -2,12 +2,11 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from rich.text import Text
 
-from veracity_assets.cli import units
+from veracity_assets.cli.jobs import REPORTS, Reports
 from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
 from veracity_assets.cli.output import (
     MISMATCH,
@@ -16,25 +15,17 @@ from veracity_assets.cli.output import (
     figure,
     note,
     print_json,
-    printable,
     say,
     say_rest,
-    stdout,
-    verdict_text,
 )
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.publishing import queryable
-from veracity_assets.ground.snapshots import GroundSnapshot
 from veracity_assets.project.project import Project, nearest_root
-from veracity_assets.report import difference, reproduction, rescoring
 from veracity_assets.report.causes import Change
-from veracity_assets.report.grounding import comparison
-from veracity_assets.report.grounding.recorded import RecordedUnits
 from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
-from veracity_assets.verify.snapshots.folder import Snapshot
 
-CAUSES_SHOWN = 4
+SCORES = {"macro_f1": "macro-F1", "balanced_accuracy": "Balanced accuracy"}
 Reference = Annotated[
     str,
     typer.Argument(help="A snapshot: its folder, its id, DATASET for the latest, or DATASET~1."),
@@ -50,23 +41,17 @@ def rescore(
     as_json: AsJson = False,
 ) -> None:
     """Show what would change under other dials. Calls no model and writes nothing."""
-    values = dict(map(_dial, settings))
-    if is_ground := job_of(project, dataset) == "ground":
-        recorded = RecordedUnits(results_of(project, dataset, "ground"), dataset)
-        report = comparison.rescore(recorded, dataset, values)
-    else:
-        report = rescoring.rescore(results_of(project, dataset), dataset, values)
+    values, job = dict(map(_dial, settings)), job_of(project, dataset)
+    report = REPORTS[job].rescore(results_of(project, dataset, job), dataset, values)
     if as_json:
         print_json(report)
         return
     for name, value in report["dials"].items():
         say(str(Change("dial", name, str(value["before"]), str(value["after"]))))
-    (units.print_moves if is_ground else _print_moves)(report)
-    key, title = (
-        ("balanced_accuracy", "Balanced accuracy") if is_ground else ("macro_f1", "macro-F1")
-    )
-    if report[f"{key}_before"] is not None:
-        say(f"{title}: {figure(report[f'{key}_before'])} \u2192 {figure(report[f'{key}_after'])}")
+    REPORTS[job].print_moves(report)
+    for key, title in SCORES.items():
+        if (before := report.get(f"{key}_before")) is not None:
+            say(f"{title}: {figure(before)} \u2192 {figure(report[f'{key}_after'])}")
 
 
 def diff(
@@ -80,10 +65,8 @@ def diff(
 ) -> None:
     """Show the verdicts that moved between two snapshots, and what moved them."""
     old, new = _snapshot(before, project), _snapshot(after, project)
-    if is_ground := SnapshotFolder(old).job == "ground":
-        noun, report = "unit", comparison.difference(GroundSnapshot(old), GroundSnapshot(new))
-    else:
-        noun, report = "claim", difference.difference(Snapshot(old), Snapshot(new))
+    reports = _reports(SnapshotFolder(old))
+    noun, report = reports.compared, reports.difference(reports.open(old), reports.open(new))
     if as_json:
         print_json(report)
     else:
@@ -93,7 +76,7 @@ def diff(
         for event in ("added", "removed"):
             if report[event]:
                 say(f"{counted(len(report[event]), noun)} {event}")
-        (units.print_moves if is_ground else _print_moves)(report)
+        reports.print_moves(report)
     if max_flips is not None and (report["flips"] > max_flips or not report[f"{noun}s"]):
         flips = f"{counted(report['flips'], 'verdict')} changed, and --max-flips is {max_flips}."
         note(flips if report[f"{noun}s"] else f"These snapshots have no {noun} in common.")
@@ -103,10 +86,8 @@ def diff(
 def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Recompute every number in a snapshot from its folder alone. Exit 1 on a mismatch."""
     opened = SnapshotFolder(_snapshot(snapshot, project))
-    if opened.job == "ground":
-        noun, mismatches = "text", GroundSnapshot(opened.folder).reproduce()
-    else:
-        noun, mismatches = "claim", reproduction.reproduce(Snapshot(opened.folder))
+    reports = _reports(opened)
+    noun, mismatches = reports.entry, reports.reproduce(reports.open(opened.folder))
     if as_json:
         report = {"snapshot_id": opened.id, f"{noun}s": len(opened.index), "ok": not mismatches}
         print_json(report | {"mismatches": [mismatch._asdict() for mismatch in mismatches]})
@@ -119,6 +100,12 @@ def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJso
         say(f"Snapshot {opened.id} reproduces: {counted(len(opened.index), noun)}.", "green")
     if mismatches:
         raise typer.Exit(MISMATCH)
+
+
+def _reports(snapshot: SnapshotFolder) -> Reports:
+    if snapshot.job not in REPORTS:
+        raise VeracityError(f"{snapshot.folder / MANIFEST}: there is no job '{snapshot.job}'.")
+    return REPORTS[snapshot.job]
 
 
 def _snapshot(reference: str, project: Path | None) -> Path:
@@ -138,21 +125,3 @@ def _dial(setting: str) -> tuple[str, object]:
         return name, tomllib.loads(f"value = {value}")["value"]
     except tomllib.TOMLDecodeError:
         return name, value
-
-
-def _print_moves(report: dict[str, Any]) -> None:
-    flips = [claim for claim in report["moved"] if claim["flipped"]]
-    for claim in flips[:SHOWN]:
-        say(f"\n{claim['claim_id']}  {claim['claim']}", "bold")
-        old, new = (
-            verdict_text(claim[f"verdict_{t}"], claim[f"p_{t}"]) for t in ("before", "after")
-        )
-        stdout.print(Text.assemble("  ", old, "  \u2192  ", new))
-        for cause in claim.get("causes", [])[:CAUSES_SHOWN]:
-            stdout.print(f"  {printable(cause)}", style="dim")
-    say_rest(flips)
-    others = len(report["moved"]) - len(flips)
-    compared = counted(report["claims"], "claim")
-    say(f"\nOf {compared}, {len(flips):,} changed verdict and {others:,} moved within theirs.")
-    if changed := [f"{name} for {count:,}" for name, count in report["changed"].items() if count]:
-        say(f"Also changed: {', '.join(changed)}.")

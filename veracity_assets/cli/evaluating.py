@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.text import Text
 
+from veracity_assets.cli import sheets
 from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
 from veracity_assets.cli.output import counted, note, print_json, print_table, say
 from veracity_assets.cli.units import print_evaluation
@@ -13,6 +14,7 @@ from veracity_assets.report.evaluation.tables import FIGURES
 from veracity_assets.report.grounding import evaluation as of_units
 from veracity_assets.report.grounding.recorded import RecordedUnits
 from veracity_assets.report.published import Published
+from veracity_assets.report.worksheets import evaluation as of_sheets
 
 BAR_CELLS = 30
 CURVE_ROWS = 8
@@ -21,11 +23,14 @@ Row = dict[str, Any]
 
 
 def evaluate(dataset: DatasetName, project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Score a dataset's verdicts and their confidence against its labels."""
-    if job_of(project, dataset) == "ground":
-        _evaluate_units(results_of(project, dataset, "ground"), dataset, as_json)
-        return
-    report = evaluation.evaluate(results_of(project, dataset), dataset)
+    """Score a dataset's verdicts against its labels, or its worksheets against their gold."""
+    job = job_of(project, dataset)
+    score = {"verify": _evaluate_claims, "ground": _evaluate_units, "worksheet": _evaluate_pieces}
+    score[job](results_of(project, dataset, job), dataset, as_json)
+
+
+def _evaluate_claims(published: Published, dataset: str, as_json: bool) -> None:
+    report = evaluation.evaluate(published, dataset)
     (print_json if as_json else _print_report)(report)
     if report["trained_on"]:
         note(
@@ -41,6 +46,13 @@ def _evaluate_units(published: Published, dataset: str, as_json: bool) -> None:
     (print_json if as_json else print_evaluation)(report)
     if report["incomplete"]:
         note(f"{counted(report['incomplete'], 'row')} had an answer missing, and count as wrong.")
+
+
+def _evaluate_pieces(published: Published, dataset: str, as_json: bool) -> None:
+    report = of_sheets.evaluate(published, dataset)
+    (print_json if as_json else sheets.print_evaluation)(report)
+    if report["unanswered"]:
+        note(f"{counted(report['unanswered'], 'piece')} went unanswered; their claims are missed.")
 
 
 def _print_report(report: Row) -> None:

@@ -26,6 +26,8 @@ COLOURS = {
     "pass": "bold green",
     "review": "yellow",
     "fail": "bold red",
+    "not_carried": "bold red",
+    "not_determined": "yellow",
 }
 
 stdout = Console(markup=False, highlight=False, emoji=False)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import file_digest
+from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
 
 
@@ -14,6 +15,11 @@ from veracity_assets.project.settings import Collection
 class CollectionFiles:
     settings: Collection
     location: Path
+    never_send: tuple[str, ...]
+
+    @classmethod
+    def of(cls, project: Project, settings: Collection) -> "CollectionFiles":
+        return cls(settings, project.path(settings.path), project.never_send)
 
     @cached_property
     def paths(self) -> dict[str, Path]:

@@ -12,6 +12,7 @@ from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
 from veracity_assets.documents.file_formats import read_file
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
+from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.rows import Row, as_text
 from veracity_assets.documents.table_formats import TABLE_READERS
@@ -45,12 +46,13 @@ def read_corpus(
                 if suffix(path) in TABLE_READERS:
                     for place, doc_id, document in _table(path, settings):
                         if document.text:
-                            add(f"{name}, {place}", _row(doc_id, document, settings))
+                            add(f"{name}, {place}", _row(doc_id, document, files))
                         else:
                             rejected[f"{name}, {place}"] = "it has no text"
                 else:
-                    stamp = digest([name, files.hashes[name], settings.source_type])[:32]
-                    row = known.get(stamp) or _row(name, read_file(path), settings)
+                    facts = [name, files.hashes[name], settings.source_type, files.never_send]
+                    stamp = digest(facts)[:32]
+                    row = known.get(stamp) or _row(name, read_file(path), files)
                     add(name, row | {"read_from": stamp})
             except Unreadable as error:
                 rejected[name] = error.cause
@@ -68,9 +70,16 @@ def read_corpus(
     )
 
 
-def _row(doc_id: str, document: Document, settings: Collection) -> dict[str, Any]:
-    stated = {"stated_type": document.source_type or settings.source_type}
-    return vars(document) | stated | {"doc_id": doc_id, "stated_status": document.status}
+def _row(doc_id: str, document: Document, files: CollectionFiles) -> dict[str, Any]:
+    text, title = blanked(document.text, files.never_send), document.title or ""
+    is_title_withheld = title in document.text and title not in text
+    return vars(document) | {
+        "doc_id": doc_id,
+        "text": text,
+        "title": None if is_title_withheld else document.title,
+        "stated_type": document.source_type or files.settings.source_type,
+        "stated_status": document.status,
+    }
 
 
 def _table(path: Path, settings: Collection) -> Iterator[tuple[str, str, Document]]:

@@ -9,8 +9,9 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,9 +23,10 @@ from veracity_assets.documents.decoding import (
     unix_newlines,
 )
 from veracity_assets.documents.document import Document
+from veracity_assets.documents.headings import headings
+from veracity_assets.documents.layouts import marks
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
 from veracity_assets.documents.rows import Row, column_name
-from veracity_assets.documents.sections import headings
 from veracity_assets.errors import VeracityError
 
 PDFIUM = threading.Lock()  # it is not safe in threads, and pages are fetched in them
@@ -52,46 +54,48 @@ def html(path: Path) -> Document:
     return _from_html(read_bytes(path))
 
 
+def whole_html(path: Path) -> Document:
+    return _from_whole_html(read_text(path))
+
+
 def pdf(path: Path) -> Document:
     import pypdfium2
 
+    from veracity_assets.documents.layouts.pdf import pdf_text
+
     try:
         with PDFIUM, pypdfium2.PdfDocument(read_bytes(path)) as file:
-            pages = [page.get_textpage().get_text_range() for page in file]
-            stated = file.get_metadata_dict(skip_empty=True)
+            text, stated = pdf_text(file), file.get_metadata_dict(skip_empty=True)
     except pypdfium2.PdfiumError as error:
         cause = "the PDF is encrypted" if "password" in str(error) else "damaged, or not a PDF"
         raise Unreadable(path, cause) from None
-    # PDFium marks a hyphen that only breaks a word across two lines.
-    text = re.sub("[\x02\ufffe]", "", unix_newlines("\n\n".join(pages))).strip()
     if not text:
         raise Unreadable(path, "the PDF has no text; a scan needs OCR first")
     return Document(text, title=stated.get("Title"), author=stated.get("Author"))
 
 
-def word(path: Path) -> Document:
+def word(path: Path, *, whole: bool = False) -> Document:
     import docx
-    from docx.table import Table
+
+    from veracity_assets.documents.layouts.word import WordFile
 
     file = docx.Document(io.BytesIO(read_bytes(path)))
-    blocks = []
-    for block in file.iter_inner_content():
-        if isinstance(block, Table):
-            blocks += [" | ".join(cell.text for cell in row.cells) for row in block.rows]
-        elif block.text.strip():
-            style = (block.style.name if block.style else None) or ""
-            blocks.append(("# " if style.startswith(("Heading", "Title")) else "") + block.text)
-    text = "\n\n".join(blocks)
-    return Document(text, title=file.core_properties.title or _opening_heading(text))
+    parts = WordFile(file)
+    text = parts.body()
+    title = file.core_properties.title or _opening_heading(text)
+    if whole and text:
+        footer = parts.margin("footer")
+        text = marks.joined([parts.margin("header"), text, footer and marks.RULE, footer])
+    return Document(text, title=title)
 
 
-def mail(path: Path) -> Document:
+def mail(path: Path, *, whole: bool = False) -> Document:
     """The message's body. Attachments are not read."""
     message = email.message_from_bytes(read_bytes(path), policy=email.policy.default)
-    body = message.get_body(("plain", "html"))
+    body = message.get_body(("html", "plain") if whole else ("plain", "html"))
     text = body.get_content() if body else ""
     if body and body.get_content_subtype() == "html":
-        text = _from_html(f"<html><body>{text}</body></html>").text
+        text = (_from_whole_html if whole else _from_html)(f"<html><body>{text}</body></html>").text
     sent = message["date"].datetime if message["date"] else None
     return Document(
         unix_newlines(text).strip(),
@@ -101,7 +105,8 @@ def mail(path: Path) -> Document:
     )
 
 
-FILE_READERS: dict[str, Callable[[Path], Document]] = {
+Reader = Callable[[Path], Document]
+FILE_READERS: dict[str, Reader] = {
     ".txt": plain,
     ".md": plain,
     ".markdown": plain,
@@ -111,6 +116,13 @@ FILE_READERS: dict[str, Callable[[Path], Document]] = {
     ".docx": word,
     ".eml": mail,
 }
+WITH_SMALL_PRINT: dict[str, Reader] = FILE_READERS | {
+    ".html": whole_html,
+    ".htm": whole_html,
+    ".docx": partial(word, whole=True),
+    ".eml": partial(mail, whole=True),
+}
+"""These keep the footers and asides that are no part of an article."""
 DOWNLOADS = {
     "text/html": ".html",
     "application/xhtml+xml": ".html",
@@ -133,11 +145,11 @@ def read_download(content: bytes, media_type: str) -> Document:
             raise VeracityError(f"{error.cause}.") from None
 
 
-def read_file(path: Path) -> Document:
-    if suffix(path) not in FILE_READERS:
+def read_file(path: Path, readers: Mapping[str, Reader] = FILE_READERS) -> Document:
+    if suffix(path) not in readers:
         raise Unreadable(path, f"Veracity has no reader for '{suffix(path) or path.name}' files")
     try:
-        document = FILE_READERS[suffix(path)](path)
+        document = readers[suffix(path)](path)
     except Unreadable:
         raise
     except VeracityError as error:
@@ -173,6 +185,12 @@ def _from_html(page: str | bytes) -> Document:
         author=found.author,
         published=date.fromisoformat(found.date) if found.date else None,
     )
+
+
+def _from_whole_html(page: str) -> Document:
+    from veracity_assets.documents.layouts.page import page_text
+
+    return Document(page_text(page))
 
 
 def _opening_heading(text: str) -> str | None:

@@ -1,25 +1,18 @@
 """Cutting documents into sections that keep their exact offsets."""
 
 import math
-import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import polars as pl
 
 from veracity_assets.documents.document import DOC_ID
+from veracity_assets.documents.headings import Heading, headings
 from veracity_assets.documents.sentences import Span, sentence_spans
 from veracity_assets.store.schema import COLLECTION, INTEGER, NOT_NEGATIVE, TEXT, Column, Table
 
 SECTION_CHARS = 2000
 """About as much as the cross-encoder reads."""
-
-HEADING = re.compile(
-    r"^\#{1,6}[ \t]+(?P<marked>\S[^\n]{0,199})$"
-    r"|(?:\A|(?<=\n\n))(?P<underlined>\w[^\n|]{0,119})\n(?:={3,}|-{3,})[ \t]*$",
-    re.M,
-)
 
 SECTIONS = Table(
     "sections",
@@ -36,17 +29,6 @@ SECTIONS = Table(
         Column("text", TEXT, "Exactly that slice of the document's text."),
     ),
 )
-
-
-class Heading(NamedTuple):
-    words: str | None
-    start: int
-    end: int
-
-
-def headings(text: str) -> Iterator[Heading]:
-    for found in HEADING.finditer(text):
-        yield Heading((found["marked"] or found["underlined"]).strip(" \t#"), *found.span())
 
 
 def cut_sections(corpus: pl.DataFrame) -> pl.DataFrame:

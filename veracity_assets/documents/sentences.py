@@ -1,10 +1,13 @@
 """Sentences, as offsets into their text."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import sentencex
+
+TITLE = re.compile(r"\bM[sx]\. *$")
 
 
 class Span(NamedTuple):
@@ -13,6 +16,9 @@ class Span(NamedTuple):
 
     def of(self, text: str) -> str:
         return text[self.start : self.end]
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
 
     def trimmed(self, text: str) -> "Span":
         """Without the white space at its ends."""
@@ -24,7 +30,10 @@ class Span(NamedTuple):
 def sentence_spans(text: str, longest: int = 1000) -> list[Span]:
     """Spans that cover all but white space. A run of more than `longest` characters is cut up."""
     ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", text)]
-    edges = sorted({0, *ends, len(text)})
+    # The library knows the other titles.
+    edges = sorted(
+        {0, *(at for at in ends if not TITLE.search(text, max(0, at - 8), at)), len(text)}
+    )
     pieces = (
         piece.trimmed(text)
         for start, end in pairwise(edges)

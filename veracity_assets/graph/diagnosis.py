@@ -91,9 +91,9 @@ def _local(find: Callable[[], Any]) -> str:
 def _collection(project: Project, name: str, cache: CallCache) -> str:
     settings = project.settings.collections[name]
     if isinstance(settings, Collection):
-        files = CollectionFiles(settings, project.path(settings.path)).paths
+        files = CollectionFiles.of(project, settings).paths
         return f"{settings.path} has {len(files):,} file{'s' * (len(files) != 1)}."
-    source = WebSource.of(name, settings.model_copy(update={"retries": 0}))
+    source = WebSource.of(name, settings.model_copy(update={"retries": 0}), ())
     answer = _once(finder(source, 1, Budget(cache)), QUERY)
     if answer.reply is None:
         raise VeracityError(f"{source.source} at {source.endpoint}: {answer.error}")

@@ -29,6 +29,7 @@ USUAL_TOKENS = {
     "context": (2000, 150),
     "advisor": (2000, 120),
     "support": (1500, 120),
+    "worksheet": (2500, 900),
 }
 """In a call's material, which a certain call gives exactly, and in its reply."""
 COUNTED_APART = ("polarity", "baseline", "wording", "context", "advisor", "support")

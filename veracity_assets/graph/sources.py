@@ -85,26 +85,43 @@ def prompt(call: str) -> Live:
     )
 
 
+def models_of(job: str) -> tuple[Live, Live, Live]:
+    """A job's judges, their languages and its embedder.
+
+    Each job has its own, since the assets of one Dagster run must have the same partitions.
+    """
+    return (
+        setting(f"{job}_judges", "models", f"The judges of a `{job}` dataset.", lineup.panel),
+        setting(f"{job}_languages", "models", "What each built-in judge reads.", lineup.languages),
+        setting(
+            f"{job}_embedder",
+            "models",
+            "The model that compares sentences by their meaning.",
+            lambda project, _: lineup.embedder(project),
+            lambda model: flat(model, "embedder"),
+        ),
+    )
+
+
 def _files(project: Project, collection: str) -> CollectionFiles | None:
     """A web collection has none."""
     own = project.settings.collections[collection]
-    return CollectionFiles(own, project.path(own.path)) if isinstance(own, Collection) else None
+    return CollectionFiles.of(project, own) if isinstance(own, Collection) else None
 
 
-def _file_facts(files: CollectionFiles | None) -> Facts:
+def file_facts(files: CollectionFiles | None) -> Facts:
     if not files:
         return {}
     hashes = {f"file {name}": f"#{content}" for name, content in files.hashes.items()}
-    return hashes | flat(files.settings.model_dump(exclude={"path"}))
+    stated = files.settings.model_dump(exclude={"path"}) | {"never_send": files.never_send}
+    return hashes | flat(stated)
 
 
 def _articles(project: Project, at: Partition) -> Articles | None:
     if not (own := project.dataset(at.owner)).extract:
         return None
     settings = Collection(path=own.input, columns=own.columns, where=own.where)
-    return Articles(
-        CollectionFiles(settings, project.path(own.input)), at.shard, at.shards, own.as_of
-    )
+    return Articles(CollectionFiles.of(project, settings), at.shard, at.shards, own.as_of)
 
 
 def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
@@ -118,11 +135,11 @@ def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
 ARTICLES = Live(
     _articles,
     lambda own: (
-        _file_facts(own.files) | {"shard": str(own.shard), "as_of": str(own.as_of)} if own else {}
+        file_facts(own.files) | {"shard": str(own.shard), "as_of": str(own.as_of)} if own else {}
     ),
     "shard",
 )
-DOCUMENT_FILES = Live(lambda project, at: _files(project, at.owner), _file_facts, "collection")
+DOCUMENT_FILES = Live(lambda project, at: _files(project, at.owner), file_facts, "collection")
 CLAIM_ROWS = Live(
     lambda project, at: project.remembered(_claim_shards, at.owner)[at.shard],
     lambda claims: {"the input's claims": f"#{text_digest(claims.write_json())}"},

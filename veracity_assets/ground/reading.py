@@ -1,11 +1,13 @@
 """Reading a dataset's generated texts, each with its source or the id of one."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.rows import Row, as_text
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError, suggest
@@ -42,7 +44,7 @@ TEXTS = Table(
     columns=(
         DATASET,
         TEXT_ID,
-        Column("text", TEXT, "Exactly as given."),
+        Column("text", TEXT, "As given, with any never-send section blanked."),
         Column("source", TEXT, "As given; a list has blank lines between its parts.", True),
         Column("doc_id", TEXT, "The document that is its source, where none is given.", True),
         KIND,
@@ -54,7 +56,7 @@ TEXTS = Table(
 )
 
 
-def read_texts(path: Path, dataset: Dataset) -> pl.DataFrame:
+def read_texts(path: Path, dataset: Dataset, never_send: Sequence[str]) -> pl.DataFrame:
     rows = read_table(path, TEXT_LAYOUT, dataset.columns, dataset.where)
     if not rows:
         why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
@@ -67,7 +69,7 @@ def read_texts(path: Path, dataset: Dataset) -> pl.DataFrame:
     labels = _labels(dataset)
     texts: dict[str, tuple[Row, dict[str, Any]]] = {}
     for row in rows:
-        text = _text(row, labels)
+        text = _text(row, labels, never_send)
         if text["doc_id"] and not text["source"] and not dataset.collections:
             raise row.error(
                 "it has a `doc_id` and no source, and the dataset has no `collections`."
@@ -92,11 +94,12 @@ def _labels(dataset: Dataset) -> dict[str, str]:
     return USUAL_LABELS | own
 
 
-def _text(row: Row, labels: dict[str, str]) -> dict[str, Any]:
+def _text(row: Row, labels: dict[str, str], never_send: Sequence[str]) -> dict[str, Any]:
     words = {"text": _verbatim(row.cells.get("text")), "source": _source(row)}
     for name, limit in MAX_CHARS.items():
         if (size := len(words[name])) > limit:
             raise row.error(f"the {name} has {size:,} characters; the limit is {limit:,}.")
+        words[name] = blanked(words[name], never_send)
     if (kind := (row.text("kind") or KINDS[0]).casefold()) not in KINDS:
         raise row.error(f"unknown kind '{row.text('kind')}'. {suggest(kind, KINDS)}")
     if (label := row.text("label")) and _plain(label) not in labels:

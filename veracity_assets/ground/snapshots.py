@@ -14,7 +14,6 @@ from veracity_assets.ground.scoring import SCORING_VERSION, Findings, score_unit
 from veracity_assets.ground.serving import serve
 from veracity_assets.ground.support import UNIT_JUDGMENTS
 from veracity_assets.ground.units import UNITS
-from veracity_assets.hashing import text_digest
 from veracity_assets.models.lineup import Panel
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.prompts import Prompt, SupportHeader
@@ -57,12 +56,11 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
 def describe_run(
     thresholds: ThresholdSet, panel: Panel, embedder: LocalModel, prompt: Prompt[SupportHeader]
 ) -> Manifest:
-    models = {name: getattr(one, "direction", one) for name, one in panel.judges.items()}
     return Manifest(
         thresholds=thresholds,
-        judges={k: one.model_dump(mode="json", exclude={"endpoint"}) for k, one in models.items()},
+        judges=panel.on_record,
         embedder=embedder.model_dump(mode="json"),
-        prompt={"version": prompt.version, "sha256": prompt.sha256, "text": prompt.text},
+        prompt=prompt.on_record,
     )
 
 
@@ -77,10 +75,7 @@ def as_entries(
     for name, frame in frames.items():
         for row in frame.drop(NOT_ON_RECORD, strict=False).iter_rows(named=True):
             entry = entries[row.pop("text_id")]
-            for column in row.keys() & BY_HASH:
-                words, row[column] = row[column], _hash(row[column])
-                entry.texts[row[column]] = words
-            entry.inputs[name].append(row)
+            entry.inputs[name].append(entry.by_hash(row, BY_HASH))
     return entries
 
 
@@ -103,10 +98,8 @@ def units_of(entry: Entry) -> list[Json]:
 
     def rows(part: str, unit_id: str) -> list[Json]:
         own = (row for row in entry.inputs[part] if row["unit_id"] == unit_id)
-        return [
-            {k: entry.texts.get(v) if k in BY_HASH else v for k, v in row.items() if k != "unit_id"}
-            for row in own
-        ]
+        worded = (entry.in_words(row, BY_HASH) for row in own)
+        return [{k: v for k, v in row.items() if k != "unit_id"} for row in worded]
 
     return [
         {"text_id": entry.inputs["text_id"], "unit_id": unit_id}
@@ -133,8 +126,7 @@ class GroundSnapshot(SnapshotFolder):
         numbers = _numbers(score_units(findings_of(entries.values()), self.manifest.thresholds))
         for text_id, entry in entries.items():
             rows = [row for part in entry.inputs.values() if isinstance(part, list) for row in part]
-            hashes = {row[column] for row in rows for column in row.keys() & BY_HASH}
-            if any(_hash(str(entry.texts.get(one))) != one for one in hashes):
+            if not entry.has_the_words_of(rows, BY_HASH):
                 found.append(Mismatch(text_id, "its words or its source's were altered or removed"))
             wrong = differences("numbers", entry.numbers, numbers[text_id])
             found += [Mismatch(text_id, problem) for problem in wrong]
@@ -147,7 +139,3 @@ def _numbers(scored: pl.DataFrame) -> dict[str, Json]:
     for row in scored.sort("text_id", "position").with_columns(served=served).iter_rows(named=True):
         numbers[row["text_id"]][row["unit_id"]] = {name: row[name] for name in NUMBERS}
     return numbers
-
-
-def _hash(words: str) -> str:
-    return text_digest(words)[:20]

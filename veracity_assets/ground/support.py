@@ -121,7 +121,7 @@ def _ask_local(
     question = Question("support", prompt.version, name, [rows[at]["text_id"] for at, _ in pairs])
     replies = calls.ask(judge.direction, list(pairs.values()), f"{name}: support", question)
     chances = {
-        key: _softmax(judge.direction.decode(reply))
+        key: judge.direction.chances(reply)
         for key, reply in zip(pairs, replies, strict=True)
         if reply
     }
@@ -133,11 +133,6 @@ def _ask_local(
             yield {"status": "ok", "entailment": entailment, "contradiction": of_all[2]}
         else:
             yield {}
-
-
-def _softmax(logits: Any) -> list[float]:
-    odds = np.exp(logits.astype(float) - logits.max())
-    return list((odds / odds.sum()).tolist())
 
 
 def _ask_chat(

@@ -42,10 +42,14 @@ def fine_tune(
     schedule = transformers.get_linear_schedule_with_warmup(
         optimizer, int(WARM_UP * len(batches)), len(batches)
     )
+    # The weights stay in float32, because a step is too small to move a bfloat16.
+    precision = torch.autocast(DEVICE, torch.bfloat16, enabled=model.dtype == "bfloat16")
     with progress(f"Training on {len(examples):,} pairs", len(batches)) as advance:
         for batch in batches:
             for part in by_length(batch, TOKENS_PER_BATCH // 2):
-                (_loss(loaded, part, classes) / len(batch)).backward()
+                with precision:
+                    loss = _loss(loaded, part, classes)
+                (loss / len(batch)).backward()
             if not torch.nn.utils.clip_grad_norm_(learning, 1).isfinite():
                 raise VeracityError("Training diverged. Try a lower --learning-rate.")
             optimizer.step()

@@ -1,6 +1,7 @@
 """The models that a project's settings name, resolved to exact revisions."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.models import hub
@@ -30,6 +31,12 @@ class Panel(Strict):
     @property
     def chat(self) -> dict[str, ChatModel]:
         return {name: one for name, one in self.judges.items() if isinstance(one, ChatModel)}
+
+    @property
+    def on_record(self) -> dict[str, dict[str, Any]]:
+        """For a snapshot: each judge's NLI model or chat model, without its address."""
+        models = {name: getattr(one, "direction", one) for name, one in self.judges.items()}
+        return {k: one.model_dump(mode="json", exclude={"endpoint"}) for k, one in models.items()}
 
 
 class Writer(Strict):
@@ -75,7 +82,7 @@ def judge(project: Project, name: str) -> Judge:
     if not (own := project.settings.judges.get(name)):
         raise VeracityError(f"There is no judge '{name}'. {suggest(name, project.settings.judges)}")
     if isinstance(own, ChatJudgeSettings):
-        return ChatModel.of(name, own)
+        return ChatModel.of(name, own, project.never_send)
     trained = project.path(own.model) / PICKER
     picker = str(trained) if trained.is_dir() else own.directness_model
     return LocalJudge(
@@ -109,7 +116,9 @@ def writer(project: Project, dataset: str) -> Writer:
     everyone = [project.settings.judges[one] for one in (name, *own.judges)]
     read = [set(one.languages) for one in everyone if not isinstance(one, ChatJudgeSettings)]
     return Writer(
-        chat=ChatModel.of(name, settings) if isinstance(settings, ChatJudgeSettings) else None,
+        chat=ChatModel.of(name, settings, project.never_send)
+        if isinstance(settings, ChatJudgeSettings)
+        else None,
         languages=tuple(sorted(set.intersection(*read))) if read else None,
     )
 
@@ -151,10 +160,10 @@ def missing(project: Project, datasets: Sequence[str]) -> list[str]:
     models = [embedder(project)]
     for name in datasets:
         local = [one for one in panel(project, name).judges.values() if isinstance(one, LocalJudge)]
-        if project.dataset(name).job == "ground":
-            models += [one.direction for one in local]
-        else:
+        if project.dataset(name).job == "verify":
             models += [model for group in (searchers(project), *local) for _, model in group]
+        else:
+            models += [one.direction for one in local]
     return lacking(models)
 
 

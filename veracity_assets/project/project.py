@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project.checklist import Checklist, Rules
 from veracity_assets.project.dials import QUICK, Dials
 from veracity_assets.project.ladder import SourcesFile
 from veracity_assets.project.prompts import HEADERS, NoHeader, Prompt, read_prompt
@@ -46,8 +47,9 @@ class Project:
         self.root = root
         self.settings = settings
         self._remembered: dict[tuple[object, str], Any] = {}
+        dials = {"verify": self.rubric, "ground": self.thresholds, "worksheet": self.rules}
         for name, dataset in settings.datasets.items():
-            (self.thresholds if dataset.job == "ground" else self.rubric)(name)
+            dials[dataset.job](name)
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Project":
@@ -57,6 +59,10 @@ class Project:
     @property
     def warehouse(self) -> Path:
         return self.root / "warehouse"
+
+    @property
+    def never_send(self) -> tuple[str, ...]:
+        return self.settings.privacy.never_send
 
     def review_log(self, dataset: str) -> Path:
         return self.root / "reviews" / f"{dataset}.jsonl"
@@ -92,6 +98,13 @@ class Project:
     def thresholds(self, dataset: str) -> ThresholdSet:
         return self.remembered(Project._read_thresholds, dataset)
 
+    def checklist(self, dataset: str) -> Checklist:
+        return self.remembered(Project._read_checklist, dataset)
+
+    def rules(self, dataset: str) -> Rules:
+        source = f"{self.root / SETTINGS_FILE}: datasets.{dataset}.dials"
+        return self.checklist(dataset).rules.override(self.dataset(dataset).dials, source)
+
     def grounding_file(self, dataset: str) -> Path:
         return self._file("rubric", f"{self.dataset(dataset).rubric}.toml")
 
@@ -118,6 +131,9 @@ class Project:
         dataset = self.dataset(name)
         stated = ThresholdSet.read(self.grounding_file(name), dataset.threshold_set)
         return stated.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
+
+    def _read_checklist(self, name: str) -> Checklist:
+        return read_toml(Checklist, self._file("rubric", f"{self.dataset(name).rubric}.toml"))
 
     def _read_sources(self, name: str) -> SourcesFile:
         """The project's domains extend the package's."""

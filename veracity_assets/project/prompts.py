@@ -87,6 +87,10 @@ class Prompt(Strict, Generic[Header]):
         """Names this exact text, even when a file was edited without a new version."""
         return f"{self.version}@{self.sha256[:8]}"
 
+    @property
+    def on_record(self) -> dict[str, str]:
+        return {"version": self.version, "sha256": self.sha256, "text": self.text}
+
     def plus(self, guidance: str | None) -> Self:
         return self.model_copy(update={"body": f"{self.body}\n\n{guidance}"}) if guidance else self
 

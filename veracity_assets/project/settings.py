@@ -23,14 +23,15 @@ def _name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_name)]
-Job = Literal["verify", "ground"]
-RUBRICS = {"verify": "locked", "ground": "grounding"}
+Job = Literal["verify", "ground", "worksheet"]
+RUBRICS = {"verify": "locked", "ground": "grounding", "worksheet": "checklist"}
 OWN_KEYS = {
     "verify": (
-        *("writer", "advisor", "depth", "triage", "extract"),
+        *("collections", "labels", "where", "writer", "advisor", "depth", "triage", "extract"),
         *("as_of", "baseline_snapshot", "exclude_domains"),
     ),
-    "ground": ("threshold_set",),
+    "ground": ("collections", "labels", "where", "threshold_set"),
+    "worksheet": ("as_of", "gold"),
 }
 Dtype = Literal["auto", "float32", "bfloat16"]
 
@@ -48,6 +49,7 @@ class Dataset(Strict):
     collections: tuple[str, ...] = ()
     rubric: Name = Field(default_factory=lambda stated: RUBRICS[stated.get("job", "verify")])
     threshold_set: Name | None = None
+    gold: Annotated[str, Field(min_length=1)] | None = None
     judges: Annotated[tuple[str, ...], Field(min_length=1)] = ("local",)
     writer: str | None = None
     advisor: str | None = None
@@ -73,8 +75,10 @@ class Dataset(Strict):
     @model_validator(mode="after")
     def _fits_its_job(self) -> Self:
         for job, keys in OWN_KEYS.items():
-            if job != self.job and (foreign := self.model_fields_set.intersection(keys)):
-                raise ValueError(f"'{min(foreign)}' is a key of the `{job}` job only")
+            if foreign := self.model_fields_set.intersection(keys) - set(OWN_KEYS[self.job]):
+                raise ValueError(
+                    f"'{min(foreign)}' is a key of the `{job}` job, not of `{self.job}`"
+                )
         if self.job == "verify" and not self.collections:
             raise ValueError(
                 "`collections` must name the documents that claims are checked against"
@@ -115,6 +119,7 @@ class PromptVersions(Strict):
     guidance: Name = "guidance_v1"
     follow_up: Name = "follow_up_v1"
     support: Name = "support_v1"
+    worksheet: Name = "worksheet_v1"
 
     @model_validator(mode="after")
     def _of_their_call(self) -> Self:
@@ -122,6 +127,13 @@ class PromptVersions(Strict):
             if not version.startswith(f"{call}_v"):
                 raise ValueError(f"'{version}' is not a {call} prompt, whose names start {call}_v")
         return self
+
+
+class PrivacySettings(Strict):
+    never_send: tuple[Annotated[str, Field(pattern=r"[^\W_]", max_length=100)], ...] = (
+        "Distribution Record",
+    )
+    send_uncut: bool = False
 
 
 class SensorSettings(Strict):
@@ -155,6 +167,7 @@ class Settings(Strict):
     judges: dict[Name, AnyJudge] = Field(default_factory=dict, validate_default=True)
     search: SearchSettings = Field(default_factory=SearchSettings)
     prompts: PromptVersions = Field(default_factory=PromptVersions)
+    privacy: PrivacySettings = Field(default_factory=PrivacySettings)
     sensor: SensorSettings = Field(default_factory=SensorSettings)
 
     @field_validator("judges")

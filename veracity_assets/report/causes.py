@@ -12,6 +12,7 @@ from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import ClaimRecord, Json
 
 Kind = Literal["dial", "ladder", "prompt", "judge", "writer", "search", "depth", "advisor"]
+Settings = dict[tuple[Kind, str], str]
 
 OF_DIRECTION = {"direction", "guidance", "support_min", "refute_min", *side_terms("")}
 SHAPED_BY = {
@@ -38,12 +39,25 @@ class Change:
 
 
 def setting_changes(before: Manifest, after: Manifest) -> list[Change]:
-    old, new = _settings(before), _settings(after)
-    return [
-        Change(*key, old.get(key), new.get(key))
-        for key in old | new
-        if old.get(key) != new.get(key)
-    ]
+    return changes_between(_settings(before), _settings(after))
+
+
+def changes_between(old: Settings, new: Settings) -> list[Change]:
+    return [Change(*k, old.get(k), new.get(k)) for k in old | new if old.get(k) != new.get(k)]
+
+
+def of_models(judges: dict[str, Json], embedder: Json, prompt: dict[str, str]) -> Settings:
+    """As the manifest of a job with one prompt has them."""
+
+    def model(stated: Json) -> str:
+        return ", ".join(f"{value}" for value in stated.values() if value)
+
+    call = prompt["version"].partition("_v")[0]
+    return {
+        **{("judge", name): model(own) for name, own in judges.items()},
+        ("search", "embedder"): model(embedder),
+        ("prompt", call): f"{prompt['version']}@{prompt['sha256'][:8]}",
+    }
 
 
 def causes_of(

@@ -51,6 +51,18 @@ def summarize_units(published: Published, dataset: str) -> dict[str, Any]:
     }
 
 
+def summarize_pieces(published: Published, dataset: str) -> dict[str, Any]:
+    sheets = published.table("worksheets", dataset).sort("piece_id")
+    return {
+        "job": "worksheet",
+        "snapshot_id": published.folder(dataset).name,
+        "pieces": sheets.height,
+        "disclosures": _counts(published.table("worksheet_rows", dataset)["disclosure"]),
+        "needs_author_review": sheets["needs_author_review"].sum(),
+        "unanswered": dict(sheets.drop_nulls("cause").select("piece_id", "cause").iter_rows()),
+    }
+
+
 def _counts(values: pl.Series) -> dict[str, int]:
     return dict(Counter(values.drop_nulls().sort()).most_common())
 

@@ -18,12 +18,14 @@ class WebSource(Strict):
     source_type: str | None
     fetch_pages: bool
     private_hosts: tuple[str, ...]
+    never_send: tuple[str, ...]
     settings: WebCollection = Field(exclude=True, repr=False)
 
     @classmethod
-    def of(cls, name: str, settings: WebCollection) -> "WebSource":
+    def of(cls, name: str, settings: WebCollection, never_send: tuple[str, ...]) -> "WebSource":
         shared = {key: value for key, value in settings if key in cls.model_fields}
-        return cls(name=name, endpoint=endpoint(settings.url), settings=settings, **shared)
+        address = endpoint(settings.url)
+        return cls(name=name, endpoint=address, never_send=never_send, settings=settings, **shared)
 
 
 class Reach(Strict):
@@ -35,6 +37,10 @@ def reach(project: Project, dataset: str) -> Reach:
     own = project.dataset(dataset)
     named = {name: project.settings.collections[name] for name in sorted(own.collections)}
     return Reach(
-        web={n: WebSource.of(n, one) for n, one in named.items() if isinstance(one, WebCollection)},
+        web={
+            n: WebSource.of(n, one, project.never_send)
+            for n, one in named.items()
+            if isinstance(one, WebCollection)
+        },
         exclude_domains=tuple(sorted({host(domain) for domain in own.exclude_domains} - {""})),
     )

@@ -16,6 +16,10 @@ def words(text: str) -> list[str]:
     return WORD.findall(text.casefold())
 
 
+def stems(text: str) -> list[str]:
+    return list(_stemmer.stemWords(words(text)))
+
+
 def terms(text: str) -> list[str]:
     """The stems that carry a text's meaning."""
     return list(_stemmer.stemWords([word for word in words(text) if word not in STOP_WORDS]))

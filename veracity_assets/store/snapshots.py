@@ -2,13 +2,13 @@
 
 manifest.json       format, id, job, dials, models, prompts
 claims.json         each record's id, and the hash of its inputs
-claims/NAME.json    one claim, or one generated text: its inputs, and its numbers
+claims/NAME.json    one claim, generated text or piece: its inputs, and its numbers
 texts/NAME.json     the documents' words that it refers to, by their hash
 """
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +31,19 @@ class Entry(NamedTuple):
     numbers: Json
     """What derives from the inputs."""
     texts: dict[str, str]
+
+    def by_hash(self, row: Json, columns: Collection[str]) -> Json:
+        """The row with hashes in these columns. Their words go to `texts`."""
+        hashes = {name: _hash(row[name]) for name in columns if row.get(name) is not None}
+        self.texts.update({own: row[name] for name, own in hashes.items()})
+        return row | hashes
+
+    def in_words(self, row: Json, columns: Collection[str]) -> Json:
+        return row | {name: self.texts.get(row[name]) for name in columns if name in row}
+
+    def has_the_words_of(self, rows: Iterable[Json], columns: Collection[str]) -> bool:
+        hashes = {row.get(name) for row in rows for name in columns} - {None}
+        return all(_hash(str(self.texts.get(str(one)))) == one for one in hashes)
 
 
 class Mismatch(NamedTuple):
@@ -129,6 +142,10 @@ def differences(name: str, stated: object, computed: object) -> Iterator[str]:
 def _snapshot_id(manifest: Json, index: dict[str, str]) -> str:
     """Of inputs and judgments alone: no derived number, time, cost or path enters it."""
     return digest([{k: v for k, v in manifest.items() if k != "snapshot_id"}, index])[:16]
+
+
+def _hash(words: str) -> str:
+    return text_digest(words)[:20]
 
 
 def _file_name(claim_id: str) -> str:

@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 
 from veracity_assets.graph.partitions import Partition, partitions
 from veracity_assets.graph.step import Step
-from veracity_assets.graph.steps import grounding, results
+from veracity_assets.graph.steps import grounding, results, worksheets
 from veracity_assets.project.project import Project
 
 
@@ -34,7 +34,14 @@ def partitions_of(step: Step, project: Project, datasets: Iterable[str]) -> list
 JOBS = {
     "verify": _in_order(results.snapshots, results.calibration),
     "ground": _in_order(grounding.served_units, grounding.ground_snapshots),
+    "worksheet": _in_order(
+        worksheets.worksheet_rows, worksheets.gold_rows, worksheets.worksheet_snapshots
+    ),
 }
 STEPS = list(dict.fromkeys(step for steps in JOBS.values() for step in steps))
-OPEN_CALLS = {results.verdicts: results.OPEN_CALLS, grounding.text_units: grounding.OPEN_CALLS}
+OPEN_CALLS = {
+    results.verdicts: results.OPEN_CALLS,
+    grounding.text_units: grounding.OPEN_CALLS,
+    worksheets.worksheet_rows: worksheets.OPEN_CALLS,
+}
 """At these steps, a plan counts the calls that hang on answers not yet had."""

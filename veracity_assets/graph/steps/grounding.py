@@ -23,7 +23,6 @@ from veracity_assets.ground.sources import (
 from veracity_assets.ground.support import QUOTATIONS, UNIT_JUDGMENTS, ask_support, open_calls
 from veracity_assets.ground.units import STATEMENTS, UNITS, cut_units
 from veracity_assets.hashing import digest, shard_of, text_digest
-from veracity_assets.models import lineup
 from veracity_assets.project.project import Project
 from veracity_assets.store.history import SNAPSHOTS, is_lost
 
@@ -31,7 +30,7 @@ from veracity_assets.store.history import SNAPSHOTS, is_lost
 def _text_shards(project: Project, name: str) -> list[pl.DataFrame]:
     """Siblings stay together."""
     dataset = project.dataset(name)
-    texts = read_texts(project.path(dataset.input), dataset)
+    texts = read_texts(project.path(dataset.input), dataset, project.never_send)
     groups = texts["argument_id"].fill_null(texts["text_id"])
     numbers = pl.Series([shard_of(group, dataset.shards) for group in groups])
     return [TEXTS.conform(texts.filter(numbers == at), name) for at in range(dataset.shards)]
@@ -42,17 +41,7 @@ TEXT_ROWS = Live(
     lambda rows: {"the input's texts": f"#{text_digest(rows.write_json())}"},
     "shard",
 )
-PANEL = s.setting("ground_judges", "models", "The judges of generated text.", lineup.panel)
-LANGUAGES = s.setting(
-    "judge_languages", "models", "What each built-in judge reads.", lineup.languages
-)
-EMBEDDER = s.setting(
-    "sentence_embedder",
-    "models",
-    "The model that finds a source's sentences by their meaning.",
-    lambda project, _: lineup.embedder(project),
-    lambda model: s.flat(model, "embedder"),
-)
+PANEL, LANGUAGES, EMBEDDER = s.models_of("ground")
 PROMPT = s.prompt("support")
 THRESHOLDS = s.setting(
     "thresholds",
@@ -88,7 +77,14 @@ passages = Step(
     "shard",
     (PASSAGES,),
     find_passages,
-    (statements, sources, Rows(unit_reviews, CORRECTED_EVIDENCE), EMBEDDER, PROMPT, CALLS),
+    (
+        statements,
+        sources,
+        Rows(unit_reviews, CORRECTED_EVIDENCE),
+        EMBEDDER,
+        PROMPT,
+        CALLS,
+    ),
 )
 unit_judgments = Step(
     "grounding",

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import TypeVar
 
+from veracity_assets.documents.date_mentions import Date
 from veracity_assets.ground.checks.clauses import Clause, phrase_at
-from veracity_assets.ground.checks.dates import Date
 from veracity_assets.ground.checks.objection import Objection
 from veracity_assets.ground.checks.quantities import Quantity
 from veracity_assets.ground.checks.reading import Reading
@@ -73,8 +73,11 @@ def _follows(one: Quantity, other: Quantity) -> bool:
     side = SIDES.get(one.bound or "", 0)
     is_beyond = side * (other.value - one.value) > 0
     is_close = other.value / 2 <= one.value <= 2 * other.value
-    is_about_it = bool(_context(one) & _context(other))
-    return is_beyond and is_close and is_about_it and SIDES.get(other.bound or "", side) == side
+    is_about_it = _context(one) & _context(other) or math.isclose(
+        one.value, other.value, rel_tol=0.2
+    )
+    is_bounded_alike = SIDES.get(other.bound or "", side) == side
+    return bool(is_beyond and is_close and is_about_it and is_bounded_alike)
 
 
 def _unknown_quantity(

@@ -35,10 +35,17 @@ ALIASES = [
         "portugal, portuguese",
         "thailand, thai",
         "philippines, philippine, filipino",
+        "turkey, turkish, turkiye",
+        "germany, german, germans",
+        "un, united nations",
+        "gop, republican, republicans",
+        "tory, tories, conservative, conservatives",
+        "covid, covid 19, coronavirus",
         "ceo, chief executive",
     )
 ]
 QUOTED = re.compile(r"\"([^\"]+)\"|\u00ab([^\u00bb]+)\u00bb|(?<![\w,.])'(\w.*?[\w.,!?])'(?!\w)")
+CUT_SHORT = re.compile(r"\b(Sen|Gov|Rep|Gen|Col|Capt|Pres|Rev|Calif|Fla|Mass|Ariz|Colo|Mich)\.")
 OMISSION = re.compile(r"\.\.\.|\[[^\]]*\]")
 
 
@@ -46,7 +53,8 @@ def check_names(own: Reading, evidence: Reading, source: Reading) -> Iterator[Ob
     for name in _names(own, evidence):
         whole = " ".join(name)
         lacking = [word for word in name if not _has(source, word)]
-        if lacking and not _is_short_for(whole, source):
+        is_respelled = as_run(whole).replace(" ", "") in source.words
+        if lacking and not is_respelled and not _is_short_for(whole, source):
             code = "NAME_NOT_IN_SOURCE" if lacking == name else "NAME_INCOMPLETE"
             yield Objection(code, f'"{whole}"')
 
@@ -97,8 +105,13 @@ def _opens_with_a_name(tokens: list[re.Match[str]], evidence: Reading) -> bool:
 def _has(source: Reading, word: str) -> bool:
     run = as_run(word)
     if " " in (bare := run.strip()):
-        return run in source.run_of_words or bare.replace(" ", "") in source.words
+        forms = (bare, bare.removesuffix("s"), f"{bare}s")
+        return any(
+            f" {x} " in source.run_of_words or x.replace(" ", "") in source.words for x in forms
+        )
     if source.terms.issuperset(terms(bare) or [bare]) or not source.words.isdisjoint(_kin(bare)):
+        return True
+    if any(word.startswith(cut) for cut in CUT_SHORT.findall(source.text)):
         return True
     aliases = (alias for group in ALIASES if run in group for alias in group)
     return any(alias in source.run_of_words for alias in aliases) or _is_short_for(word, source)

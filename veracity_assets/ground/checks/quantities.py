@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import text_to_num
 
-from veracity_assets.ground.checks.dates import Date
+from veracity_assets.documents.date_mentions import Date
 from veracity_assets.ground.checks.units_of_measure import (
     PERCENT,
     Measure,

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
+from veracity_assets.documents.date_mentions import Date, dates_in
 from veracity_assets.ground.checks.clauses import Clause, clauses
-from veracity_assets.ground.checks.dates import Date, dates_in
 from veracity_assets.ground.checks.quantities import Quantity, quantities_in, shares_in
 from veracity_assets.search.terms import terms, words
 

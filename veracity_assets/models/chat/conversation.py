@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from veracity_assets.documents.never_send import withheld
 from veracity_assets.hashing import digest
 from veracity_assets.models.answer import Answer
 from veracity_assets.models.budget import Allowance, Budget
@@ -76,6 +77,9 @@ class Conversation:
         settings, began = self._model.settings, time.perf_counter()
         if settings.context_tokens and self._tokens(request) > settings.context_tokens:
             return Answer(index, None, "the request is over its `context_tokens`.", asked=False)
+        for part in request.values():
+            for name, _ in withheld(str(part), self._model.never_send):
+                return Answer(index, None, f"it holds '{name}', which is never sent.", asked=False)
         try:
             made = service.patiently(lambda: self._complete(service, tagged(request)))
         except Failure as failure:

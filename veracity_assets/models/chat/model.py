@@ -22,9 +22,12 @@ class ChatModel(Strict):
     parameters: dict[str, Any]
     judge: str = Field(exclude=True)
     settings: ChatJudgeSettings = Field(exclude=True, repr=False)
+    never_send: tuple[str, ...] = Field(exclude=True)
 
     @classmethod
-    def of(cls, judge: str, settings: ChatJudgeSettings) -> "ChatModel":
+    def of(
+        cls, judge: str, settings: ChatJudgeSettings, never_send: tuple[str, ...] = ()
+    ) -> "ChatModel":
         # Anthropic's newer models refuse any temperature; local servers default to a high one.
         usual = 0 if settings.provider == "openai" else None
         return cls(
@@ -36,6 +39,7 @@ class ChatModel(Strict):
             parameters=settings.parameters,
             judge=judge,
             settings=settings,
+            never_send=never_send,
         )
 
     def api_key(self) -> str | None:

@@ -8,15 +8,17 @@ import polars as pl
 from veracity_assets.ground.scoring import score_units
 from veracity_assets.ground.serving import serve
 from veracity_assets.ground.snapshots import GroundSnapshot, Manifest, units_of
-from veracity_assets.report.causes import Change, Kind
+from veracity_assets.report.causes import Change, Settings, changes_between, of_models
 from veracity_assets.report.grounding.evaluation import labelled_rows, of_passes
 from veracity_assets.report.grounding.recorded import RecordedUnits
+from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import Json
 
 COMPARED = ("verdict", "primary_score", "reason_codes")
 
 
-def rescore(recorded: RecordedUnits, dataset: str, values: Mapping[str, object]) -> Json:
+def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> Json:
+    recorded = RecordedUnits(published, dataset)
     old, new = recorded.thresholds, recorded.thresholds.override(values, "--set")
     both = {"before": recorded.units, "after": score_units(recorded.findings, new)}
     return {
@@ -40,8 +42,7 @@ def difference(before: GroundSnapshot, after: GroundSnapshot) -> Json:
         {unit["unit_id"]: unit for text_id in one.index for unit in units_of(one.entry(text_id))}
         for one in (before, after)
     )
-    then, now = _settings(before.manifest), _settings(after.manifest)
-    changes = [Change(*k, then.get(k), now.get(k)) for k in then | now if then.get(k) != now.get(k)]
+    changes = changes_between(_settings(before.manifest), _settings(after.manifest))
     moves = _moves(old, new)
     for unit in moves["moved"]:
         unit["causes"] = list(_causes(old[unit["unit_id"]], new[unit["unit_id"]], changes))
@@ -84,13 +85,6 @@ def _causes(then: Json, now: Json, changes: list[Change]) -> Iterator[str]:
         yield "the checks object to something else"
 
 
-def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
-    def model(stated: Json) -> str:
-        return ", ".join(f"{value}" for value in stated.values() if value)
-
-    return {
-        **{("dial", name): str(value) for name, value in manifest.thresholds.dials},
-        **{("judge", name): model(own) for name, own in manifest.judges.items()},
-        ("search", "embedder"): model(manifest.embedder),
-        ("prompt", "support"): f"{manifest.prompt['version']}@{manifest.prompt['sha256'][:8]}",
-    }
+def _settings(manifest: Manifest) -> Settings:
+    dials: Settings = {("dial", k): str(v) for k, v in manifest.thresholds.dials}
+    return dials | of_models(manifest.judges, manifest.embedder, manifest.prompt)

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from veracity_assets.documents.file_formats import read_download
+from veracity_assets.documents.never_send import blanked
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
 from veracity_assets.models.answer import Answer
@@ -34,20 +35,22 @@ class Fetched(BaseModel, defer_build=True):
 
 @dataclass(frozen=True)
 class Lookup:
-    name: str
+    source: WebSource
     identity: Callable[[Any], object]
     work: Callable[[Any], list[Hit]]
     service: Service
-    concurrency: int
+
+    @property
+    def name(self) -> str:
+        return self.source.name
 
     def key(self, request: Any) -> str:
-        return digest(self.identity(request))
+        return digest([self.identity(request), self.source.never_send])
 
     def answer(self, requests: Sequence[Any]) -> Iterator[list[Answer]]:
         try:
-            yield from concurrently(
-                lambda at: self._one(at, requests[at]), len(requests), self.concurrency
-            )
+            at_once = self.source.settings.concurrency
+            yield from concurrently(lambda at: self._one(at, requests[at]), len(requests), at_once)
         finally:
             self.service.close()
 
@@ -55,7 +58,10 @@ class Lookup:
         if self.service.halted:
             return Answer(index, None, self.service.halted)
         try:
-            fetched = Fetched(hits=self.work(request), at=datetime.now(UTC).replace(tzinfo=None))
+            hits = self.work(request)
+            for hit in hits:
+                hit.text = hit.text and blanked(hit.text, self.source.never_send)
+            fetched = Fetched(hits=hits, at=datetime.now(UTC).replace(tzinfo=None))
             return Answer(index, self.service.scrub(fetched.model_dump_json()).encode())
         except Failure as failure:
             return Answer(index, None, str(failure))
@@ -68,11 +74,10 @@ class Lookup:
 def finder(source: WebSource, limit: int, budget: Budget) -> Lookup:
     service, search = _service(source, budget), SEARCH[source.source]
     return Lookup(
-        source.name,
+        source,
         lambda query: ["search", source.source, source.endpoint, source.edition, query, limit],
         lambda query: search(service, query, limit),
         service,
-        source.settings.concurrency,
     )
 
 
@@ -90,7 +95,7 @@ def reader(source: WebSource, budget: Budget) -> Lookup:
             return [wikipedia.read(service, hit)]
         return [_page(fetcher, hit.url, min(PAGE_RETRIES, settings.retries))]
 
-    return Lookup(source.name, identity, read, service, settings.concurrency)
+    return Lookup(source, identity, read, service)
 
 
 def _page(fetcher: Fetcher, url: str, retries: int) -> Hit:

@@ -1,0 +1,115 @@
+"""Printing worksheets, and what is reported of them."""
+
+from typing import Any
+
+from rich.padding import Padding
+from rich.text import Text
+
+from veracity_assets.cli.output import (
+    DOT,
+    SHOWN,
+    counted,
+    print_table,
+    printable,
+    say,
+    say_rest,
+    stdout,
+    verdict_text,
+)
+from veracity_assets.report.worksheets.evaluation import FIGURES
+from veracity_assets.worksheet.scoring import DISCLOSURES
+
+Row = dict[str, Any]
+
+FLAGS = {True: "Needs author review.", None: "Whether it needs author review was not settled."}
+READ = {"asserted_by": "by", "note_placement": "note", "time_frame": "time"}
+
+
+def print_worksheets(report: Row) -> None:
+    for sheet in report["worksheets"]:
+        say(DOT.join(filter(None, [sheet["piece_ref"], sheet["piece_id"]])), "bold underline")
+        if sheet["cause"]:
+            say(f"Unanswered: {sheet['cause']}.\n", "bold magenta")
+            continue
+        found = f"{counted(sheet['claims'], 'claim')}, {counted(sheet['gaps'], 'gap')}."
+        say(f"{found} {FLAGS.get(sheet['needs_author_review'], '')}".strip())
+        if sheet["withheld"]:
+            say(f"Not read, being on the never-send list: {', '.join(sheet['withheld'])}.", "dim")
+        say("")
+        for row in sheet["rows"]:
+            _print_row(row)
+    say(f"Checklist: {report['checklist']}. {report['notice']}", "italic")
+
+
+def _print_row(row: Row) -> None:
+    about = printable(DOT.join(_words(row[name]) for name in ("claim_kind", "horizon")))
+    code = printable(f"  {row['claim_code']}  ")
+    stdout.print(Text.assemble(verdict_text(row["disclosure"]), code, (about, "dim")))
+    _indented(row["claim_label"], "bold")
+    is_wanted = row["must_say"] and row["disclosure"] in DISCLOSURES[:2]
+    _indented(row["reason"] + f" It must say: {row['must_say']}." * bool(is_wanted), "")
+    for name, short in READ.items():
+        quote = row[f"{name}_quote"]
+        shown = f': "{quote}"' if quote and quote != row["claim_label"] else ""
+        _indented(f"{short:5}{_words(row[name])}{shown}", "dim")
+    say("")
+
+
+def print_summary(dataset: str, summary: Row) -> None:
+    say(f"\n{dataset} (snapshot {summary['snapshot_id']})", "bold")
+    for call in filter(summary["disclosures"].__contains__, DISCLOSURES):
+        stdout.print(Text.assemble(f"{summary['disclosures'][call]:>7,}  ", verdict_text(call)))
+    pieces, unanswered = counted(summary["pieces"], "piece"), list(summary["unanswered"].items())
+    say(f"Of {pieces}, {summary['needs_author_review']:,} for author review.")
+    for piece_id, cause in unanswered[:SHOWN]:
+        say(f"Unanswered: {piece_id}: {cause}.", "magenta")
+    say_rest(unanswered)
+    say(f"`veracity worksheet {dataset}` shows the rows. None of this clears a piece.", "dim")
+
+
+def print_evaluation(report: Row) -> None:
+    pieces = f"{counted(report['pieces'], 'piece')} with gold rows"
+    say(f"{report['dataset']}: {pieces}, snapshot {report['snapshot_id']}\n", "bold")
+    floor = report["floor"] or {}
+    print_table(
+        ("figure", "worksheets", "scan-line floor" if floor else "", ""),
+        (
+            (k, _share(report["figures"][k]), _share(floor.get(k)), doc)
+            for k, doc in FIGURES.items()
+        ),
+    )
+    if kinds := [f"{n:,} {_words(kind)}" for kind, n in report["phantoms_by_kind"].items()]:
+        say(f"\nPhantoms: {', '.join(kinds)}.")
+    if mistakes := report["mistakes"]:
+        say("")
+        names = ("piece_id", "claim_code", "mistake", "claim")
+        print_table(names, ((one[name] or "" for name in names) for one in mistakes[:SHOWN]))
+        say_rest(mistakes)
+
+
+def print_moves(report: Row) -> None:
+    for row in report["moved"][:SHOWN]:
+        say(f"\n{row['piece_id']}  {row['claim_code']}  {row['claim_label']}", "bold")
+        for call in ("disclosure", "horizon"):
+            if (old := row[f"{call}_before"]) != (new := row[f"{call}_after"]):
+                stdout.print(
+                    Text.assemble("  ", verdict_text(old), "  \u2192  ", verdict_text(new))
+                )
+        for cause in row["causes"]:
+            say(f"  {cause}", "dim")
+    say_rest(report["moved"])
+    say(f"\nOf {counted(report['rows'], 'row')}, {report['flips']:,} changed a call.")
+
+
+def _indented(text: str, style: str) -> None:
+    stdout.print(Padding(Text(printable(text), style), (0, 0, 0, 2), expand=False))
+
+
+def _words(value: str) -> str:
+    return value.replace("_", " ")
+
+
+def _share(share: Row | None) -> str:
+    if not share or not share["of"]:
+        return ""
+    return f"{share['count']:,} of {share['of']:,} ({share['rate']:.1%})"

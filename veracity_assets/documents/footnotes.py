@@ -1,0 +1,50 @@
+"""Footnotes' marks, as readers write them and as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+RAISED = r"[\u00b9\u00b2\u00b3\u2070-\u2079]+"
+SIGNS = r"\*{1,3}|[\u2020\u2021\u00a7]{1,2}"
+MARK = rf"\[\^(?P<a>[^\]\s]{{1,9}})\]|(?P<b>{RAISED}|{SIGNS})|[\[(](?P<c>\d{{1,2}}|[a-z])[\])]"
+POINTER = re.compile(rf"(?<=\S) ?(?:{MARK})|\b[Ss]ee (?:foot)?note (?P<d>\d{{1,2}})\b")
+DEFINITION = re.compile(rf"(?:{MARK}|(?:Footn|N)ote (?P<d>\d{{1,2}})\b|(?P<bare>\d{{1,2}})[.)]?\s)")
+
+
+class Definition(NamedTuple):
+    mark: str
+    is_bare: bool
+
+
+def pointers(paragraph: str) -> Iterator[str]:
+    own = DEFINITION.match(paragraph)
+    return (_mark(found) for found in POINTER.finditer(paragraph, own.end() if own else 0))
+
+
+def definition(paragraph: str) -> Definition | None:
+    found = DEFINITION.match(paragraph)
+    return found and Definition(_mark(found), found["bare"] is not None)
+
+
+def with_footnotes_in_place(text: str) -> str:
+    """Each raised mark's footnote goes up into the section that points to it.
+
+    At the foot of a page it would share the fate of whichever section came last.
+    """
+    paragraphs = text.split("\n\n")
+    homes = dict(enumerate(range(len(paragraphs))))
+    waiting: dict[str, int] = {}
+    for at, paragraph in enumerate(paragraphs):
+        if (own := definition(paragraph)) and own.mark in waiting and len(paragraph) > 20:
+            if not own.is_bare or re.match(r"\d+ [A-Z][^|]*$", paragraph):
+                homes[at] = waiting.pop(own.mark)
+        else:
+            waiting = {
+                mark: at for mark in pointers(paragraph) if f"[^{mark}]" in paragraph
+            } | waiting
+    return "\n\n".join(paragraphs[at] for at in sorted(homes, key=lambda at: (homes[at], at)))
+
+
+def _mark(found: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", next(filter(None, found.groups())))

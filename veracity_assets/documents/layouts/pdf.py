@@ -1,0 +1,96 @@
+"""A PDF's paragraphs, headings and table rows, told apart by their spacing and their type."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from statistics import mode
+from typing import Any
+
+from veracity_assets.documents.layouts import marks
+from veracity_assets.documents.layouts.pdf_lines import SOFT_HYPHEN, Line, page_lines
+
+OPENS_AN_ITEM = re.compile(r"\[\^|[\u2022\u00b7\u25aa\u25cf\uf0b7*\u2020\u2021]|[-\u2013] ")
+OPENS_A_NOTE = re.compile(r"\(?\d{1,2}[.)]? [A-Z]")
+ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'\u201d\u2019)]*(?:\[\^\S+\]|[*\u2020\u2021])*$")
+LARGER = 1.1
+WIDEST_LEADING = 1.75
+FAR = 4
+"""These three are in heights of the type."""
+
+
+def pdf_text(pages: Iterable[Any]) -> str:
+    lines = [line for page in pages for line in page_lines(page)]
+    return marks.joined(_written(list(_paragraphs(lines)))) if lines else ""
+
+
+def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    steps: dict[float, list[float]] = {}
+    for above, line in pairwise(lines):
+        if not ENDS_A_SENTENCE.search(above.text) and line.text[:1].islower():
+            steps.setdefault(round(line.height), []).append(round(above.bottom - line.bottom))
+    leading = {height: mode(own) for height, own in steps.items()}
+    paragraph = [lines[0]]
+    for line in lines[1:]:
+        widest = WIDEST_LEADING * line.height
+        if _is_next_cell(paragraph, line):
+            line = line._replace(text=f"{marks.CELL_GAP.lstrip()}{line.text}")
+        elif not _wraps_in_its_cell(paragraph, line) and _breaks(
+            paragraph, line, 1.15 * leading.get(round(line.height), 0) or widest
+        ):
+            yield paragraph
+            paragraph = []
+        paragraph.append(line)
+    yield paragraph
+
+
+def _is_next_cell(row: Sequence[Line], line: Line) -> bool:
+    """A row goes back up after a cell of several lines."""
+    rise = line.bottom - row[-1].bottom
+    return line.left > row[-1].right and -line.height < rise < FAR * line.height
+
+
+def _wraps_in_its_cell(row: Sequence[Line], line: Line) -> bool:
+    is_inset = line.left > row[0].left + FAR * line.height
+    is_close = 0 < row[-1].bottom - line.bottom < 2 * line.height
+    return is_inset and is_close and any(marks.CELL_GAP.lstrip() in one.text for one in row)
+
+
+def _breaks(paragraph: Sequence[Line], line: Line, widest_step: float) -> bool:
+    above = paragraph[-1]
+    if above.text.endswith(SOFT_HYPHEN):
+        return False
+    is_row = any(marks.CELL_GAP.lstrip() in one.text for one in (*paragraph, line))
+    is_other_type = abs(line.height - above.height) > 0.06 * above.height
+    if is_row or is_other_type or line.is_bold != above.is_bold or OPENS_AN_ITEM.match(line.text):
+        return True
+    has_ended = bool(ENDS_A_SENTENCE.search(above.text))
+    if line.bottom > above.bottom:  # the next column or page
+        return has_ended or (len(paragraph) == 1 and not line.text[:1].islower())
+    first_word = (line.right - line.left) * (len(line.text.split()[0]) + 2) / len(line.text)
+    margin = max(one.right for one in (*paragraph, line) if one.left < line.right)
+    had_room = above.right + 1.3 * first_word < margin
+    is_spaced = above.bottom - line.bottom > widest_step
+    return is_spaced or (has_ended and (had_room or bool(OPENS_A_NOTE.match(line.text))))
+
+
+def _written(paragraphs: Sequence[Sequence[Line]]) -> Iterator[str]:
+    styles = [(round(own[0].height), own[0].is_bold) for own in paragraphs]
+    texts = [" ".join(x.text for x in own).replace(f"{SOFT_HYPHEN} ", "") for own in paragraphs]
+    sizes: Counter[tuple[int, bool]] = Counter()
+    for style, text in zip(styles, texts, strict=True):
+        sizes[style] += len(text)
+    [((height, is_bold), _)] = sizes.most_common(1)
+    grander = {one for one in styles if one[0] > LARGER * height or one[1] > is_bold}
+    levels = {style: level for level, style in enumerate(sorted(grander, reverse=True), 1)}
+    counts, seen = Counter(texts), set()
+    for at, (style, text) in enumerate(zip(styles, texts, strict=True)):
+        is_running_head = text in seen and (counts[text] > 2 or levels.get(style) == 1)
+        seen.add(text)
+        if style in levels and marks.could_head(text) and not is_running_head:
+            yield marks.heading(text, levels[style])
+            continue
+        if at and marks.CELL_GAP in texts[at - 1] and marks.CELL_GAP not in text:
+            row, line = paragraphs[at - 1][-1], paragraphs[at][0]
+            yield "" if 0 < row.bottom - line.bottom < FAR * row.height else marks.RULE
+        yield text.replace(SOFT_HYPHEN, "")

@@ -1,0 +1,116 @@
+"""The `worksheet` job, from a folder of pieces to a reviewer's rows."""
+
+import polars as pl
+
+from veracity_assets.documents.collection import CollectionFiles
+from veracity_assets.graph import sources as s
+from veracity_assets.graph.partitions import Partition
+from veracity_assets.graph.step import CALLS, PREVIOUS, WAREHOUSE, Derived, Facts, Live, Rows, Step
+from veracity_assets.hashing import digest, text_digest
+from veracity_assets.project.checklist import Rules, Wordings
+from veracity_assets.project.project import Project
+from veracity_assets.project.settings import Collection
+from veracity_assets.store.history import SNAPSHOTS, is_lost
+from veracity_assets.worksheet import snapshots
+from veracity_assets.worksheet.gold import GOLD_ROWS, read_gold
+from veracity_assets.worksheet.pieces import PIECES, PieceFiles, read_pieces
+from veracity_assets.worksheet.reading import CLAIM_FACTS, READINGS, Readers, open_calls, read_facts
+from veracity_assets.worksheet.scoring import (
+    SCORING_VERSION,
+    WORKSHEET_ROWS,
+    WORKSHEETS,
+    make_worksheets,
+)
+
+
+def _files(project: Project, dataset: str) -> CollectionFiles:
+    return CollectionFiles.of(project, Collection(path=project.dataset(dataset).input))
+
+
+def _piece_files(project: Project, at: Partition) -> PieceFiles:
+    own = project.dataset(at.owner)
+    gold = project.path(own.gold) if own.gold else None
+    return PieceFiles(project.remembered(_files, at.owner), gold, own.as_of, at.shard, at.shards)
+
+
+def _file_facts(own: PieceFiles) -> Facts:
+    hashes = {f"file {name}": f"#{own.files.hashes[name]}" for name in own.paths}
+    return hashes | s.flat({"never_send": own.files.never_send, "as_of": str(own.as_of)})
+
+
+def _gold(project: Project, dataset: str) -> pl.DataFrame:
+    if not (own := project.dataset(dataset)).gold:
+        return GOLD_ROWS.frame()
+    names = list(project.remembered(_files, dataset).paths)
+    kinds, rules = project.checklist(dataset).kinds, project.rules(dataset)
+    return read_gold(project.path(own.gold), own.columns, names, kinds, rules)
+
+
+def _wordings(project: Project, dataset: str) -> Wordings:
+    """The gold is checked here, since nothing is asked of a judge without these."""
+    project.remembered(_gold, dataset)
+    return project.checklist(dataset).wordings
+
+
+def _rule_facts(rules: Rules) -> Facts:
+    places = {rule.item: rule.note for rule in rules.by_kind.values()}
+    return places | {"the checklist's items": f"#{digest(rules.model_dump())[:32]}"}
+
+
+PIECE_FILES = Live(_piece_files, _file_facts, "shard")
+GOLD = Live(
+    lambda project, at: project.remembered(_gold, at.owner),
+    lambda rows: {"the gold rows": f"#{text_digest(rows.write_json())}"},
+)
+WORDINGS = s.setting(
+    "checklist_wordings",
+    "prompts",
+    "The checklist's kinds, what each note must say, and its examples.",
+    _wordings,
+    lambda own: {"the checklist's wordings": f"#{digest(own.model_dump(mode='json'))[:32]}"},
+)
+RULES = s.setting(
+    "checklist_rules", "dials", "Where each item's note must stand.", Project.rules, _rule_facts
+)
+SEND_UNCUT = s.setting(
+    "send_uncut",
+    "models",
+    "Whether a chat judge may be sent a piece that has no sections.",
+    lambda project, _: project.settings.privacy.send_uncut,
+    lambda allowed: s.flat(allowed, "send_uncut"),
+)
+PANEL, LANGUAGES, EMBEDDER = s.models_of("worksheet")
+readers = Derived(Readers, PANEL, LANGUAGES, EMBEDDER, s.prompt("worksheet"), SEND_UNCUT)
+
+pieces = Step("worksheets", "shard", (PIECES,), read_pieces, (PIECE_FILES,))
+claim_facts = Step(
+    "worksheets",
+    "shard",
+    (CLAIM_FACTS, READINGS),
+    read_facts,
+    (pieces.rows, WORDINGS, readers, CALLS),
+)
+readings = Rows(claim_facts, READINGS)
+worksheet_rows = Step(
+    "worksheets",
+    "shard",
+    (WORKSHEET_ROWS, WORKSHEETS),
+    make_worksheets,
+    (claim_facts.rows, readings, pieces.rows, RULES),
+    version=SCORING_VERSION,
+)
+gold_rows = Step("worksheets", "dataset", (GOLD_ROWS,), lambda rows: rows, (GOLD,))
+
+manifest = Derived(snapshots.describe_run, RULES, WORDINGS, readers)
+worksheet_snapshots = Step(
+    "worksheets",
+    "dataset",
+    (SNAPSHOTS,),
+    snapshots.snapshot_pieces,
+    (manifest, claim_facts.rows, readings, pieces.rows, PREVIOUS, WAREHOUSE),
+    version=SCORING_VERSION,
+    lost=Derived(is_lost, PREVIOUS, WAREHOUSE),
+    alias="worksheet_snapshots",
+)
+
+OPEN_CALLS = Derived(open_calls, pieces.rows, readings, WORDINGS, PANEL)
