@@ -18,7 +18,8 @@ def test_units_cover_their_text_exactly(text):
 
 
 def test_markdown_is_cut_at_its_items_and_read_without_its_marks():
-    text = "# Otters\nThey eat:\n- urchins\n- crabs\n1. **Most** feed at dawn [2]. **Few** at noon.\n---"
+    text = "# Otters\nThey eat:\n- urchins\n- crabs\n"
+    text += "1. **Most** feed at dawn [2]. **Few** at noon.\n---"
     assert [plain(span.of(text)) for span in covering(text)] == [
         *("Otters", "They eat:", "urchins", "crabs", "Most feed at dawn.", "Few at noon. ---")
     ]

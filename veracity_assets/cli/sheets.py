@@ -1,8 +1,8 @@
 """Printing worksheets, and what is reported of them."""
 
+import textwrap
 from typing import Any
 
-from rich.padding import Padding
 from rich.text import Text
 
 from veracity_assets.cli.output import (
@@ -22,7 +22,7 @@ from veracity_assets.worksheet.scoring import DISCLOSURES
 Row = dict[str, Any]
 
 FLAGS = {True: "Needs author review.", None: "Whether it needs author review was not settled."}
-READ = {"asserted_by": "by", "note_placement": "note", "time_frame": "time"}
+READ = {"asserted_by": "Asserted by", "note_placement": "Note", "time_frame": "Time"}
 
 
 def print_worksheets(report: Row) -> None:
@@ -50,8 +50,8 @@ def _print_row(row: Row) -> None:
     _indented(row["reason"] + f" It must say: {row['must_say']}." * bool(is_wanted), "")
     for name, short in READ.items():
         quote = row[f"{name}_quote"]
-        shown = f': "{quote}"' if quote and quote != row["claim_label"] else ""
-        _indented(f"{short:5}{_words(row[name])}{shown}", "dim")
+        shown = f', from "{quote}"' if quote and quote != row["claim_label"] else ""
+        _indented(f"{short}: {_words(row[name])}{shown}", "dim")
     say("")
 
 
@@ -102,7 +102,7 @@ def print_moves(report: Row) -> None:
 
 
 def _indented(text: str, style: str) -> None:
-    stdout.print(Padding(Text(printable(text), style), (0, 0, 0, 2), expand=False))
+    say(textwrap.fill(text, stdout.width, initial_indent="  ", subsequent_indent="    "), style)
 
 
 def _words(value: str) -> str:

@@ -28,22 +28,23 @@ def definition(paragraph: str) -> Definition | None:
 
 
 def with_footnotes_in_place(text: str) -> str:
-    """Each raised mark's footnote goes up into the section that points to it.
+    """Each raised mark's footnote goes up to the end of the section that points to it.
 
     At the foot of a page it would share the fate of whichever section came last.
     """
-    paragraphs = text.split("\n\n")
-    homes = dict(enumerate(range(len(paragraphs))))
-    waiting: dict[str, int] = {}
-    for at, paragraph in enumerate(paragraphs):
-        if (own := definition(paragraph)) and own.mark in waiting and len(paragraph) > 20:
-            if not own.is_bare or re.match(r"\d+ [A-Z][^|]*$", paragraph):
-                homes[at] = waiting.pop(own.mark)
-        else:
-            waiting = {
-                mark: at for mark in pointers(paragraph) if f"[^{mark}]" in paragraph
-            } | waiting
-    return "\n\n".join(paragraphs[at] for at in sorted(homes, key=lambda at: (homes[at], at)))
+    pointed_from: dict[str, int] = {}
+    section, placed = 0, []
+    for paragraph in text.split("\n\n"):
+        section += paragraph.startswith("#")
+        own = definition(paragraph)
+        is_a_list_or_row = own and own.is_bare and not re.match(r"\d+ [A-Z][^|]{20,}$", paragraph)
+        if own and own.mark in pointed_from and not is_a_list_or_row:
+            placed.append((pointed_from.pop(own.mark), paragraph))
+            continue
+        raised = {mark: section for mark in pointers(paragraph) if f"[^{mark}]" in paragraph}
+        pointed_from = raised | pointed_from
+        placed.append((section, paragraph))
+    return "\n\n".join(paragraph for _, paragraph in sorted(placed, key=lambda one: one[0]))
 
 
 def _mark(found: re.Match[str]) -> str:

@@ -17,7 +17,7 @@ Vectors = Mapping[str, NDArray[np.float32]]
 
 
 class Likeness:
-    """Kernel ridge regression, which is fitted in one step and takes no more than a few examples."""
+    """Kernel ridge regression, which is fitted in one step and needs only a few examples."""
 
     def __init__(self, examples: Mapping[str, Sequence[str]], vectors: Vectors) -> None:
         self._names, self._vectors = list(examples), vectors

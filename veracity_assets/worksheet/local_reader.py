@@ -155,8 +155,8 @@ def most_calls(piece: Piece, wordings: Wordings) -> int:
 
 
 def _is_apart(run: Span, draft: Draft) -> bool:
-    own = draft.claim.span
-    return bool(draft.claim.code) or run == own or not run.overlaps(own)
+    own = [] if draft.claim.code else draft.prose or []
+    return run in own or not any(map(run.overlaps, own))
 
 
 def _less_notes(claims: Sequence[Claim]) -> list[Claim]:

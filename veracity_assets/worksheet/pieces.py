@@ -19,17 +19,18 @@ from veracity_assets.documents.never_send import blanked, withheld
 from veracity_assets.hashing import shard_of
 from veracity_assets.progress import progress
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, TEXT, TEXTS, Column, Table
+from veracity_assets.worksheet.calendar import days_meant
 from veracity_assets.worksheet.extracts import Extract
 from veracity_assets.worksheet.facts import PIECE_ID
 from veracity_assets.worksheet.names import first_word, names_in
 from veracity_assets.worksheet.paragraphs import plain
-from veracity_assets.worksheet.periods import days_meant
 
 MAX_CHARS = 200_000
 MASTHEAD_CHARS = 300
 """An ordinary piece gives its firm and its date this near its start."""
 ISSUER = re.compile(
-    r"(?:(?:Issued|(?:document|piece|communication|[Ff]und) is (?:issued|managed)) by|\u00a9(?: \d{4})?)\s+([A-Z][^\n]{1,60})"
+    r"(?:(?:Issued|(?:document|piece|communication|[Ff]und) is (?:issued|managed)) by"
+    r"|\u00a9(?: \d{4})?)\s+([A-Z][^\n]{1,60})"
 )
 OF_DATE = re.compile(r"(?i)\b(?:as (?:at|of)|dated?|updated|issued|published)\b[: ]+([^\n]{4,30})")
 EMPHASIS = re.compile(r"(?<!\S)(\*{1,2}|__)(?=\w)([^*\n]*[^*\s])\1(?!\w)")
@@ -119,7 +120,7 @@ def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
 
 
 def _date_of(document: Document, text: str) -> list[date]:
-    """Its own date stands on a short line near the top. One in a sentence is about something else."""
+    """It stands on a short line near the top. One in a sentence is about something else."""
     if document.published:
         return [document.published]
     lines = [line for line in text.lstrip()[:MASTHEAD_CHARS].split("\n") if len(line) < 100]

@@ -7,13 +7,7 @@ from veracity_assets.documents.sentences import Span
 from veracity_assets.worksheet.facts import FIRM, NOT_STATED, THIRD_PARTY, Fact
 from veracity_assets.worksheet.names import PRODUCT, first_word, names_in
 from veracity_assets.worksheet.paragraphs import plain
-
-
-def _any(*patterns: str) -> re.Pattern[str]:
-    """Masks are matched by case, so that the words 'other' and 'firm' are not taken for them."""
-    joined = re.sub(r"\b(OTHER|FIRM)\b", r"(?-i:\1)", "|".join(patterns))
-    return re.compile(rf"\b(?:{joined})(?!\w)", re.I)
-
+from veracity_assets.worksheet.phrases import any_of
 
 US = (
     r"(?:FIRM|we|(?:the|this) (?:(?:investment|fund|portfolio|asset|management) )?"
@@ -23,55 +17,59 @@ SAY = (
     r"(?:say|said|stat|report|writ|wrote|find|found|conclud|believ|think|thought|expect|forecast"
     r"|predict|project|estimat|calculat|reckon|assert|claim|maintain|argu|contend|declar|observ"
     r"|not(?=e)|comment|confirm|suggest|judg|consider|describ|call|rank|rat(?=e)|nam(?=e)|plac(?=e)"
-    r"|put|show|advis|inform|learn|indicat|anticipat|told|tell|hold|held|see|announc|determin|vot|credit|record)\w*"
+    r"|put|show|advis|inform|learn|indicat|anticipat|told|tell|hold|held|see|announc|determin|vot"
+    r"|credit|record)\w*"
 )
 WORDS = (
     r"(?:statement|claim|assertion|remark|words?|wording|finding|view|opinion|verdict|conclusion"
     r"|judge?ment|assessment|analysis|estimate|forecast|line|sentence|figure|position)s?"
 )
 SOURCE = r"(?:source|author|speaker|attribution|byline|origin|provenance|originator|signature)s?"
+WORK = r"(?:stud(?:y|ies)|survey|research|paper|article|newsletter|bulletin|review|commentary)"
 ROLE = r"(?:chief|director|officer|head|manager|partner|founder|analyst|economist|strategist|CIO)"
 
 OUR_TITLE = re.compile(
     r"(?:Investment |Fund )?(?:Advis[eo]r|Manager|Firm|Company|Board|Committee|Issuer)"
 )
-OUR_PERSON = _any(
+OUR_PERSON = any_of(
     rf"OTHER,? (?:\w+ing (?:for|on behalf of) {US}|(?:our|{US}'s) (?:\w+ ){{0,3}}{ROLE}"
     rf"|(?:the |an? )?(?:\w+ ){{0,2}}{ROLE}(?: \w+){{0,3}} (?:at|of) {US}|(?:at|of) {US})",
     rf"(?:our|{US}'s) (?:\w+ ){{0,3}}{ROLE},? OTHER",
+    rf"(?:(?:speaking|writing) for|on behalf of|at) {US},? OTHER",
 )
-BESIDE_THE_POINT = _any(
+BESIDE_THE_POINT = any_of(
     r"(?:not|n't|never|rather than|nor|instead of)(?: \w+){0,3}? OTHER",
     r"(?:data|files?|prices|inputs?|numbers) (?:\w+ )?(?:by|from) OTHER",
     r"OTHER (?:only |merely )?(?:(?:provid|suppli)\w+ (?:\w+ ){0,3}(?:data|prices|inputs?)"
     r"|(?:print|audit|typeset|distribut|host|administer)\w+)",
     r"(?:than|against|ahead of|behind|beat\w*|outperform\w*|held (?:by|with|at)) (?:the )?OTHER",
-    rf"(?:not|n't|no|nor|neither|rather than)(?: \w+){{0,3}}? (?:our own|ours|ourselves|{US}'s own)",
+    rf"(?:not|n't|no|nor|neither|rather than)(?: \w+){{0,3}}? (?:our own|ours(?:elves)?|{US}'s)",
     rf"(?:not|n't|rather than) (?:our|{US}'s) {WORDS}|not (?:\w+ ){{0,3}}(?:by|from|of) {US}",
     r"(?:no|not|nor|any|without)(?: \w+){0,3}? (?:outside|external|independent|third.party) \w+",
 )
-CREDITED = _any(
+CREDITED = any_of(
     r"(?:according to|per|in the (?:\w+ )?(?:view|opinion|words|judge?ment|estimation) of"
     rf"|attribut\w+ (?:\w+ ){{0,3}}to|(?:{SAY}|provided|supplied|made) by|"
     r"says|said|writes|wrote|reports|notes|quot\w+|cit\w+)"
     r" (?:[a-z-]+ ){0,4}OTHER",
     rf"OTHER(?:'s(?: \w+){{1,2}}|, [^,]{{1,60}},|,)? (?:\w+ly |has |have |had |also )*{SAY}",
 )
-OWNED = _any(
+OWNED = any_of(
     rf"(?:our|{US}'s) own|ourselves|(?:are|is) (?:ours|{US}'s)|house view|in-house",
     rf"{US} (?:\w+ly |hereby |has |have |itself |ourselves )*(?!quot|cit){SAY} that",
     rf"(?:our|{US}'s) {WORDS}|{WORDS} (?:\w+ ){{0,3}}(?:by|to|with|from|of) {US}",
     r"its own (?:name|account|authority|behalf|voice)|stands? behind",
 )
-MENTIONED = _any(
-    rf"OTHER.*(?:{SAY}|{WORDS}|{SOURCE}|publish\w+|has it|stud(?:y|ies)|survey|research|newsletter)",
-    rf"(?:{SAY}|{WORDS}|{SOURCE}|from|stud(?:y|ies)|survey|research|paper|article|pass\w+ on).*OTHER",
+MENTIONED = any_of(
+    rf"OTHER.*(?:{SAY}|{WORDS}|{SOURCE}|{WORK}|publish\w+|has it)",
+    rf"(?:{SAY}|{WORDS}|{SOURCE}|{WORK}|from|pass\w+ on|courtesy|reprint\w*|reproduc\w+).*OTHER",
 )
-DENIED = _any(
+DENIED = any_of(
     r"un(?:attributed|sourced|signed|credited|named|identified|claimed)|anonymous\w*",
     rf"(?:no|without|lacks?|missing)(?: \w+){{0,2}} {SOURCE}",
     rf"{SOURCE}\b.{{0,50}}\b(?:not|n't|unknown|blank|empty|unstated|unclear|missing|absent|none)",
-    rf"(?:not|n't) (?:identify|name|give|state|cite|show|record) (?:\w+ )?{SOURCE}|undisclosed {SOURCE}",
+    rf"(?:not|n't) (?:identify|name|give|state|cite|show|record) (?:\w+ )?{SOURCE}",
+    rf"undisclosed {SOURCE}|neither {US} nor",
     r"(?:nobody|no[ -]?one|no (?:person|party|name|body|organi[sz]ation))\b.{0,40}"
     r"\b(?:credit|nam|identif|cit|quot|sign|own|attach|given|said|says|stand|takes|put|claim)\w*",
     r"(?:not|n't|never|nothing|no|neither)\b.{0,50}\b(?:who|whose|whom|attribut\w+)",
@@ -80,7 +78,7 @@ DENIED = _any(
     r"(?:not|unknown|unclear|unstated|left (?:unsaid|open))",
     r"(?:persons?|part(?:y|ies)) (?:not|unknown)",
 )
-HEARSAY = _any(
+HEARSAY = any_of(
     r"it (?:is|was|has been) (?:\w+ )?(?:said|claimed|thought|suggested|reported|believed|rumou?red"
     r"|asserted|held|understood|stated|put about)",
     r"(?:is|are) (?:\w+ly |often )?(?:said|reputed|rumou?red|thought|believed|reported|claimed) to",
@@ -89,8 +87,8 @@ HEARSAY = _any(
     r"by (?:some|all) accounts|in circulation|(?:people|some) (?:are|have been) saying",
     r"story goes|you may (?:have )?heard?|there is talk",
 )
-OURS = _any(US + r"|our|ours|(?-i:us)|(?-i:I)|the (?:\w+ )?(?:team|desk|board|committee) " + SAY)
-ASKED = _any(r"OTHER.*\?|(?:ask|hear|heard|turn) (?:\w+ ){0,2}OTHER")
+OURS = any_of(US + r"|our|ours|(?-i:us)|(?-i:I)|the (?:\w+ )?(?:team|desk|board|committee) " + SAY)
+ASKED = any_of(r"OTHER(?=.*\?|:)|(?:ask|hear|heard|turn) (?:\w+ ){0,2}OTHER")
 CODED = (
     *((CREDITED, THIRD_PARTY), (DENIED, NOT_STATED), (OWNED, FIRM), (MENTIONED, THIRD_PARTY)),
     *((HEARSAY, NOT_STATED), (OURS, FIRM), (ASKED, THIRD_PARTY)),

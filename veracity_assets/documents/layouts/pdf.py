@@ -10,7 +10,7 @@ from typing import Any
 from veracity_assets.documents.layouts import marks
 from veracity_assets.documents.layouts.pdf_lines import SOFT_HYPHEN, Line, page_lines
 
-OPENS_AN_ITEM = re.compile(r"\[\^|[\u2022\u00b7\u25aa\u25cf\uf0b7*\u2020\u2021]|[-\u2013] ")
+OPENS_AN_ITEM = re.compile(r"[\u2022\u00b7\u25aa\u25cf\uf0b7*\u2020\u2021]|[-\u2013] ")
 OPENS_A_NOTE = re.compile(r"\(?\d{1,2}[.)]? [A-Z]")
 ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'\u201d\u2019)]*(?:\[\^\S+\]|[*\u2020\u2021])*$")
 LARGER = 1.1
@@ -63,6 +63,8 @@ def _breaks(paragraph: Sequence[Line], line: Line, widest_step: float) -> bool:
     is_row = any(marks.CELL_GAP.lstrip() in one.text for one in (*paragraph, line))
     is_other_type = abs(line.height - above.height) > 0.06 * above.height
     if is_row or is_other_type or line.is_bold != above.is_bold or OPENS_AN_ITEM.match(line.text):
+        return True
+    if line.text.startswith("[^") and paragraph[0].text.startswith("[^"):
         return True
     has_ended = bool(ENDS_A_SENTENCE.search(above.text))
     if line.bottom > above.bottom:  # the next column or page

@@ -47,8 +47,9 @@ CORRELATION = any_of(r"""
     (?:more|less) (?:likely|common), tend(?:s|ed)? to, (?:relationship|connection) between
 """)
 CAUSE = any_of(r"""
-    caus\w+, (?:leads?|led|leading) to, result(?:s|ed|ing)? (?:in|from), due to(?! be), because, triggers?,
-    triggered, responsible for, (?:prevent|protect|lower|boost|worsen)(?:s|ed), prevent, makes?,
+    caus\w+, (?:leads?|led|leading) to, result(?:s|ed|ing)? (?:in|from), due to(?! be), because,
+    trigger(?:s|ed)?, responsible for, (?:prevent|protect|lower|boost|worsen)(?:s|ed),
+    prevent, makes?,
     (?:reduc|increas|rais|improv|produc|induc|cur|driv|decreas)es, cuts, gives?, thanks to,
     (?<!with )(?<!to )(?<!an )(?<!a )(?:reduc|increas|rais|improv|produc|induc)ed(?= the)
 """)

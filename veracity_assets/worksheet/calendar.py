@@ -1,0 +1,93 @@
+"""The days that a sentence's dates stand for."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+from text_to_num import alpha2digit
+
+from veracity_assets.documents.date_mentions import Date, Parts, dates_in
+
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120}
+LASTING = rf"(?:(\d{{1,3}})[ -](?:\w+ )?)?({'|'.join(MONTHS_IN)})s?"
+OPENS = re.compile(
+    r"\b(?:since|from|(?:beginn|start|commenc|open)\w+|began|launched|effective)"
+    r"(?: (?!to\b|until|through|and)\w+){0,3}? $",
+    re.I,
+)
+IN_A_NAME = re.compile(r"(?:[A-Z]{2}-|\b(?:Russell|Target|Index) )$")
+COUNTED = re.compile(r" (?:Fund|Portfolio|clients|investors|accounts|funds|units)\b")
+OF_PUBLICATION = re.compile(
+    r"\b(?:dated|published|issued|printed|written|approved|reviewed|checked|proofread|drafted|said"
+    r"|wrote|observed|noted|stated|commented|announced|concluded|told \w+"
+    r"|(?:report|bulletin|note|letter|paper|edition|issue) of)(?: on| in)? $",
+    re.I,
+)
+PART_OF_YEAR = {
+    r"Q1|1Q|(?:first|1st|opening) quarter|early|start|beginning": (1, 3),
+    r"Q2|2Q|(?:second|2nd) quarter": (4, 6),
+    r"Q3|3Q|(?:third|3rd) quarter": (7, 9),
+    r"Q4|4Q|(?:fourth|4th|final|last) quarter|late|end": (10, 12),
+    r"H1|first half|first six months|mid|middle": (1, 6),
+    r"H2|second half": (7, 12),
+    r"spring": (3, 5),
+    r"summer": (6, 8),
+    r"autumn|fall": (9, 11),
+}
+
+
+def days_meant(words: str) -> list[date]:
+    """What a piece's date may be. A month or a quarter stands for its last day; a year for any."""
+    mentions = [one for one in dates_in(words) if "year" in one.readings[0]]
+    if not (best := max(mentions, key=lambda one: len(one.readings[0]), default=None)):
+        return []
+    days = []
+    for first, last, _ in (_bounds(best, parts) for parts in best.readings):
+        days += [first, last] if (first.month, last.month) == (1, 12) else [last]
+    return days
+
+
+def period_dates(words: str) -> Iterator[Date]:
+    """Less those that date a publication, and the numbers in names and codes."""
+    for one in dates_in(words):
+        before = words[max(0, one.start - 40) : one.start]
+        is_no_year = IN_A_NAME.search(before) or COUNTED.match(words, one.end) or one.text < "19"
+        is_aside = OF_PUBLICATION.search(before) or "weekday" in one.readings[0]
+        if not is_aside and not (one.text.isdigit() and is_no_year):
+            yield one
+
+
+def ends_of(mention: Date) -> list[date]:
+    """Of the period that a date closes or opens. Two, if day and month could change places."""
+    ends = [_end(mention, parts) for parts in mention.readings]
+    return [max(ends)] if mention.readings[0].keys() == {"year"} else ends  # as in 2025/26
+
+
+def _bounds(mention: Date, parts: Parts) -> tuple[date, date, str]:
+    """The first and last day of a day, a month, a year or part of one; and the words before it."""
+    before = mention.sentence[: mention.start]
+    months = parts.get("month", 1), parts.get("month", 12)
+    for pattern, own in PART_OF_YEAR.items() if "month" not in parts else ():
+        if part := re.search(rf"\b(?:{pattern})(?: of)?[ -]$", before, re.I):
+            before, months = before[: part.start()], own
+            break
+    first = date(parts["year"], months[0], parts.get("day", 1))
+    return first, first + relativedelta(month=months[1], day=parts.get("day", 31)), before
+
+
+def _end(mention: Date, parts: Parts) -> date:
+    """A period that only has a start is as old as that."""
+    first, last, before = _bounds(mention, parts)
+    if not (opens := OPENS.search(before)):
+        return last
+    lead, tail = (
+        alpha2digit(words, "en", threshold=0).casefold()
+        for words in (before[: opens.start()], mention.sentence[mention.end :])
+    )
+    lasting = re.search(rf"{LASTING}(?: period)?,? (?:that |which )?$", lead)
+    lasting = lasting or re.match(rf",? (?:and \w+ )?(?:for|lasting) (?:a )?{LASTING}", tail)
+    if not lasting or re.match(r" (?:to|until|through)\b", tail):
+        return first
+    months = int(lasting[1] or 1) * MONTHS_IN[lasting[2]]
+    return first + relativedelta(months=min(months, 12_000), days=-1)
