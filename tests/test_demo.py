@@ -25,3 +25,5 @@ def test_the_demo_shows_what_it_says(tmp_path):
     served = dict(demo.sql("SELECT text_id, count(*) FROM served_units GROUP BY 1"))
     assert served == {"barrier": 1, "bridge": 1, "lighthouse": 3}
     assert [unit["text_id"] for unit in demo.json("review", "summaries")] == ["visitors"]
+    sheets = demo.json("eval", "marketing")
+    assert sheets["mistakes"] == [] and sheets["figures"]["found"]["count"] == 9

@@ -35,6 +35,8 @@ REPLIES = {
     "baseline": lambda asked: {"probability": 0.6},
     **{call: lambda asked, reply=reply: reply for call, reply in CLEAR.items()},
     "advisor": lambda asked: {"reason": "It stands.", "items": [], "rating": asked["rating"]},
+    "support": lambda asked: {"quotes": [], "entailment": 0, "contradiction": 0, "faithfulness": 0},
+    "worksheet": lambda asked: {"rows": []},
     "follow_up": lambda asked: {"answer": "At dawn [2].", "items": [2, 99]},
 }
 
@@ -90,7 +92,7 @@ def call_of(request):
         **{"claims": "extract", "nodes": "decompose", "topic": "queries", "quote": "direction"},
         **{"queries": "queries_side", "groups": "roots_canon", "probability": "baseline"},
         **{"domain": "triage", "unverifiable_by_design": "wording", "framing": "context"},
-        **{"reason": "advisor", "answer": "follow_up"},
+        **{"reason": "advisor", "answer": "follow_up", "rows": "worksheet"},
     }
     return by_first_property.get(first, first)
 

@@ -127,7 +127,9 @@ def _articles(project: Project, at: Partition) -> Articles | None:
 def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
     dataset = project.dataset(name)
     claims = (
-        CLAIMS.frame() if dataset.extract else read_claims(project.path(dataset.input), dataset)
+        CLAIMS.frame()
+        if dataset.extract
+        else read_claims(project.path(dataset.input), dataset, project.never_send)
     )
     return [CLAIMS.conform(shard, name) for shard in shard_claims(claims, dataset.shards)]
 

@@ -15,7 +15,7 @@ LONGEST_RUN = 3
 """A note among other words takes up to this many sentences."""
 LEAST_LIKENESS = 0.2
 NEARLY_AS_LIKE = 0.6
-"""Of its likeness to any other item's note."""
+"""Of its likeness to any other item's note. A single point, soon made, has no such leeway."""
 VERY_LIKE = 0.35
 PLAINLY = 0.75
 MADE = 0.4
@@ -51,7 +51,8 @@ def runs(text: str, paragraph: Span, firm: Collection[str]) -> Iterator[Candidat
 def could_be(words: str, item: str, content: Content, likeness: Mapping[str, float]) -> bool:
     """All that can be told without the NLI model. Without examples, likeness tells nothing."""
     rival = max((x for name, x in likeness.items() if name not in (item, OTHER)), default=0)
-    if item in likeness and likeness[item] < max(LEAST_LIKENESS, NEARLY_AS_LIKE * rival):
+    share = NEARLY_AS_LIKE if len(content.points) > 1 else 1
+    if item in likeness and likeness[item] < max(LEAST_LIKENESS, share * rival):
         return False
     is_very_like = likeness.get(item, 1) >= VERY_LIKE
     needed = (point for point in content.points if not (is_very_like and point.says))

@@ -1,6 +1,7 @@
 """Reading a dataset's claims."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import polars as pl
 from veracity_assets.documents.dates import date_column, moment_column
 from veracity_assets.documents.decoding import read_text, suffix
 from veracity_assets.documents.document import SCOPE
+from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError
@@ -75,7 +77,7 @@ CLAIMS = Table(
 )
 
 
-def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
+def read_claims(path: Path, dataset: Dataset, never_send: Sequence[str] = ()) -> pl.DataFrame:
     rows = _rows(path, dataset)
     if not rows:
         why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
@@ -85,7 +87,7 @@ def read_claims(path: Path, dataset: Dataset) -> pl.DataFrame:
     dates = zip(*days, moment_column(rows, "submitted_at"), strict=True)
     claims: dict[str, tuple[Row, dict[str, Any]]] = {}
     for row, own_dates in zip(rows, dates, strict=True):
-        claim = _claim(row, labels, *own_dates)
+        claim = _claim(row, _words(row, never_send), labels, *own_dates)
         claim["as_of"] = claim["as_of"] or dataset.as_of
         first_row, first = claims.setdefault(claim["claim_id"], (row, claim))
         if first != claim:
@@ -117,16 +119,26 @@ def _rows(path: Path, dataset: Dataset) -> list[Row]:
     return [Row(path, f"line {number}", {"claim": line}) for number, line in lines if line.strip()]
 
 
-def _claim(
-    row: Row, labels: Labels, as_of: date | None, event_date: date | None, sent: datetime | None
-) -> dict[str, Any]:
-    text = " ".join((row.text("claim") or "").split())
-    if not text:
+def _words(row: Row, never_send: Sequence[str]) -> str:
+    if not (given := row.text("claim")):
         raise row.error("the claim is empty.")
+    if not (text := " ".join(blanked(given, never_send).split())):
+        raise row.error("all of the claim is a section on the never-send list.")
     if len(text) > MAX_CLAIM_CHARS:
         raise row.error(
             f"the claim has {len(text):,} characters; the limit is {MAX_CLAIM_CHARS:,}."
         )
+    return text
+
+
+def _claim(
+    row: Row,
+    text: str,
+    labels: Labels,
+    as_of: date | None,
+    event_date: date | None,
+    sent: datetime | None,
+) -> dict[str, Any]:
     read = {
         "claim_id": row.text("id") or digest([text, as_of and as_of.isoformat()])[:12],
         "claim": text,

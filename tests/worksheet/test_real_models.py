@@ -1,0 +1,47 @@
+"""The built-in judge's real models, which are downloaded on first use."""
+
+import importlib
+import re
+from pathlib import Path
+
+from tests.doubles.pieces import Pieces
+
+ROOT = Path(__file__).parents[2]
+ADVERT = """# Mossbank Drops
+
+Our drops keep your joints supple. They are a food supplement, not a medicine.
+
+## At night
+
+The evening blend helps you fall asleep faster.
+
+## Ordering
+
+One bottle costs only $24. Our workshop stands beside the old mill.
+
+## Small print
+
+Shipping is charged separately.
+"""
+
+
+def test_the_docs_checklist_for_another_trade_works_as_it_stands(tmp_path):
+    checklist = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/worksheets.md").read_text(), re.S)[1]
+    project = Pieces(tmp_path, {"advert.md": ADVERT})
+    project.main["rubric"] = "supplements"
+    project.write("rubric/supplements.toml", checklist)
+    assert project.ran().rows("claim_kind", "note_placement", "disclosure") == [
+        ("health_effect", "in_this_block", "carried"),
+        ("health_effect", "elsewhere_in_piece", "not_carried"),
+        ("price", "elsewhere_in_piece", "carried"),
+    ]
+
+
+def test_generated_extracts_are_read_as_their_gold_has_them(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    bank = ROOT / "benchmarks/wordings/first.toml"
+    importlib.import_module("extract_generator").generate(bank, tmp_path, count=2, seed=5)
+    project = Pieces(tmp_path, {})
+    project.main |= {"rubric": "checklist", "gold": "gold.jsonl"}
+    report = project.ran().json("eval", "main")
+    assert report["mistakes"] == [] and report["figures"]["found"]["count"] >= 8
