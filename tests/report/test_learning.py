@@ -97,7 +97,10 @@ def tiny(tmp_path, models, monkeypatch):
     )
     transformers.set_seed(0)
     transformers.BertForSequenceClassification(config).save_pretrained(tmp_path / "tiny")
-    transformers.BertTokenizer(words, model_max_length=128).save_pretrained(tmp_path / "tiny")
+    config.id2label = {0: "relevant"}
+    transformers.BertForSequenceClassification(config).save_pretrained(tmp_path / "tiny-ranker")
+    for name in ("tiny", "tiny-ranker"):
+        transformers.BertTokenizer(words, model_max_length=128).save_pretrained(tmp_path / name)
 
     found = hub.locate
     monkeypatch.setattr(
@@ -130,6 +133,32 @@ def test_train_writes_a_better_judge_and_eval_warns_of_the_claims_it_saw(tmp_pat
     outcome = project("eval", "main", "--json")
     assert "trained on 36 of these claims" in outcome.err
     assert outcome.json["document_label_f1"] == 1
+
+
+def test_labelled_sentences_teach_a_picker_that_the_new_judge_uses(tmp_path, tiny):
+    project = told(stories(21), tmp_path)
+
+    def edit(name, change):
+        rows = map(json.loads, (tmp_path / name).read_text().splitlines())
+        project.write_rows(name, [change(row) for row in rows])
+
+    def marking(position):
+        marks = [{"label": "supports", "sentences": [position]}]
+        edit("claims.jsonl", lambda x: x | {"evidence": dict.fromkeys(x["cited_doc_ids"], marks)})
+        project.build()
+        return project("train", "main", "--judge", "tiny", "--json")
+
+    edit("notes.jsonl", lambda row: row | {"text": ["It is an aside.", row["text"], "So is it."]})
+    settings = (tmp_path / "veracity.toml").read_text()
+    judge = '\njudges.tiny = {model = "tiny", directness_model = "tiny-ranker"}'
+    project.write("veracity.toml", settings + judge)
+    assert "numbered 0 to 2" in marking(3).err and not (tmp_path / "models/main").exists()
+    report = marking(1).json
+    assert (report["pairs"], report["sentences"]) == (2 * 18, 3 * 18)
+    project.write("veracity.toml", settings + '\njudges.local.model = "models/main"')
+    project.build()
+    [(picker,)] = project.sql("SELECT value FROM stages.judges WHERE setting LIKE '%picker.name'")
+    assert picker == "picker"
 
 
 def test_train_without_labelled_evidence_says_what_it_needs(built):

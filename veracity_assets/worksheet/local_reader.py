@@ -21,6 +21,8 @@ NEARLY_A_CLAIM = 0.6
 """Of its likeness to a note or to other text. A missed claim costs more than a spare row."""
 CLOSE = 0.7
 """A kind that scores this share of the best one's is its rival."""
+NOTE_TOO = 0.3
+"""A claim's own sentence can be its note only if it is this like one."""
 
 
 class Sought(NamedTuple):
@@ -96,10 +98,17 @@ class LocalReader:
         }
 
         def candidates(draft: Draft, kind: str) -> list[Candidate]:
+            item = self._wordings.item_of(kind) or ""
+            own = [] if draft.claim.code else draft.prose or []
+            is_a_note_too = bool(own) and of_sentences.scores(draft.words).get(item, 0) >= NOTE_TOO
             return [
-                run._replace(placement=placement, is_sure=_is_apart(run.span, draft))
+                run._replace(
+                    placement=placement,
+                    is_sure=(is_a_note_too and run.span in own)
+                    or not any(map(run.span.overlaps, own)),
+                )
                 for paragraph, placement in layout.places(draft, claims).items()
-                for run in fitting.get((self._wordings.item_of(kind) or "", paragraph), ())
+                for run in fitting.get((item, paragraph), ())
             ]
 
         return [Sought(x, {k: candidates(x, k) for k in kinds}) for x, kinds in found if kinds]
@@ -152,11 +161,6 @@ def most_calls(piece: Piece, wordings: Wordings) -> int:
     layout = Layout(piece)
     runs = [run for span in layout.paragraphs for run in notes.runs(layout.text, span, layout.firm)]
     return sum(len([*notes.questions(runs, content)]) for content in wordings.items.values())
-
-
-def _is_apart(run: Span, draft: Draft) -> bool:
-    own = [] if draft.claim.code else draft.prose or []
-    return run in own or not any(map(run.overlaps, own))
 
 
 def _less_notes(claims: Sequence[Claim]) -> list[Claim]:

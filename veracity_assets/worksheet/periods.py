@@ -23,6 +23,7 @@ AHEAD = any_of(
     rf"{UNIT} (?:ahead|to come|hence|from (?:now|today|here|the date of this))|{UNIT}'? time",
     rf"(?:rest|remainder|balance|end|close) of (?:this|the current) {SOME}{UNIT}|later this {UNIT}",
     r"(?:in|into) (?:the )?(?:near |foreseeable )?future|going forward|look\w* ahead|from now on",
+    r"down the (?:road|line|track)|in due course|look forward to|one day|before long",
     r"(?:yet|still) to (?:come|begin|start|end|close|finish|run|happen|arrive)|lies? ahead",
     r"(?:not|n't) yet (?:\w+ )?(?:begun|started|ended|closed|finished|over|arrived|happened)",
     rf"(?:another|a further) {SOME}{UNIT}|\w+ more {UNIT}",
@@ -46,7 +47,8 @@ NONE_NAMED = any_of(
 )
 OUTLOOK = any_of(
     r"(?<!you )(?<!who )(?:will|shall|(?<!you')ll)"
-    r"(?! (?:always|see|find|notice|know|recall|show|tell|have (?:seen|noticed)))",
+    r"(?! (?:always|see|find|notice|know|recall|show|tell|have (?:seen|noticed)"
+    r"|(?:just |\w+ly )?(?:say|state|admit|repeat|mention|put it|be (?:frank|blunt|honest))))",
     r"(?:expect|anticipate|aim|intend|hope|foresee|predict|forecast)s?|targets|projects",
     r"should(?! (?:note|read|be aware))",
     r"(?:we|to) (?:target|project|plan)|(?:target|goal|objective|outlook|ambition) (?:is|of)",
@@ -57,7 +59,7 @@ OUTLOOK = any_of(
 LENGTH = any_of(
     rf"(?:over|in|during|for|across|through) (?:the|this|that|its) {SOME}{UNIT}|this {UNIT}",
     r"(?:over|for|in|through|across) (?!an? )[\w-]+ (?:\w+ )?(?:years|months|decades)(?! out)",
-    r"[\w]+-year (?:\w+ )?(?:history|record)|since",
+    r"(?:\w+-year|whole|entire) (?:\w+ )?(?:history|record)|since",
     r"ha(?:s|ve)\b.*\b(?:years|quarters|months|periods|decades?|century)|(?:last|past) \w+ \w+",
 )
 
@@ -99,6 +101,7 @@ def _frames(words: str, dated: Sequence[date], may_be_aside: bool) -> Iterator[s
         yield ENDED
     for mention in mentions:
         frames = {FUTURE if end > day else ENDED for end in ends_of(mention) for day in dated}
-        if re.search(r"(?i)\b(?:so far|to[ -]date)\b", words) and len(mention.readings[0]) == 1:
+        is_this_year = any(mention.readings[0] == {"year": day.year} for day in dated)
+        if is_this_year and re.search(r"(?i)\b(?:so far|to[ -]date)\b", words):
             frames = {ENDED}
         yield frames.pop() if len(frames) == 1 else UNREAD

@@ -27,6 +27,14 @@ WORDS = (
 SOURCE = r"(?:source|author|speaker|attribution|byline|origin|provenance|originator|signature)s?"
 WORK = r"(?:stud(?:y|ies)|survey|research|paper|article|newsletter|bulletin|review|commentary)"
 ROLE = r"(?:chief|director|officer|head|manager|partner|founder|analyst|economist|strategist|CIO)"
+RAW = (
+    r"(?:data(?:base|set)?|files?|prices|pricing|inputs?|numbers|feeds?|spreadsheets?|statistics"
+    r"|records|tables|series|quotes|valuations|material|ingredients|levels|constituents)"
+)
+SUPPLY = (
+    r"(?:provid|suppl|furnish|sold|sell|sent|send|gave|give|deliver|licens|contribut|hand|ship|fed"
+    r"|feed|compil|collect|maintain|keep|kept|obtain|bought|purchas|sourc|drawn|taken|c[ao]me)\w*"
+)
 
 OUR_TITLE = re.compile(
     r"(?:Investment |Fund )?(?:Advis[eo]r|Manager|Firm|Company|Board|Committee|Issuer)"
@@ -39,8 +47,9 @@ OUR_PERSON = any_of(
 )
 BESIDE_THE_POINT = any_of(
     r"(?:not|n't|never|rather than|nor|instead of)(?: \w+){0,3}? OTHER",
-    r"(?:data|files?|prices|inputs?|numbers) (?:\w+ )?(?:by|from) OTHER",
-    r"OTHER (?:only |merely )?(?:(?:provid|suppli)\w+ (?:\w+ ){0,3}(?:data|prices|inputs?)"
+    rf"{RAW}(?: (?:\w+ ){{0,2}}?{SUPPLY}(?: \w+){{0,2}} (?:by|from)| from| courtesy of|:) OTHER",
+    rf"(?:us(?:es?|ed|ing)|bas\w+ on|dr[ae]w\w* on|from|with) OTHER(?:'s)? (?:\w+ )?{RAW}",
+    rf"OTHER (?:\w+ly |only |just |has |had )?(?:{SUPPLY} (?:[\w-]+ ){{0,4}}{RAW}"
     r"|(?:print|audit|typeset|distribut|host|administer)\w+)",
     r"(?:than|against|ahead of|behind|beat\w*|outperform\w*|held (?:by|with|at)) (?:the )?OTHER",
     rf"(?:not|n't|no|nor|neither|rather than)(?: \w+){{0,3}}? (?:our own|ours(?:elves)?|{US}'s)",
@@ -52,12 +61,14 @@ CREDITED = any_of(
     rf"|attribut\w+ (?:\w+ ){{0,3}}to|(?:{SAY}|provided|supplied|made) by|"
     r"says|said|writes|wrote|reports|notes|quot\w+|cit\w+)"
     r" (?:[a-z-]+ ){0,4}OTHER",
-    rf"OTHER(?:'s(?: \w+){{1,2}}|, [^,]{{1,60}},|,)? (?:\w+ly |has |have |had |also )*{SAY}",
+    rf"OTHER(?:'s(?: \w+){{1,2}}|, [^,]{{1,60}},|,| magazine| journal| newspaper)?"
+    rf" (?:\w+ly |has |have |had |also )*{SAY}",
 )
 OWNED = any_of(
     rf"(?:our|{US}'s) own|ourselves|(?:are|is) (?:ours|{US}'s)|house view|in-house",
     rf"{US} (?:\w+ly |hereby |has |have |itself |ourselves )*(?!quot|cit){SAY} that",
     rf"(?:our|{US}'s) {WORDS}|{WORDS} (?:\w+ ){{0,3}}(?:by|to|with|from|of) {US}",
+    rf"(?:calculations?|commentary|interpretation|responsibility)(?::| (?:\w+ ){{0,5}}(?:by|with)) {US}",
     r"its own (?:name|account|authority|behalf|voice)|stands? behind",
 )
 MENTIONED = any_of(

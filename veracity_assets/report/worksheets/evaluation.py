@@ -83,8 +83,10 @@ def _paired(gold: pl.DataFrame, rows: pl.DataFrame, texts: dict[str, str]) -> It
 def _is_about(gold: Json, row: Json) -> bool:
     if not gold["quote"]:
         return bool(gold["claim_code"] == row["claim_code"])
-    quote = plain(gold["quote"]).casefold()
-    own = (row[name].casefold() for name in ("words", "claim_label"))
+    quote, *own = (
+        plain(words.replace("|", " ")).casefold()
+        for words in (gold["quote"], row["words"], row["claim_label"])
+    )
     return any(2 * len(x) > len(quote) and fuzz.partial_ratio(quote, x) >= SAME_WORDS for x in own)
 
 
