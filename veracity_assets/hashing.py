@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -16,6 +17,13 @@ def text_digest(text: str) -> str:
 
 def shard_of(name: str, shards: int) -> int:
     return int(text_digest(name)[:8], 16) % shards
+
+
+def sampled(names: Iterable[str], size: int | None) -> set[str]:
+    """Those with the lowest hashes, so a larger sample holds a smaller. All, without a size."""
+    return set(
+        sorted(set(names), key=lambda name: text_digest(f"sample {name}"))[:size] if size else names
+    )
 
 
 def file_digest(path: Path) -> str:

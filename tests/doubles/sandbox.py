@@ -15,7 +15,9 @@ from veracity_assets.cli import main
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.planner import make_plan
-from veracity_assets.project.project import SHIPPED, Project
+from veracity_assets.models.locking import write_lock
+from veracity_assets.project.project import Project
+from veracity_assets.project.shipped import SHIPPED
 
 DOCUMENTS = {
     "otters-a": "A census covered every creek. Otters eat urchins. Most do so at dawn.",
@@ -118,6 +120,7 @@ class Sandbox:
         builder = Builder(Bench.of(project))
         plan = make_plan(builder.bench, project.select(None))
         with builder.writing():
+            write_lock(project, project.select(None))
             for task in plan.stale:
                 builder.build(task)
         return builder

@@ -21,7 +21,7 @@ class StandIn:
         self.fails = lambda task, texts: False
 
     def install(self, set_attribute=setattr):
-        set_attribute(hub, "locate", lambda name, root: (Path("stand-in"), "stand-in"))
+        set_attribute(hub, "locate", lambda *_: (Path("stand-in"), "stand-in"))
         set_attribute(LocalModel, "answer", lambda model, requests: self.answer(model, requests))
 
     def answer(self, model, requests):

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from tests.doubles.generated import FACTS, INVENTED, SOURCE, Generated
 from veracity_assets.graph.publishing import queryable
-from veracity_assets.ground.review_log import append
 from veracity_assets.project.project import Project
 from veracity_assets.report.grounding.review import decide
 from veracity_assets.report.published import Published
+from veracity_assets.store.logs import append
 
 ROUNDED = {"text": "The hall seats about 400.", "source": "The hall seats 412.", "theme": "halls"}
 

@@ -17,9 +17,9 @@ from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.messages import tagged
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.remote.failures import Failure
-from veracity_assets.project.project import SHIPPED
 from veracity_assets.project.prompts import DirectionHeader, read_prompt
 from veracity_assets.project.services import ChatJudgeSettings
+from veracity_assets.project.shipped import SHIPPED
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.verify.claims.extraction import Extraction
 from veracity_assets.verify.gathering.direction import Direction

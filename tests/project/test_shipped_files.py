@@ -8,8 +8,8 @@ from veracity_assets.cli.app import COMMANDS
 from veracity_assets.project import settings
 from veracity_assets.project.dials import Dials
 from veracity_assets.project.ladder import Ladder, SourcesFile
-from veracity_assets.project.project import SHIPPED
 from veracity_assets.project.rubric import RubricFile
+from veracity_assets.project.shipped import SHIPPED
 from veracity_assets.project.validation import Strict, read_toml
 
 ROOT = Path(__file__).parents[2]

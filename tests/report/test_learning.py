@@ -104,7 +104,9 @@ def tiny(tmp_path, models, monkeypatch):
 
     found = hub.locate
     monkeypatch.setattr(
-        hub, "locate", lambda name, root: (locate if (root / name).is_dir() else found)(name, root)
+        hub,
+        "locate",
+        lambda name, root, _: (locate if (root / name).is_dir() else found)(name, root),
     )
     monkeypatch.setattr(
         LocalModel,
@@ -159,6 +161,21 @@ def test_labelled_sentences_teach_a_picker_that_the_new_judge_uses(tmp_path, tin
     project.build()
     [(picker,)] = project.sql("SELECT value FROM stages.judges WHERE setting LIKE '%picker.name'")
     assert picker == "picker"
+
+
+def test_train_learns_from_corrections_alone(built, tiny):
+    built.settings["judges"] = {"tiny": {"model": str(tiny)}}
+    built.save().json(
+        "review", "main", "moss", "--item", "moss-a", "--direction", "against", "--reason", "So."
+    )
+    report = built.json(
+        "train", "main", "--judge", "tiny", "--epochs", "40", "--learning-rate", "0.003"
+    )
+    assert (report["pairs"], report["corrections"], report["after"]["accuracy"]) == (1, 1, None)
+    built.settings["judges"] = {"local": {"model": "models/main"}}
+    built.save().build()
+    own = "claim_id = 'moss' AND item_id = 'notes/moss-a'"
+    assert built.sql(f"SELECT direction FROM judgments WHERE {own}") == [(-1,)]
 
 
 def test_train_without_labelled_evidence_says_what_it_needs(built):

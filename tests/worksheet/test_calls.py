@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from veracity_assets.project.checklist import Checklist
-from veracity_assets.project.project import SHIPPED
+from veracity_assets.project.shipped import SHIPPED
 from veracity_assets.project.validation import read_toml
 from veracity_assets.worksheet.facts import ELSEWHERE, FACTS, HERE, NOWHERE
 from veracity_assets.worksheet.scoring import author_flag, with_calls

@@ -11,11 +11,13 @@ from veracity_assets.cli import (
     claims,
     comparing,
     evaluating,
+    exporting,
     grounding,
     learning,
     projects,
     querying,
     reviewing,
+    upkeep,
     worksheets,
 )
 from veracity_assets.cli.options import ProjectFolder
@@ -31,7 +33,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "review": reviewing.review,
     "served": grounding.served,
     "worksheet": worksheets.worksheet,
-    "export": worksheets.export,
+    "export": exporting.export,
     "sql": querying.sql,
     "eval": evaluating.evaluate,
     "tune": learning.tune,
@@ -39,8 +41,11 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "rescore": comparing.rescore,
     "diff": comparing.diff,
     "reproduce": comparing.reproduce,
+    "tag": comparing.tag,
     "doctor": projects.doctor,
-    "gc": projects.gc,
+    "lock": upkeep.lock,
+    "purge": upkeep.purge,
+    "gc": upkeep.gc,
     "ui": projects.ui,
 }
 

@@ -1,7 +1,7 @@
 """`plan` and `run`."""
 
 from collections import Counter
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -23,16 +23,26 @@ from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project
 from veracity_assets.report.published import Published
 from veracity_assets.report.summary import rejected_inputs
+from veracity_assets.store.warehouse import Warehouse
 
 REJECTED_SHOWN = 10
 
 
+Refresh = Annotated[
+    bool, typer.Option("--refresh", help="Search again for claims that would keep their pools.")
+]
+
+
 def plan(
-    datasets: DatasetNames = None, project: ProjectFolder = None, as_json: AsJson = False
+    datasets: DatasetNames = None,
+    refresh: Refresh = False,
+    upgrade: Annotated[bool, typer.Option("--upgrade", help="As after `lock --upgrade`.")] = False,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show what is stale, why, and what it will cost. Changes nothing."""
-    loaded = Project.load(project)
-    made = make_plan(Bench.of(loaded), loaded.select(datasets))
+    loaded = Project.load(project, upgraded=upgrade)
+    made = make_plan(Bench.of(loaded), _select(loaded, datasets, refresh))
     stale = [(*task.place, reason) for task, reason in made.stale.items()]
     columns = ("asset", "partition", "reason")
     certain, most = len(made.calls.certain), made.calls.most
@@ -63,13 +73,20 @@ def run(
     datasets: DatasetNames = None,
     max_calls: MaxCalls = None,
     max_cost: MaxCost = None,
+    refresh: Refresh = False,
+    cache_only: Annotated[
+        bool, typer.Option("--cache-only", help="Call nothing. It needs no key, server or model.")
+    ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Build what is stale, through Dagster."""
     loaded = Project.load(project)
-    names = loaded.select(datasets)
-    builder = running.run(Bench.of(loaded, Limits(max_calls, max_cost)), names)
+    names = _select(loaded, datasets, refresh)
+    if (warehouse := Warehouse.of(loaded)).records != loaded.records:
+        warehouse.move_records(loaded.records)
+        note(f"The answers and snapshots were moved to {loaded.records}.")
+    builder = running.run(Bench.of(loaded, Limits(max_calls, max_cost, cache_only)), names)
     published = Published(builder.bench.warehouse)
     collections = {one for name in names for one in loaded.dataset(name).collections}
     report: dict[str, Any] = {
@@ -98,6 +115,12 @@ def run(
     )
     if incomplete or builder.tally.unanswered:
         raise typer.Exit(WORK_MISSING)
+
+
+def _select(project: Project, datasets: list[str] | None, refresh: bool) -> list[str]:
+    names = project.select(datasets)
+    project.refreshing = [x for x in names if refresh and project.dataset(x).refresh != "all"]
+    return names
 
 
 def note_unanswered(unanswered: Counter[str]) -> None:

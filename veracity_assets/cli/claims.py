@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from veracity_assets.cli import reviewing, worksheets
+from veracity_assets.cli import units, worksheets
 from veracity_assets.cli.building import note_rejected, note_unanswered
 from veracity_assets.cli.explanation import print_explanation, print_overview
 from veracity_assets.cli.options import (
@@ -26,6 +26,7 @@ from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.project.settings import Collection
 from veracity_assets.project.validation import validate
 from veracity_assets.report import explanation
+from veracity_assets.report.published import Published
 
 Everything = Annotated[bool, typer.Option("--all", help="Also show the items that were off topic.")]
 ClaimId = Annotated[str, typer.Argument(metavar="ID", help="The claim's id.")]
@@ -95,10 +96,15 @@ def explain(
         worksheets.worksheet(dataset, claim_id, project, as_json)
         return
     if job == "ground":
-        reviewing.show(results_of(project, dataset, "ground"), dataset, claim_id, as_json)
+        units.show(results_of(project, dataset, "ground"), dataset, claim_id, as_json)
         return
-    snapshot = results_of(project, dataset).latest(dataset)
-    explained = explanation.explain_published(snapshot, dataset, claim_id)
+    show(results_of(project, dataset), dataset, claim_id, as_json, everything)
+
+
+def show(
+    published: Published, dataset: str, claim_id: str, as_json: bool, everything: bool = False
+) -> None:
+    explained = explanation.explain_published(published.latest(dataset), dataset, claim_id)
     if as_json:
         print_json(explained)
     else:

@@ -1,13 +1,20 @@
-"""`rescore`, `diff` and `reproduce`."""
+"""`rescore`, `diff`, `reproduce` and `tag`."""
 
 import tomllib
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from veracity_assets.cli.jobs import REPORTS, Reports
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
+from veracity_assets.cli.options import (
+    AsJson,
+    DatasetName,
+    ProjectFolder,
+    Reference,
+    job_of,
+    results_of,
+    snapshot_of,
+)
 from veracity_assets.cli.output import (
     MISMATCH,
     SHOWN,
@@ -19,17 +26,13 @@ from veracity_assets.cli.output import (
     say_rest,
 )
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph.publishing import queryable
-from veracity_assets.project.project import Project, nearest_root
+from veracity_assets.project.project import Project
 from veracity_assets.report.causes import Change
-from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
+from veracity_assets.store.tags import add_tag, find_snapshot, tags
+from veracity_assets.store.warehouse import Warehouse
 
 SCORES = {"macro_f1": "macro-F1", "balanced_accuracy": "Balanced accuracy"}
-Reference = Annotated[
-    str,
-    typer.Argument(help="A snapshot: its folder, its id, DATASET for the latest, or DATASET~1."),
-]
 
 
 def rescore(
@@ -64,7 +67,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show the verdicts that moved between two snapshots, and what moved them."""
-    old, new = _snapshot(before, project), _snapshot(after, project)
+    old, new = snapshot_of(before, project), snapshot_of(after, project)
     reports = _reports(SnapshotFolder(old))
     noun, report = reports.compared, reports.difference(reports.open(old), reports.open(new))
     if as_json:
@@ -85,7 +88,7 @@ def diff(
 
 def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Recompute every number in a snapshot from its folder alone. Exit 1 on a mismatch."""
-    opened = SnapshotFolder(_snapshot(snapshot, project))
+    opened = SnapshotFolder(snapshot_of(snapshot, project))
     reports = _reports(opened)
     noun, mismatches = reports.entry, reports.reproduce(reports.open(opened.folder))
     if as_json:
@@ -102,18 +105,30 @@ def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJso
         raise typer.Exit(MISMATCH)
 
 
+def tag(
+    snapshot: Reference,
+    name: Annotated[str, typer.Argument(help="It then works wherever a snapshot's id does.")],
+    move: Annotated[bool, typer.Option("--move", help="Take it from another snapshot.")] = False,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Name a snapshot, such as a dataset's latest."""
+    loaded, wanted = Project.load(project), SnapshotFolder(snapshot_of(snapshot, project)).id
+    if not find_snapshot(warehouse := Warehouse.of(loaded), wanted):
+        raise VeracityError(f"{snapshot} is not one of this project's snapshots.")
+    if (taken := tags(warehouse).get(name, wanted)) != wanted and not move:
+        raise VeracityError(f"'{name}' is the tag of {taken}. Choose another, or add --move.")
+    add_tag(warehouse, name, wanted, loaded.settings.datasets)
+    if as_json:
+        print_json({"tag": name, "snapshot_id": wanted})
+    else:
+        say(f"Snapshot {wanted} is now also '{name}'.")
+
+
 def _reports(snapshot: SnapshotFolder) -> Reports:
     if snapshot.job not in REPORTS:
         raise VeracityError(f"{snapshot.folder / MANIFEST}: there is no job '{snapshot.job}'.")
     return REPORTS[snapshot.job]
-
-
-def _snapshot(reference: str, project: Path | None) -> Path:
-    """A folder needs no project."""
-    folder = Path(reference).expanduser()
-    if (folder / MANIFEST).exists() or folder.name != reference or not (project or nearest_root()):
-        return folder
-    return Published(queryable(Project.load(project))).snapshot(reference)
 
 
 def _dial(setting: str) -> tuple[str, object]:

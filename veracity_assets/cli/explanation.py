@@ -9,17 +9,24 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
+from veracity_assets.cli.corrections import SIDES, correction_lines, in_words
 from veracity_assets.cli.output import DOT, counted, print_table, printable, stdout, verdict_text
 from veracity_assets.cli.trust import standing, trust_lines
-from veracity_assets.verify.snapshots.records import Json
+from veracity_assets.store.snapshots import Json
 
 WIDTH = 100
 QUOTE_CHARS = 420
+UNCOUNTED = {
+    "failed": "the call failed",
+    "retracted": "retracted: counts for nothing",
+    "excluded": "excluded by an editor: counts for nothing",
+}
 
 
 def print_explanation(claim: Json, everything: bool) -> None:
     parts: list[RenderableType] = [_text(claim["claim"], "bold"), *_headline(claim)]
     parts += ["", *trust_lines(claim)] if "action" in claim else []
+    parts += ["", *correction_lines(claim)] if claim["corrections"] else []
     has_branches = "op" in claim["tree"]
     if has_branches:
         parts += ["", _tree(claim["tree"], {leaf["leaf_id"]: leaf for leaf in claim["leaves"]})]
@@ -141,15 +148,14 @@ def _push(judgment: Json) -> Text:
 
 def _numbers(judgment: Json) -> str:
     if judgment["push"] is None:
-        return (
-            "the call failed" if judgment["status"] == "failed" else "retracted: counts for nothing"
-        )
-    side = {1: "for", -1: "against", 0: "on no side"}[judgment["direction"]]
+        return UNCOUNTED[judgment["status"]]
+    side = SIDES[judgment["direction"]]
     numbers = ["quality", "directness", *(["strength"] if judgment["direction"] else [])]
     parts = ["off topic" if judgment["status"] == "skipped" else side]
     parts += [f"{name} {judgment[name]:.2f}" for name in numbers]
     parts += [judgment["basis"]] if judgment["basis"] != "unknown" else []
     parts += [f"discounted to mass {judgment['item_mass']:.2f}"] if judgment["cluster_rank"] else []
+    parts += [f"corrected from: {in_words(judgment['computed'])}"] if judgment["computed"] else []
     return DOT.join(parts)
 
 

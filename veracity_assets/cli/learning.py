@@ -126,7 +126,7 @@ def train(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fine-tune the built-in judge on a dataset's labelled evidence."""
+    """Fine-tune the built-in judge on a dataset's labelled evidence and corrections."""
     published, loaded = results_of(project, dataset), Project.load(project)
     folder = out.expanduser().absolute() if out else loaded.root / "models" / dataset
     stated = {"epochs": epochs, "layers": layers, "learning_rate": learning_rate}
@@ -139,8 +139,12 @@ def train(
     if as_json:
         print_json(report)
         return
-    say(f"Trained on {report['pairs']:,} pairs. On {report['held_out_pairs']:,} held out:\n")
-    print_gain(report["before"], report["after"], "after")
+    say(f"Trained on {counted(report['pairs'], 'pair')}, {report['corrections']:,} by editors.")
+    if report["held_out_pairs"]:
+        say(f"On {report['held_out_pairs']:,} held out:\n")
+        print_gain(report["before"], report["after"], "after")
+    else:
+        note("No labelled evidence was held out, so the new judge was not measured.")
     path = folder.relative_to(loaded.root) if folder.is_relative_to(loaded.root) else folder
     say('\nTo use it, add this to veracity.toml, and give a dataset judges = ["trained"]:\n')
     say(f"  [judges.trained]\n  model = {json.dumps(path.as_posix())}\n")

@@ -1,19 +1,23 @@
 """Arguments that several commands take, and the project and results that they lead to."""
 
 import math
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from veracity_assets.cli.output import note
-from veracity_assets.errors import VeracityError
+from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.planner import first_stale
 from veracity_assets.graph.publishing import queryable
-from veracity_assets.project.project import Project
+from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.project.settings import Job
 from veracity_assets.report.published import Published
+from veracity_assets.store.snapshots import MANIFEST
+from veracity_assets.store.tags import find_snapshot, tags
+from veracity_assets.store.warehouse import Warehouse
 
 
 def _a_number(value: float | None) -> float | None:
@@ -40,8 +44,33 @@ Judges = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="One of the project's judges; repeat it for a panel."),
 ]
+Reviewer = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", envvar="VERACITY_REVIEWER", help="By default, your login name."),
+]
+Reference = Annotated[
+    str,
+    typer.Argument(help="A snapshot: its folder, id or tag, DATASET for the latest, or DATASET~1."),
+]
 DatasetName = Annotated[str, typer.Argument(help="A dataset in veracity.toml.")]
 DatasetNames = Annotated[list[str] | None, typer.Argument(help="By default, every dataset.")]
+
+
+def snapshot_of(reference: str, folder: Path | None) -> Path:
+    """A snapshot's folder needs no project."""
+    given = Path(reference).expanduser()
+    if (given / MANIFEST).exists() or given.name != reference or not (folder or nearest_root()):
+        return given
+    project = Project.load(folder)
+    named = re.fullmatch(r"(.*?)(?:~(\d{1,9}))?", reference, re.S)
+    if named and named[1] in project.settings.datasets:
+        return Published(queryable(project)).folder(named[1], int(named[2] or 0))
+    if found := find_snapshot(warehouse := Warehouse.of(project), reference):
+        return found
+    raise VeracityError(
+        f"'{reference}' is not a folder, a dataset, a tag, or the start of just one snapshot's id. "
+        + suggest(reference, [*project.settings.datasets, *tags(warehouse)])
+    )
 
 
 def job_of(folder: Path | None, dataset: str) -> Job:

@@ -1,7 +1,6 @@
-"""`init`, `doctor`, `ui` and `gc`."""
+"""`init`, `doctor` and `ui`."""
 
 import shlex
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +8,7 @@ import typer
 from rich.text import Text
 
 from veracity_assets.cli.options import AsJson, ProjectFolder
-from veracity_assets.cli.output import MISMATCH, counted, print_json, printable, say, stdout
-from veracity_assets.graph.bench import Bench
-from veracity_assets.graph.garbage import collect_garbage
+from veracity_assets.cli.output import MISMATCH, print_json, printable, say, stdout
 from veracity_assets.project.project import Project
 from veracity_assets.project.scaffold import create_project
 
@@ -57,21 +54,3 @@ def ui(
     from veracity_assets.graph.orchestration.ui import serve
 
     serve(Project.load(project), port)
-
-
-def gc(
-    grace_minutes: Annotated[
-        int, typer.Option(min=0, max=10**7, help="Spare files replaced more recently than this.")
-    ] = 60,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
-    project: ProjectFolder = None,
-    as_json: AsJson = False,
-) -> None:
-    """Delete table files that are no longer in use. Snapshots and paid answers stay."""
-    bench = Bench.of(Project.load(project))
-    sizes = collect_garbage(bench, timedelta(minutes=grace_minutes), dry_run=dry_run)
-    if as_json:
-        print_json({"files": list(sizes), "bytes": sum(sizes.values()), "dry_run": dry_run})
-    else:
-        did = "Would delete" if dry_run else "Deleted"
-        say(f"{did} {counted(len(sizes), 'file')}, {sum(sizes.values()) / 1e6:,.1f} MB.")

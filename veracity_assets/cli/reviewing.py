@@ -1,95 +1,163 @@
-"""`review`."""
+"""`review`: decisions on a `ground` dataset's units, and corrections of a `verify` one's claims."""
 
 import getpass
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
 
 import typer
 
+from veracity_assets.cli import claims, corrections, units
 from veracity_assets.cli.building import note_unanswered
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, results_of
-from veracity_assets.cli.output import SHOWN, WORK_MISSING, counted, note, print_json, say, say_rest
-from veracity_assets.cli.units import print_unit
+from veracity_assets.cli.options import (
+    AsJson,
+    DatasetName,
+    ProjectFolder,
+    Reviewer,
+    job_of,
+    results_of,
+)
+from veracity_assets.cli.output import WORK_MISSING, note, print_json
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph import reviewing
 from veracity_assets.project.project import Project
+from veracity_assets.report import correcting
 from veracity_assets.report.grounding import review as reviews
 from veracity_assets.report.published import Published
+from veracity_assets.store.logs import Line, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
+from veracity_assets.verify.corrections.log import NUMBERS, Correction
+
+DIRECTIONS = {"for": 1, "against": -1, "neither": 0}
+OF_A_JUDGMENT = {"item", "leaf", "judge", *NUMBERS}
+FIELDS = {"exclude": "item_id", "item": "item_id", "leaf": "leaf_id"}
+
+
+def _text(metavar: str, about: str) -> Any:
+    return typer.Option(metavar=metavar, help=about)
+
+
+Number = Annotated[float | None, typer.Option(min=0, max=1, metavar="X", help="Of that --item.")]
 
 
 def review(
     dataset: DatasetName,
-    unit: Annotated[str | None, typer.Argument(help="A unit's id. Without one, the queue.")] = None,
-    approve: Annotated[str | None, typer.Option(metavar="REASON", help="Let it pass.")] = None,
-    reject: Annotated[str | None, typer.Option(metavar="REASON", help="Make it fail.")] = None,
+    subject: Annotated[
+        str | None,
+        typer.Argument(metavar="[ID]", help="A unit's or a claim's. Without, the queue."),
+    ] = None,
+    approve: Annotated[str | None, _text("REASON", "Let a unit pass.")] = None,
+    reject: Annotated[str | None, _text("REASON", "Make a unit fail.")] = None,
     evidence: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="QUOTE", help="Score it on these words of its source; may be repeated."
-        ),
+        _text("QUOTE", "Score a unit on these words of its source; may be repeated."),
     ] = None,
-    theme: Annotated[str | None, typer.Option(help="Correct its theme.")] = None,
-    reviewer: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", envvar="VERACITY_REVIEWER", help="By default, your login name."
-        ),
-    ] = None,
+    theme: Annotated[str | None, _text("TEXT", "Correct a unit's theme.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="List the failed units too.")] = False,
+    verdict: Annotated[str | None, _text("WORD", "Set a claim's verdict.")] = None,
+    exclude: Annotated[
+        str | None, _text("ITEM_ID", "Leave this out of a claim's evidence.")
+    ] = None,
+    item: Annotated[str | None, _text("ITEM_ID", "Change the judgment of this item.")] = None,
+    direction: Annotated[
+        Literal["for", "against", "neither"] | None, typer.Option(help="Of that --item.")
+    ] = None,
+    strength: Number = None,
+    directness: Number = None,
+    quality: Number = None,
+    leaf: Annotated[str | None, _text("LEAF_ID", "Where that --item is under several.")] = None,
+    judge: Annotated[str | None, _text("NAME", "Whose judgment. By default, everyone's.")] = None,
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Take back a claim's corrections, or an --item's.")
+    ] = False,
+    reason: Annotated[str | None, _text("TEXT", "Why. Every correction takes one.")] = None,
+    reviewer: Reviewer = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the units that wait for a person, or record a decision on one and apply it."""
-    if approve is not None and reject is not None:
-        raise VeracityError("Give --approve or --reject, not both.")
-    actions = {
-        "evidence": evidence and {},
-        "theme": None if theme is None else {"theme": theme},
-        "approve": None if approve is None else {"reason": approve},
-        "reject": None if reject is None else {"reason": reject},
-    }
-    stated = {action: own for action, own in actions.items() if isinstance(own, dict)}
-    published = results_of(project, dataset, "ground")
-    if not unit:
+    """List what waits for a person, or record a decision and apply it."""
+    of_units = _given(approve=approve, reject=reject, evidence=evidence or None, theme=theme)
+    of_claims = _given(
+        verdict=verdict, exclude=exclude, item=item, undo=undo or None, reason=reason
+    )
+    of_claims |= _given(direction=direction, strength=strength, directness=directness)
+    of_claims |= _given(quality=quality, leaf=leaf, judge=judge)
+    is_ground = job_of(project, dataset) == "ground"
+    published = results_of(project, dataset, "ground" if is_ground else "verify")
+    stated, foreign = (of_units, of_claims) if is_ground else (of_claims, of_units)
+    noun = "unit" if is_ground else "claim"
+    if foreign:
+        raise VeracityError(f"--{min(foreign)} is not for the {noun}s that '{dataset}' has.")
+    loaded = Project.load(project)
+    if not subject:
         if stated:
             raise VeracityError(
-                f"Name the unit: veracity review {dataset} UNIT --{min(stated)} ..."
+                f"Name the {noun}: veracity review {dataset} ID --{min(stated)} ..."
             )
-        waiting = reviews.queue(published, dataset, ["review", "fail"] if failed else ["review"])
-        (print_json if as_json else _print_queue)(waiting)
-        return
-    if not stated:
-        show(published, dataset, unit, as_json)
+        if is_ground:
+            waiting = reviews.queue(
+                published, dataset, ["review", "fail"] if failed else ["review"]
+            )
+        else:
+            waiting = correcting.queue(
+                published, dataset, read_log(loaded.review_log(dataset), Correction)
+            )
+        (print_json if as_json else (units if is_ground else corrections).print_queue)(waiting)
         return
 
-    who = {"reviewer": reviewer or getpass.getuser()}
-    decisions = [
-        reviews.decide(published, dataset, unit, own | who | {"action": action}, evidence or ())
-        for action, own in stated.items()
+    builder = None
+    if stated:
+        who = {"reviewer": reviewer or getpass.getuser()}
+        lines = (_decisions if is_ground else _corrections)(
+            loaded, published, dataset, subject, stated, who
+        )
+        if not (builder := reviewing.record(loaded, dataset, lines)):
+            note(f"Recorded, but not yet in effect: `veracity run {dataset}` applies it.")
+            raise typer.Exit(WORK_MISSING)
+        published = Published(builder.bench.warehouse)
+    if is_ground:
+        units.show(published, dataset, subject, as_json)
+    elif not undo or subject in published.latest(dataset).index:
+        claims.show(published, dataset, subject, as_json)
+    if builder and builder.tally.unanswered:
+        note_unanswered(builder.tally.unanswered)
+        raise typer.Exit(WORK_MISSING)
+
+
+def _given(**options: object) -> Json:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _decisions(
+    project: Project, published: Published, dataset: str, unit: str, stated: Json, who: Json
+) -> Sequence[Line]:
+    if {"approve", "reject"} <= stated.keys():
+        raise VeracityError("Give --approve or --reject, not both.")
+    fields = {"evidence": {}, "theme": {"theme": stated.get("theme")}}
+    fields |= {ruling: {"reason": stated.get(ruling)} for ruling in ("approve", "reject")}
+    quotations = stated.get("evidence", ())
+    return [
+        reviews.decide(published, dataset, unit, own | who | {"action": action}, quotations)
+        for action, own in fields.items()
+        if action in stated
     ]
-    if not (builder := reviewing.record(Project.load(project), dataset, decisions)):
-        note(f"Recorded, but not yet in effect: `veracity run {dataset}` applies it.")
-        raise typer.Exit(WORK_MISSING)
-    show(Published(builder.bench.warehouse), dataset, unit, as_json)
-    note_unanswered(builder.tally.unanswered)
-    if builder.tally.unanswered:
-        raise typer.Exit(WORK_MISSING)
 
 
-def show(published: Published, dataset: str, wanted: str, as_json: bool) -> None:
-    units = reviews.explain(published, dataset, wanted)
-    if as_json:
-        print_json({"dataset": dataset, "text_id": units[0]["text_id"], "units": units})
-        return
-    for unit in units:
-        print_unit(unit, in_full=True)
-
-
-def _print_queue(units: list[Json]) -> None:
-    for unit in units[:SHOWN]:
-        print_unit(unit)
-    say_rest(units)
-    if units:
-        say(f"{counted(len(units), 'unit')} waiting. Add its id, and --approve or --reject REASON.")
-    else:
-        say("Nothing waits for review.")
+def _corrections(
+    project: Project, published: Published, dataset: str, claim_id: str, stated: Json, who: Json
+) -> Sequence[Line]:
+    action = next((name for name in ("undo", "verdict", "exclude") if name in stated), "judgment")
+    allowed = {"reason", action} | {"undo": {"item"}, "judgment": OF_A_JUDGMENT}.get(action, set())
+    if stray := stated.keys() - allowed:
+        raise VeracityError(
+            f"--{min(stray)} does not go with --{action}. Make one correction at a time."
+        )
+    if action == "judgment" and not ("item" in stated and stated.keys() & set(NUMBERS)):
+        raise VeracityError(
+            f"Give --verdict, --exclude, --undo, or --item with --{' or --'.join(NUMBERS)}."
+        )
+    if "reason" not in stated:
+        raise VeracityError("A correction needs its --reason.")
+    fields = {FIELDS.get(name, name): value for name, value in stated.items() if name != "undo"}
+    fields |= who | {"action": action, "direction": DIRECTIONS.get(stated.get("direction", ""))}
+    log = reviews_of(project, dataset, Correction)
+    return [correcting.propose(published, dataset, claim_id, fields, log)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from veracity_assets.cli.output import DOT, printable
-from veracity_assets.verify.snapshots.records import Json
+from veracity_assets.store.snapshots import Json
 
 ACTION_COLOURS = {"safe_to_send": "bold green", "needs_review": "bold yellow"}
 ITEMS_NAMED = 5
@@ -26,7 +26,7 @@ BOUND_BY = {
 
 def standing(claim: Json) -> Text:
     """The rating, confidence and action. A confidence is never shown without its action."""
-    marks = {"the advisor's": claim["rated_by"] == "advisor"}
+    marks = {f"the {who}'s": claim["rated_by"] == who for who in ("advisor", "editor")}
     marks |= {name: claim[name] for name in ("verified", "provisional")}
     said = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
     parts = [Text(f"rated {_words(claim['rating'])}{said}", "bold")] if claim["rating"] else []

@@ -10,6 +10,7 @@ from veracity_assets.cli.output import (
     SHOWN,
     counted,
     figure,
+    print_json,
     print_table,
     printable,
     say,
@@ -18,7 +19,10 @@ from veracity_assets.cli.output import (
     verdict_text,
 )
 from veracity_assets.ground.scoring import REASONS
+from veracity_assets.report.grounding import review as reviews
 from veracity_assets.report.grounding.evaluation import FIGURES
+from veracity_assets.report.published import Published
+from veracity_assets.store.snapshots import Json
 
 BRIEF_PASSAGES = 2
 
@@ -93,3 +97,22 @@ def print_moves(report: Row) -> None:
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def show(published: Published, dataset: str, wanted: str, as_json: bool) -> None:
+    units = reviews.explain(published, dataset, wanted)
+    if as_json:
+        print_json({"dataset": dataset, "text_id": units[0]["text_id"], "units": units})
+        return
+    for unit in units:
+        print_unit(unit, in_full=True)
+
+
+def print_queue(units: list[Json]) -> None:
+    for unit in units[:SHOWN]:
+        print_unit(unit)
+    say_rest(units)
+    if units:
+        say(f"{counted(len(units), 'unit')} waiting. Add its id, and --approve or --reject REASON.")
+    else:
+        say("Nothing waits for review.")

@@ -14,6 +14,7 @@ from veracity_assets.cli.output import (
     stdout,
     verdict_text,
 )
+from veracity_assets.verify.corrections.standing import LAPSED
 
 CAUSES_SHOWN = 4
 
@@ -26,6 +27,11 @@ def print_summary(name: str, summary: dict[str, Any]) -> None:
     for key, title in titles.items():
         if counts := [f"{n:,} {name.replace('_', ' ')}" for name, n in summary[key].items()]:
             say(f"{title}: {', '.join(counts)}.")
+    if counts := [f"{n:,} {x.replace('_', ' ')}" for x, n in summary["corrections"].items()]:
+        say(
+            f"Corrections: {', '.join(counts)}.",
+            "yellow" if LAPSED in summary["corrections"] else None,
+        )
     if summary["escalated"]:
         say(f"Run again at full depth: {counted(summary['escalated'], 'flagged claim')}.")
     if summary["advised"]:
@@ -45,12 +51,16 @@ def print_moves(report: dict[str, Any]) -> None:
         old, new = (
             verdict_text(claim[f"verdict_{t}"], claim[f"p_{t}"]) for t in ("before", "after")
         )
-        stdout.print(Text.assemble("  ", old, "  \u2192  ", new))
+        got = [f"  got {x}" for x in ("right", "wrong") if claim["claim_id"] in report[f"got_{x}"]]
+        stdout.print(Text.assemble("  ", old, "  \u2192  ", new, *got))
         for cause in claim.get("causes", [])[:CAUSES_SHOWN]:
             stdout.print(f"  {printable(cause)}", style="dim")
     say_rest(flips)
     others = len(report["moved"]) - len(flips)
     compared = counted(report["claims"], "claim")
     say(f"\nOf {compared}, {len(flips):,} changed verdict and {others:,} moved within theirs.")
+    if report["labelled"]:
+        right, wrong = len(report["got_right"]), len(report["got_wrong"])
+        say(f"Of {report['labelled']:,} with a label, {right:,} got right and {wrong:,} got wrong.")
     if changed := [f"{name} for {count:,}" for name, count in report["changed"].items() if count]:
         say(f"Also changed: {', '.join(changed)}.")

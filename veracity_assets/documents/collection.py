@@ -16,10 +16,13 @@ class CollectionFiles:
     settings: Collection
     location: Path
     never_send: tuple[str, ...]
+    purged: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, project: Project, settings: Collection) -> "CollectionFiles":
-        return cls(settings, project.path(settings.path), project.never_send)
+    def of(
+        cls, project: Project, settings: Collection, purged: tuple[str, ...] = ()
+    ) -> "CollectionFiles":
+        return cls(settings, project.path(settings.path), project.never_send, purged)
 
     @cached_property
     def paths(self) -> dict[str, Path]:

@@ -33,6 +33,8 @@ def read_corpus(
     rejected: dict[str, str] = {}
 
     def add(place: str, row: dict[str, Any]) -> None:
+        if row["doc_id"] in files.purged:
+            return
         first_place, first = documents.setdefault(row["doc_id"], (place, row))
         if first != row:
             raise VeracityError(
@@ -60,6 +62,7 @@ def read_corpus(
 
     if not documents:
         causes = [f"{name}: {cause}" for name, cause in rejected.items()]
+        causes += [f"{name}: it was purged" for name in files.purged]
         why = "; ".join(causes[:3]) or (
             "no row passes `where`" if settings.where else "it is empty"
         )

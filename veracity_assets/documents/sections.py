@@ -56,6 +56,11 @@ def section_spans(text: str) -> Iterator[tuple[str | None, Span]]:
             yield heading.words, Span(body.start + span.start, body.start + span.end)
 
 
+def heading_at(text: str, offset: int) -> str | None:
+    """Of the section that this place is in."""
+    return next((one.words for one in reversed([*headings(text)]) if one.start <= offset), None)
+
+
 def _even_parts(text: str) -> Iterator[Span]:
     """As few parts as fit, of about equal length, so that none is a scrap."""
     if len(text) <= SECTION_CHARS:

@@ -9,8 +9,9 @@ import polars as pl
 
 from veracity_assets.graph.partitions import Partition, feeding
 from veracity_assets.graph.step import (
+    CACHE,
+    HISTORY,
     PREVIOUS,
-    WAREHOUSE,
     Derived,
     Facts,
     Input,
@@ -21,10 +22,12 @@ from veracity_assets.graph.step import (
 )
 from veracity_assets.graph.steps import STEPS, partitions_of, phase
 from veracity_assets.hashing import digest
+from veracity_assets.models import lineup
 from veracity_assets.models.budget import Budget, Limits
 from veracity_assets.models.calls import Calls, Tally
 from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache
+from veracity_assets.store.history import History
 from veracity_assets.store.schema import DATASET
 from veracity_assets.store.warehouse import Content, Record, Warehouse
 
@@ -73,12 +76,14 @@ class Bench:
 
     @classmethod
     def of(cls, project: Project, limits: Limits | None = None) -> "Bench":
-        warehouse = Warehouse(project.warehouse)
+        warehouse = Warehouse.of(project)
         return cls(project, warehouse, CallCache(warehouse.call_cache), limits)
 
-    def reread(self) -> None:
-        """Forget what was read from the project, as after a model has been downloaded."""
-        self._live.clear()
+    def fetch_models(self, datasets: Iterable[str]) -> None:
+        if not self.budget.limits.cache_only and lineup.download(
+            lineup.needed(self.project, datasets)
+        ):
+            self._live.clear()
 
     def record(self, task: Task) -> Record | None:
         if draft := self.drafts.get(task):
@@ -131,7 +136,9 @@ class Bench:
             return self._derived[wanted][1]
         if wanted == PREVIOUS:
             return self._previous(task)
-        return self.warehouse if wanted == WAREHOUSE else calls
+        if wanted == HISTORY:
+            return History(self.warehouse, task.partition.owner)
+        return self.cache if wanted == CACHE else calls
 
     def rows(self, task: Task, table: str) -> pl.DataFrame:
         if draft := self.drafts.get(task):
@@ -142,9 +149,9 @@ class Bench:
         return Calls(self.cache, self.budget, task.partition.owner, task.step.name, dry_run=dry_run)
 
     def _previous(self, task: Task) -> pl.DataFrame:
-        """Rows that other code made are not reused, unless they list files which still exist."""
+        """Rows that other code made are not reused."""
         step, record = task.step, self.warehouse.record(*task.place)
-        if record and (step.lost or record.fingerprint[CODE] == f"#{step.code_version}"):
+        if record and record.fingerprint[CODE] == f"#{step.code_version}":
             return self._read(*task.place, record.hashes[step.tables[0].name])
         return step.tables[0].frame()
 

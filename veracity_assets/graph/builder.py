@@ -35,6 +35,7 @@ class Builder:
         self._require_upstream(task, selected)
         if task not in self.built and why_stale(self.bench, task):
             output = self.bench.compute(task)
+            self.bench.cache.keep()
             self.bench.warehouse.write(*task.place, output.tables, output.record)
             self.built[task] = output.tally
             self.tally.add(output.tally)

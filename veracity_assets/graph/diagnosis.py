@@ -14,7 +14,7 @@ from veracity_assets.models.chat.conversation import Conversation
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.project import Project
-from veracity_assets.project.services import ChatJudgeSettings
+from veracity_assets.project.services import ChatJudgeSettings, endpoint
 from veracity_assets.project.settings import Collection
 from veracity_assets.search.reach import WebSource
 from veracity_assets.search.web.source import Fetched, finder
@@ -36,7 +36,7 @@ class Finding:
 
 def diagnose(project: Project) -> Iterator[Finding]:
     settings = project.settings
-    cache = CallCache(Warehouse(project.warehouse).call_cache)
+    cache = CallCache(Warehouse.of(project).call_cache)
     used = {name for own in settings.datasets.values() for name in (*own.judges, own.writer)}
     trials: dict[str, Callable[[], str]] = {
         f"judges.{name}": partial(_judge, project, name, cache)
@@ -66,7 +66,7 @@ def _judge(project: Project, name: str, cache: CallCache) -> str:
         who = {"prompt_version": prompt.version, "judge": name, "model": model.name}
         cache.put({}, [call | who | answer.usage])
     if answer.reply is None:
-        raise VeracityError(f"{model.name} at {model.endpoint}: {answer.error}")
+        raise VeracityError(f"{model.name} at {endpoint(settings.base_url)}: {answer.error}")
     notes = [f"{model.name} answered in {answer.latency_ms:,.0f} ms."]
     if Direction.model_validate_json(answer.reply).direction != 1:
         notes.append("It got an easy question wrong, so it may be too weak a judge.")
@@ -78,7 +78,7 @@ def _judge(project: Project, name: str, cache: CallCache) -> str:
 
 
 def _local(find: Callable[[], Any]) -> str:
-    lineup.download(lineup.lacking(model for _, model in find()))
+    lineup.download(model for _, model in find())
     models: list[LocalModel] = list(dict.fromkeys(model for _, model in find()))
     for model in models:
         if error := _once(

@@ -10,6 +10,7 @@ from veracity_assets.models.calls import Calls, Tally
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import Reply
 from veracity_assets.project.project import Project
+from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
@@ -40,13 +41,13 @@ def ask(
     name = name or (chat.judge if chat else project.dataset(dataset).judges[0])
     judge = lineup.ready(project, name)
     on_topic = {one["item_id"] for one in record.inputs["judgments"] if one["status"] == "ok"}
-    briefing = Briefing(
-        record.with_texts(x) for x in record.inputs["items"] if x["item_id"] in on_topic
-    )
-    with closing(CallCache(Warehouse(project.warehouse).call_cache)) as cache:
+    briefing = Briefing(x for x in record.rows("items") if x["item_id"] in on_topic)
+    with closing(CallCache(Warehouse.of(project).call_cache)) as cache:
         calls = Calls(cache, Budget(cache), dataset, "ask")
         if isinstance(judge, ChatModel):
-            answer = _written(project, judge, record, question, briefing, calls)
+            answer = _written(
+                project.prompt("follow_up", dataset), judge, record, question, briefing, calls
+            )
         else:
             answer = _quoted(judge, question, briefing, calls)
     text, numbers = answer or (None, [])
@@ -60,7 +61,7 @@ def ask(
 
 
 def _written(
-    project: Project,
+    prompt: Prompt[NoHeader],
     model: ChatModel,
     record: ClaimRecord,
     question: str,
@@ -74,7 +75,7 @@ def _written(
         **briefing.fields,
         "question": question,
     }
-    (reply,) = calls.chat(model, project.prompt("follow_up"), FollowUp, [(record.claim_id, fields)])
+    (reply,) = calls.chat(model, prompt, FollowUp, [(record.claim_id, fields)])
     return (reply.answer, list(reply.items)) if reply else None
 
 

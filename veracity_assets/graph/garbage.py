@@ -7,10 +7,8 @@ from pathlib import Path
 
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.publishing import places, publish
-from veracity_assets.graph.steps import STEPS
 from veracity_assets.store import catalog
 from veracity_assets.store.files import UNFINISHED, remove, size
-from veracity_assets.store.history import SNAPSHOTS
 from veracity_assets.store.warehouse import POINTER, Warehouse
 
 
@@ -41,15 +39,8 @@ def collect_garbage(bench: Bench, grace: timedelta, *, dry_run: bool) -> dict[Pa
 
 
 def _in_use(warehouse: Warehouse, wanted: list[tuple[str, str]]) -> set[Path]:
-    """The list of a dataset's snapshots stays even after the dataset is gone."""
-    histories = [
-        (step.name, path.name)
-        for step in STEPS
-        if SNAPSHOTS in step.tables
-        for path in warehouse.tables.glob(f"{step.name}/*")
-    ]
     keep = {warehouse.root / name for name in (catalog.published(warehouse) or {}).get("files", ())}
-    for place in wanted + histories:
+    for place in wanted:
         if record := warehouse.record(*place):
             keep |= {warehouse.folder(*place) / POINTER, *warehouse.files(*place, record).values()}
     return keep

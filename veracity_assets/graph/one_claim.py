@@ -16,9 +16,10 @@ from veracity_assets.models.budget import Limits
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
+from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import ClaimRecord, Json
+from veracity_assets.verify.snapshots.records import ClaimRecord
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,8 @@ def places(project: Project) -> list[tuple[str, str]]:
 
 def queryable(project: Project) -> Warehouse:
     """The project's warehouse, with a catalog that works even if the project has moved."""
-    warehouse = Warehouse(project.warehouse)
-    if (catalog.published(warehouse) or {}).get("root") != str(warehouse.root):
+    warehouse = Warehouse.of(project)
+    if not (catalog.published(warehouse) or {}).items() >= catalog.location(warehouse).items():
         if not warehouse.record(*LEDGER):
             raise VeracityError(f"{warehouse.root} holds no results yet. Run `veracity run`.")
         with warehouse.writing():

@@ -9,11 +9,15 @@ from veracity_assets.graph.planner import make_plan
 from veracity_assets.graph.runs import runs_for
 from veracity_assets.models import lineup
 from veracity_assets.models.chat.model import ChatModel
+from veracity_assets.models.locking import write_lock
+from veracity_assets.store.history import History
 
 
 def prepare(bench: Bench, datasets: Sequence[str]) -> None:
     """Find mistakes in the input and missing keys, then fetch the models that are lacking."""
     project, calls = bench.project, make_plan(bench, datasets).calls
+    if bench.budget.limits.cache_only:
+        return
     if bench.budget.limits.max_cost is not None and (unpriced := calls.unpriced(project)):
         raise VeracityError(
             f"--max-cost needs the prices of the judge '{unpriced[0]}'. Give it "
@@ -22,18 +26,20 @@ def prepare(bench: Bench, datasets: Sequence[str]) -> None:
     for name in calls.judges:
         if isinstance(judge := lineup.judge(project, name), ChatModel):
             judge.api_key()
-    if missing := lineup.missing(project, datasets):
-        lineup.download(missing)
-        bench.reread()
+    bench.fetch_models(datasets)
 
 
 def run(bench: Bench, datasets: Sequence[str]) -> Builder:
     """Bad input and a model that cannot be had stop this before anything is written."""
     prepare(bench, datasets)
-    builder = Builder(bench)
+    builder, project = Builder(bench), bench.project
     with builder.writing():
+        write_lock(project, datasets)
+        for name in project.refreshing:
+            History(bench.warehouse, name).count_a_refresh()
+        project.refreshing = ()
         # Planned again, because another run may have come between. Rehearsals are not repeated.
-        if runs := runs_for(make_plan(bench, datasets), bench.project, datasets):
+        if runs := runs_for(make_plan(bench, datasets), project, datasets):
             from veracity_assets.graph.orchestration.runner import execute
 
             execute(builder, runs)

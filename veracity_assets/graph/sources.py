@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from veracity_assets.documents.collection import CollectionFiles, content_hash
 from veracity_assets.documents.registry import Registry
 from veracity_assets.graph.partitions import Partition, Scope
-from veracity_assets.graph.step import Facts, Live, Step
-from veracity_assets.hashing import digest, text_digest
+from veracity_assets.graph.step import CACHE, Derived, Facts, Live, Step
+from veracity_assets.hashing import digest, sampled, text_digest
 from veracity_assets.models import lineup
 from veracity_assets.project.dials import (
     ClusteringDials,
@@ -25,9 +25,11 @@ from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
 from veracity_assets.project.validation import Strict
 from veracity_assets.search.reach import reach
+from veracity_assets.store.logs import Line, purged, reviews_of
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
 from veracity_assets.verify.claims.extraction import Articles
 from veracity_assets.verify.claims.reading import CLAIMS, read_claims, shard_claims
+from veracity_assets.verify.gathering.kept import Kept, Refresh
 from veracity_assets.verify.snapshots.vanished import baseline_snapshot
 
 VERIFY_CALLS = (
@@ -80,8 +82,18 @@ def prompt(call: str) -> Live:
         f"{call}_prompt",
         "prompts",
         f"The `{call}` prompt, from `prompts/`.",
-        lambda project, _: project.prompt(call),
+        lambda project, dataset: project.prompt(call, dataset),
         lambda read: {f"{call} prompt": read.stamp},
+    )
+
+
+def review_log(name: str, kind: type[Line]) -> Live:
+    return setting(
+        name,
+        "reviews",
+        "Reviewers' decisions, from `reviews/`.",
+        lambda project, dataset: reviews_of(project, dataset, kind),
+        lambda log: {"the review log": f"#{digest([one.model_dump_json() for one in log])[:32]}"},
     )
 
 
@@ -106,7 +118,9 @@ def models_of(job: str) -> tuple[Live, Live, Live]:
 def _files(project: Project, collection: str) -> CollectionFiles | None:
     """A web collection has none."""
     own = project.settings.collections[collection]
-    return CollectionFiles.of(project, own) if isinstance(own, Collection) else None
+    if not isinstance(own, Collection):
+        return None
+    return CollectionFiles.of(project, own, purged(project, collection))
 
 
 def file_facts(files: CollectionFiles | None) -> Facts:
@@ -114,14 +128,16 @@ def file_facts(files: CollectionFiles | None) -> Facts:
         return {}
     hashes = {f"file {name}": f"#{content}" for name, content in files.hashes.items()}
     stated = files.settings.model_dump(exclude={"path"}) | {"never_send": files.never_send}
-    return hashes | flat(stated)
+    return hashes | flat(stated) | {f"the takedown of {name}": "#" for name in files.purged}
 
 
 def _articles(project: Project, at: Partition) -> Articles | None:
     if not (own := project.dataset(at.owner)).extract:
         return None
     settings = Collection(path=own.input, columns=own.columns, where=own.where)
-    return Articles(CollectionFiles.of(project, settings), at.shard, at.shards, own.as_of)
+    return Articles(
+        CollectionFiles.of(project, settings), at.shard, at.shards, own.as_of, own.sample
+    )
 
 
 def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
@@ -131,13 +147,19 @@ def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
         if dataset.extract
         else read_claims(project.path(dataset.input), dataset, project.never_send)
     )
+    if dataset.sample:
+        claims = claims.filter(
+            pl.col("claim_id").is_in(sampled(claims["claim_id"], dataset.sample))
+        )
     return [CLAIMS.conform(shard, name) for shard in shard_claims(claims, dataset.shards)]
 
 
 ARTICLES = Live(
     _articles,
     lambda own: (
-        file_facts(own.files) | {"shard": str(own.shard), "as_of": str(own.as_of)} if own else {}
+        file_facts(own.files) | {x: str(getattr(own, x)) for x in ("shard", "as_of", "sample")}
+        if own
+        else {}
     ),
     "shard",
 )
@@ -213,6 +235,12 @@ REGISTRY = setting(
 WEB_REGISTRY = Live(lambda project, _: Registry.of(project), REGISTRY.facts)
 """The same, for what a dataset finds outside its collections' files."""
 REACH = setting("web_collections", "documents", "Where searches go, and where not.", reach)
+
+REFRESH = Live(
+    lambda project, at: Refresh.of(project, at.owner),
+    lambda own: {"refresh": own.setting, "`run --refresh`": json.dumps(own.counts)},
+)
+KEPT = Derived(Kept, REFRESH, CACHE)
 
 PROMPTS = {call: prompt(call) for call in VERIFY_CALLS}
 

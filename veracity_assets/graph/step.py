@@ -50,7 +50,8 @@ class Tool:
 
 
 CALLS = Tool("calls")
-WAREHOUSE = Tool("warehouse")
+CACHE = Tool("cache")
+HISTORY = Tool("history")
 PREVIOUS = Tool("previous")
 """The step's first table as it was last built, for reuse by row."""
 

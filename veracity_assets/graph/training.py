@@ -1,4 +1,4 @@
-"""`veracity train`: a dataset's labelled evidence, made into a better built-in judge."""
+"""`veracity train`: labelled evidence and corrections, made into a better built-in judge."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -23,10 +23,12 @@ from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.learning.examples import (
     Example,
     Row,
+    corrected_items,
     labelled_items,
     picking_examples,
     rationale_examples,
     reading_examples,
+    split,
 )
 from veracity_assets.verify.learning.folds import folds_of, named_documents
 
@@ -44,23 +46,26 @@ def train(
     if not isinstance(judge := lineup.ready(project, name), lineup.LocalJudge):
         raise VeracityError(f"The judge '{name}' is a chat model. Only a local one can be trained.")
     claims = published.table("claims", dataset).drop_nulls("supporting_doc_ids")
+    views = ("corrections", "leaves", "retrieval_results")
+    corrected = corrected_items(*(published.table(view, dataset) for view in views))
     if not any(claims[f"{side}_doc_ids"].list.len().sum() for side in ("supporting", "refuting")):
+        claims = claims.clear()
+    if claims.is_empty() and not corrected:
         raise VeracityError(
-            f"'{dataset}' has no labelled evidence. Give its claims an `evidence` column, such as "
-            '{"DOC_ID": [{"label": "supports"}]}.'
+            f"'{dataset}' has no labelled evidence and no corrected direction. Give its claims an "
+            '`evidence` column, such as {"DOC_ID": [{"label": "supports"}]}, or correct some.'
         )
     items, absent = _items(project, published, dataset, claims)
     folds = folds_of(claims, published.table("retrieval_results", dataset), FOLDS)
-    held_out = [item for item in items if folds[item["claim_id"]] == FOLDS - 1]
-    taught = [item for item in items if folds[item["claim_id"]] != FOLDS - 1]
-    if not held_out:
+    taught, held_out = split(items, corrected, {x for x in folds if folds[x] == FOLDS - 1})
+    if not held_out and not corrected:
         raise VeracityError(
             f"'{dataset}' has too few labelled claims to hold some out: "
             f"it takes claims about at least {FOLDS} unrelated documents."
         )
 
-    header = project.prompt("direction").header
-    with closing(CallCache(Warehouse(project.warehouse).call_cache)) as cache:
+    header = project.prompt("direction", dataset).header
+    with closing(CallCache(Warehouse.of(project).call_cache)) as cache:
         calls = Calls(cache, Budget(cache), dataset, "train")
         read = partial(reading_examples, name=name, header=header, calls=calls)
         before = _figures(judge.direction, read(held_out, judge=judge), calls)
@@ -76,7 +81,12 @@ def train(
             (draft / RECORD).write_text(record.model_dump_json(indent=1))
             after = _figures(trained, read(held_out, judge=judge), calls)
     sizes = {"pairs": len(pairs), "sentences": len(picks), "held_out_pairs": len(held_out)}
-    about = {"dataset": dataset, "model": folder, "absent_documents": absent}
+    about = {
+        "dataset": dataset,
+        "model": folder,
+        "corrections": len(corrected),
+        "absent_documents": absent,
+    }
     return about | sizes | {"before": before, "after": after}
 
 
@@ -107,6 +117,8 @@ def _figures(
     model: LocalModel, examples: Sequence[Example], calls: Calls
 ) -> dict[str, float | None]:
     """Of its likeliest class for each pair. A pair that it fails on is wrong."""
+    if not examples:
+        return dict.fromkeys(("accuracy", "macro_f1"))
     replies = calls.ask(model, [one.pair for one in examples], f"Testing {model.name}")
     said = [CLASS_NAMES[model.decode(reply).argmax()] if reply else "failed" for reply in replies]
     figures = class_figures([CLASS_NAMES[one.label] for one in examples], said)

@@ -20,7 +20,7 @@ from veracity_assets.project.prompts import Prompt, SupportHeader
 from veracity_assets.project.thresholds import ThresholdSet
 from veracity_assets.project.validation import validate
 from veracity_assets.store.formats import SNAPSHOT_FORMAT
-from veracity_assets.store.history import take_snapshot
+from veracity_assets.store.history import History
 from veracity_assets.store.schema import Table
 from veracity_assets.store.snapshots import (
     MANIFEST,
@@ -30,7 +30,6 @@ from veracity_assets.store.snapshots import (
     SnapshotFolder,
     differences,
 )
-from veracity_assets.store.warehouse import Warehouse
 
 OF_FINDINGS = (UNITS, UNIT_JUDGMENTS, SCATTER, OBJECTIONS, UNIT_REVIEWS)
 BY_HASH = ("text", "detail")
@@ -79,10 +78,8 @@ def as_entries(
     return entries
 
 
-def snapshot_texts(
-    manifest: Manifest, entries: dict[str, Entry], history: pl.DataFrame, warehouse: Warehouse
-) -> pl.DataFrame:
-    return take_snapshot(manifest.model_dump(mode="json"), entries, history, warehouse)
+def snapshot_texts(manifest: Manifest, entries: dict[str, Entry], history: History) -> pl.DataFrame:
+    return history.take_snapshot(manifest.model_dump(mode="json"), entries)
 
 
 def findings_of(entries: Iterable[Entry]) -> Findings:

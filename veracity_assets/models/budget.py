@@ -41,6 +41,8 @@ class Allowance:
 class Limits:
     max_calls: int | None = None
     max_cost: float | None = None
+    cache_only: bool = False
+    """Nothing is called: no judge, no search, and none of search's models."""
 
 
 class Budget:

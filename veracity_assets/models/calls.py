@@ -152,6 +152,9 @@ class Calls:
                 assert question
                 chars = len(str(requests[at]))
                 self.tally.wanted[keys[at]] = Wanted(question.judge, question.call, chars)
+        elif missing and self.budget.limits.cache_only:
+            who = question.judge if question else model.name
+            self.tally.unanswered[f"{who}: the cache has no answer."] += len(missing)
         elif missing:
             for answers in self._answers(model, [requests[at] for at in missing], label, question):
                 placed = [(missing[answer.index], answer) for answer in answers]

@@ -14,7 +14,7 @@ WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
 OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 
 
-def locate(name: str, root: Path) -> tuple[Path, str] | None:
+def locate(name: str, root: Path, revision: str | None = None) -> tuple[Path, str] | None:
     """A model's folder and revision, without the network. None if it is yet to be downloaded."""
     folder = root / Path(name).expanduser()
     if folder.is_dir():
@@ -28,13 +28,15 @@ def locate(name: str, root: Path) -> tuple[Path, str] | None:
     from huggingface_hub.constants import HF_HUB_CACHE
 
     repository = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
-    if not (main := repository / "refs" / "main").exists():
+    if not revision and not (repository / "refs/main").exists():
         return None
-    snapshot = repository / "snapshots" / main.read_text().strip()
+    snapshot = (
+        repository / "snapshots" / (revision or (repository / "refs/main").read_text().strip())
+    )
     return (snapshot, snapshot.name) if _is_whole(snapshot) else None
 
 
-def download(name: str) -> None:
+def download(name: str, revision: str | None = None) -> None:
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
@@ -46,7 +48,7 @@ def download(name: str) -> None:
         # The weights come last, so that a folder which has them has everything.
         for patterns in [SMALL_FILES, *([pattern] for pattern in WEIGHTS)]:
             folder = snapshot_download(
-                name, allow_patterns=patterns, ignore_patterns=OTHER_RUNTIMES
+                name, revision=revision, allow_patterns=patterns, ignore_patterns=OTHER_RUNTIMES
             )
             if patterns is not SMALL_FILES and _is_whole(Path(folder)):
                 return

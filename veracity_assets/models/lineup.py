@@ -1,17 +1,18 @@
 """The models that a project's settings name, resolved to exact revisions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.models import hub
 from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.local import LocalModel
+from veracity_assets.models.local import LocalModel, Task
 from veracity_assets.models.training import PICKER, Training
 from veracity_assets.models.vendors import Voter
 from veracity_assets.project.dials import Depth
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import ChatJudgeSettings
+from veracity_assets.project.settings import LocalJudgeSettings, SearchSettings
 from veracity_assets.project.validation import Strict
 
 
@@ -68,13 +69,11 @@ class Searchers(Strict):
 
 
 def embedder(project: Project) -> LocalModel:
-    search = project.settings.search
-    return LocalModel.find("embed", search.embedding_model, search.dtype, project.root)
+    return _local(project, "embed", project.settings.search, "embedding_model")
 
 
 def searchers(project: Project) -> Searchers:
-    search = project.settings.search
-    reranker = LocalModel.find("relevance", search.reranker, search.dtype, project.root)
+    reranker = _local(project, "relevance", project.settings.search, "reranker")
     return Searchers(embedder=embedder(project), reranker=reranker)
 
 
@@ -83,19 +82,18 @@ def judge(project: Project, name: str) -> Judge:
         raise VeracityError(f"There is no judge '{name}'. {suggest(name, project.settings.judges)}")
     if isinstance(own, ChatJudgeSettings):
         return ChatModel.of(name, own, project.never_send)
-    trained = project.path(own.model) / PICKER
-    picker = str(trained) if trained.is_dir() else own.directness_model
-    return LocalJudge(
-        directness=LocalModel.find("relevance", own.directness_model, own.dtype, project.root),
-        picker=LocalModel.find("relevance", picker, own.dtype, project.root),
-        direction=LocalModel.find("entailment", own.model, own.dtype, project.root),
-    )
+    directness = _local(project, "relevance", own, "directness_model")
+    picker = directness
+    if (trained := project.path(own.model) / PICKER).is_dir():
+        picker = LocalModel.find("relevance", str(trained), directness.dtype, project.root)
+    direction = _local(project, "entailment", own, "model")
+    return LocalJudge(directness=directness, picker=picker, direction=direction)
 
 
 def ready(project: Project, name: str) -> Judge:
     """The judge, with its models downloaded."""
     if isinstance(found := judge(project, name), LocalJudge):
-        download(lacking(model for _, model in found))
+        download(model for _, model in found)
     return judge(project, name)
 
 
@@ -155,8 +153,8 @@ def trainings(project: Project, dataset: str) -> list[Training]:
     return [training for one in local if (training := one.direction.training)]
 
 
-def missing(project: Project, datasets: Sequence[str]) -> list[str]:
-    """The models that these datasets need, or that indexing does, and this machine lacks."""
+def needed(project: Project, datasets: Iterable[str]) -> list[LocalModel]:
+    """By these datasets, or by indexing."""
     models = [embedder(project)]
     for name in datasets:
         local = [one for one in panel(project, name).judges.values() if isinstance(one, LocalJudge)]
@@ -164,13 +162,22 @@ def missing(project: Project, datasets: Sequence[str]) -> list[str]:
             models += [model for group in (searchers(project), *local) for _, model in group]
         else:
             models += [one.direction for one in local]
-    return lacking(models)
+    return models
 
 
-def lacking(models: Iterable[LocalModel]) -> list[str]:
-    return list(dict.fromkeys(model.name for model in models if model.folder is None))
+def download(models: Iterable[LocalModel]) -> bool:
+    """Those that this machine lacks. False if it had them all."""
+    lacking = {model.name: model.revision for model in models if model.folder is None}
+    for name, revision in lacking.items():
+        hub.download(name, revision)
+    return bool(lacking)
 
 
-def download(names: Sequence[str]) -> None:
-    for name in names:
-        hub.download(name)
+def _local(
+    project: Project, task: Task, settings: SearchSettings | LocalJudgeSettings, key: str
+) -> LocalModel:
+    """The settings come first, then the lock, then the package and the hardware."""
+    lock, name = project.lock, getattr(settings, key)
+    name = name if key in settings.model_fields_set else lock.models.get(key, name)
+    dtype = lock.dtype if lock.dtype and settings.dtype == "auto" else settings.dtype
+    return LocalModel.find(task, name, dtype, project.root, lock.revisions.get(name))

@@ -29,14 +29,17 @@ class LocalModel(Strict):
     task: Task
     name: str
     revision: str | None
-    """None until it has been downloaded."""
+    """None until it has been downloaded, or locked."""
     runtime: str = "torch"
     dtype: str
     folder: Path | None = Field(exclude=True)
 
     @classmethod
-    def find(cls, task: Task, name: str, dtype: str, root: Path) -> "LocalModel":
-        folder, revision = hub.locate(name, root) or (None, None)
+    def find(
+        cls, task: Task, name: str, dtype: str, root: Path, locked: str | None = None
+    ) -> "LocalModel":
+        """With a `locked` revision, its cached answers can be found without its files."""
+        folder, revision = hub.locate(name, root, locked) or (None, locked)
         is_own_folder = folder is not None and folder.name != revision
         return cls(
             task=task,
@@ -45,6 +48,10 @@ class LocalModel(Strict):
             dtype=best_dtype() if dtype == "auto" else dtype,
             folder=folder,
         )
+
+    @property
+    def is_from_the_hub(self) -> bool:
+        return self.folder is None or self.folder.name == self.revision
 
     @property
     def training(self) -> Training | None:
@@ -72,7 +79,7 @@ class LocalModel(Strict):
 
 
 @cache
-def best_dtype() -> str:
+def best_dtype() -> Literal["bfloat16", "float32"]:
     """bfloat16 gives float32's answers, and is faster only on a CPU that has it built in."""
     cpu = Path("/proc/cpuinfo")
     native = cpu.exists() and re.search(r"\b(avx512_bf16|amx_bf16)\b", cpu.read_text())

@@ -1,14 +1,16 @@
 """A project: `veracity.toml`, and the rubrics and prompts beside it or in the package."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project import shipped
 from veracity_assets.project.checklist import Checklist, Rules
 from veracity_assets.project.dials import QUICK, Dials
 from veracity_assets.project.ladder import SourcesFile
+from veracity_assets.project.lock import LOCK_FILE, Lock
 from veracity_assets.project.prompts import HEADERS, NoHeader, Prompt, read_prompt
 from veracity_assets.project.rubric import Rubric, RubricFile
 from veracity_assets.project.settings import Dataset, Settings
@@ -16,7 +18,6 @@ from veracity_assets.project.thresholds import ThresholdSet
 from veracity_assets.project.validation import read_toml
 
 SETTINGS_FILE = "veracity.toml"
-SHIPPED = Path(__file__).parents[1] / "shipped"
 
 Value = TypeVar("Value")
 
@@ -38,34 +39,51 @@ def find_root(given: Path | None = None) -> Path:
 
 
 @cache
-def _shipped_domains() -> dict[str, str]:
-    return read_toml(SourcesFile, SHIPPED / "rubric" / "sources.toml").domains
+def _domains_in(shipped_file: Path) -> dict[str, str]:
+    return read_toml(SourcesFile, shipped_file).domains
 
 
 class Project:
-    def __init__(self, root: Path, settings: Settings) -> None:
+    def __init__(self, root: Path, settings: Settings, lock: Lock | None = None) -> None:
         self.root = root
         self.settings = settings
+        self.lock = lock or Lock.read(root)
+        self.refreshing: Collection[str] = ()
+        """Datasets to be planned as if `run --refresh` had been given."""
         self._remembered: dict[tuple[object, str], Any] = {}
         dials = {"verify": self.rubric, "ground": self.thresholds, "worksheet": self.rules}
         for name, dataset in settings.datasets.items():
             dials[dataset.job](name)
 
     @classmethod
-    def load(cls, folder: Path | None = None) -> "Project":
+    def load(cls, folder: Path | None = None, *, upgraded: bool = False) -> "Project":
+        """`upgraded` sets its lock file aside."""
         root = find_root(folder)
-        return cls(root, read_toml(Settings, root / SETTINGS_FILE))
+        return cls(root, read_toml(Settings, root / SETTINGS_FILE), Lock() if upgraded else None)
 
     @property
     def warehouse(self) -> Path:
         return self.root / "warehouse"
 
     @property
+    def records(self) -> Path:
+        stated = self.settings.storage.records
+        return self.path(stated).resolve() if stated else self.warehouse
+
+    @property
     def never_send(self) -> tuple[str, ...]:
         return self.settings.privacy.never_send
 
+    def lineage(self, dataset: str) -> list[str]:
+        """The dataset, then each that it extends."""
+        parent = self.dataset(dataset).extends
+        return [dataset, *(self.lineage(parent) if parent else ())]
+
     def review_log(self, dataset: str) -> Path:
         return self.root / "reviews" / f"{dataset}.jsonl"
+
+    def takedown_log(self, collection: str) -> Path:
+        return self.root / "reviews" / "takedowns" / f"{collection}.jsonl"
 
     def path(self, written: str) -> Path:
         return self.root / Path(written).expanduser()
@@ -106,17 +124,20 @@ class Project:
         return self.checklist(dataset).rules.override(self.dataset(dataset).dials, source)
 
     def grounding_file(self, dataset: str) -> Path:
-        return self._file("rubric", f"{self.dataset(dataset).rubric}.toml")
+        return self._rubric_path(self.dataset(dataset).rubric)
 
     def rubric_file(self, name: str) -> RubricFile:
-        return read_toml(RubricFile, self._file("rubric", f"{name}.toml"))
+        return read_toml(RubricFile, self._rubric_path(name))
 
     def sources(self) -> SourcesFile:
-        return self.remembered(Project._read_sources, "sources.toml")
+        return self.remembered(Project._read_sources, "sources")
 
-    def prompt(self, call: str) -> Prompt[Any]:
-        version = getattr(self.settings.prompts, call)
-        return read_prompt(self._file("prompts", f"{version}.md"), HEADERS.get(call, NoHeader))
+    def prompt(self, call: str, dataset: str | None = None) -> Prompt[Any]:
+        own = dataset and getattr(self.dataset(dataset).prompts, call)
+        picked = self.lock.prompts.get(call) or shipped.newest_prompts()[call]
+        name = f"{own or getattr(self.settings.prompts, call) or picked}.md"
+        path = self._own_or("prompts", shipped.file("prompts", name))
+        return read_prompt(path, HEADERS.get(call, NoHeader))
 
     def _read_rubric(self, name: str) -> Rubric:
         """`locked.toml`, then the dataset's profile, its depth, and its own `dials`."""
@@ -133,17 +154,28 @@ class Project:
         return stated.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
 
     def _read_checklist(self, name: str) -> Checklist:
-        return read_toml(Checklist, self._file("rubric", f"{self.dataset(name).rubric}.toml"))
+        return read_toml(Checklist, self._rubric_path(self.dataset(name).rubric))
 
     def _read_sources(self, name: str) -> SourcesFile:
         """The project's domains extend the package's."""
-        own = read_toml(SourcesFile, self._file("rubric", name))
-        return own.model_copy(update={"domains": _shipped_domains() | own.domains})
+        own = read_toml(SourcesFile, self._rubric_path(name))
+        return own.model_copy(update={"domains": _domains_in(self._shipped(name)) | own.domains})
 
-    def _file(self, folder: str, name: str) -> Path:
-        homes = [self.root / folder, SHIPPED / folder]
-        for home in homes:
-            if (home / name).is_file():
-                return home / name
-        others = {path.name for home in homes for path in home.glob("*.*")}
-        raise VeracityError(f"{homes[0] / name}: no such file. {suggest(name, others)}")
+    def _rubric_path(self, name: str) -> Path:
+        own = self.root / "rubric" / f"{name}.toml"
+        return own if own.is_file() else self._own_or("rubric", self._shipped(name))
+
+    def _shipped(self, rubric: str) -> Path:
+        if (stamp := self.lock.rubrics.get(rubric)) and not shipped.rubric(rubric, stamp).exists():
+            raise VeracityError(
+                f"{self.root / LOCK_FILE}: this Veracity has no version {stamp} of the rubric "
+                f"'{rubric}'. Upgrade Veracity, or take its own with `veracity lock --upgrade`."
+            )
+        return shipped.rubric(rubric, stamp)
+
+    def _own_or(self, folder: str, of_package: Path) -> Path:
+        paths = [self.root / folder / of_package.name, of_package]
+        if found := next(filter(Path.is_file, paths), None):
+            return found
+        others = {other.name for path in paths for other in path.parent.glob("*.*")}
+        raise VeracityError(f"{paths[0]}: no such file. {suggest(of_package.name, others)}")

@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.project.project import SETTINGS_FILE, SHIPPED
+from veracity_assets.project.project import SETTINGS_FILE
+from veracity_assets.project.shipped import SHIPPED
 
 
 def create_project(folder: Path, *, demo: bool) -> None:

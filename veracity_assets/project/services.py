@@ -57,6 +57,7 @@ class ChatJudgeSettings(Remote):
     provider: Literal["openai", "anthropic"]
     base_url: Address
     model: Annotated[str, Field(min_length=1)]
+    cache_name: Annotated[str, Field(min_length=1)] | None = None
     vendor: str | None = None
     api_key_env: Annotated[str, AfterValidator(_variable)] | None = None
     max_tokens: Annotated[int, Field(ge=1)] = 4096

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator,
 
 from veracity_assets.errors import suggest
 from veracity_assets.project.dials import Depth
+from veracity_assets.project.inheritance import with_inherited
 from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.services import ChatJudgeSettings, WebCollection
 from veracity_assets.project.validation import Strict
@@ -28,7 +29,7 @@ RUBRICS = {"verify": "locked", "ground": "grounding", "worksheet": "checklist"}
 OWN_KEYS = {
     "verify": (
         *("collections", "labels", "where", "writer", "advisor", "depth", "triage", "extract"),
-        *("as_of", "baseline_snapshot", "exclude_domains"),
+        *("as_of", "baseline_snapshot", "exclude_domains", "refresh"),
     ),
     "ground": ("collections", "labels", "where", "threshold_set"),
     "worksheet": ("as_of", "gold"),
@@ -43,7 +44,38 @@ class Collection(Strict):
     where: str | None = None
 
 
+class PromptVersions(Strict):
+    """A call that names none has the version in `veracity.lock`, or else the newest shipped."""
+
+    extract: Name | None = None
+    triage: Name | None = None
+    decompose: Name | None = None
+    queries: Name | None = None
+    queries_side: Name | None = None
+    quality: Name | None = None
+    directness: Name | None = None
+    direction: Name | None = None
+    roots: Name | None = None
+    roots_canon: Name | None = None
+    baseline: Name | None = None
+    wording: Name | None = None
+    context: Name | None = None
+    advisor: Name | None = None
+    guidance: Name | None = None
+    follow_up: Name | None = None
+    support: Name | None = None
+    worksheet: Name | None = None
+
+    @model_validator(mode="after")
+    def _of_their_call(self) -> Self:
+        for call, version in self:
+            if version and not version.startswith(f"{call}_v"):
+                raise ValueError(f"'{version}' is not a {call} prompt, whose names start {call}_v")
+        return self
+
+
 class Dataset(Strict):
+    extends: str | None = None
     job: Job = "verify"
     input: Annotated[str, Field(min_length=1)]
     collections: tuple[str, ...] = ()
@@ -59,6 +91,9 @@ class Dataset(Strict):
     as_of: date | None = None
     baseline_snapshot: Annotated[str, Field(min_length=1)] | None = None
     exclude_domains: tuple[str, ...] = ()
+    refresh: Literal["all", "new_claims"] = "all"
+    sample: Annotated[int, Field(ge=1)] | None = None
+    prompts: PromptVersions = Field(default_factory=PromptVersions)
     dials: dict[str, Any] = Field(default_factory=dict)
     columns: dict[str, str] = Field(default_factory=dict)
     labels: dict[str, str] = Field(default_factory=dict)
@@ -101,39 +136,15 @@ class SearchSettings(Strict):
     dtype: Dtype = "auto"
 
 
-class PromptVersions(Strict):
-    extract: Name = "extract_v1"
-    triage: Name = "triage_v1"
-    decompose: Name = "decompose_v1"
-    queries: Name = "queries_v1"
-    queries_side: Name = "queries_side_v1"
-    quality: Name = "quality_v1"
-    directness: Name = "directness_v1"
-    direction: Name = "direction_v2"
-    roots: Name = "roots_v1"
-    roots_canon: Name = "roots_canon_v2"
-    baseline: Name = "baseline_v1"
-    wording: Name = "wording_v1"
-    context: Name = "context_v1"
-    advisor: Name = "advisor_v1"
-    guidance: Name = "guidance_v1"
-    follow_up: Name = "follow_up_v1"
-    support: Name = "support_v1"
-    worksheet: Name = "worksheet_v1"
-
-    @model_validator(mode="after")
-    def _of_their_call(self) -> Self:
-        for call, version in self:
-            if not version.startswith(f"{call}_v"):
-                raise ValueError(f"'{version}' is not a {call} prompt, whose names start {call}_v")
-        return self
-
-
 class PrivacySettings(Strict):
     never_send: tuple[Annotated[str, Field(pattern=r"[^\W_]", max_length=100)], ...] = (
         "Distribution Record",
     )
     send_uncut: bool = False
+
+
+class StorageSettings(Strict):
+    records: Annotated[str, Field(min_length=1)] | None = None
 
 
 class SensorSettings(Strict):
@@ -168,7 +179,13 @@ class Settings(Strict):
     search: SearchSettings = Field(default_factory=SearchSettings)
     prompts: PromptVersions = Field(default_factory=PromptVersions)
     privacy: PrivacySettings = Field(default_factory=PrivacySettings)
+    storage: StorageSettings = Field(default_factory=StorageSettings)
     sensor: SensorSettings = Field(default_factory=SensorSettings)
+
+    @field_validator("datasets", mode="before")
+    @classmethod
+    def _extended(cls, datasets: Any) -> Any:
+        return with_inherited(datasets) if isinstance(datasets, dict) else datasets
 
     @field_validator("judges")
     @classmethod

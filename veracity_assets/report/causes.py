@@ -7,9 +7,11 @@ from typing import Literal
 
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.project.ladder import TYPE_RANKS
+from veracity_assets.store.snapshots import Json
+from veracity_assets.verify.corrections.standing import LAPSED
 from veracity_assets.verify.gathering.mapping import side_terms
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import ClaimRecord, Json
+from veracity_assets.verify.snapshots.records import ClaimRecord
 
 Kind = Literal["dial", "ladder", "prompt", "judge", "writer", "search", "depth", "advisor"]
 Settings = dict[tuple[Kind, str], str]
@@ -69,6 +71,10 @@ def causes_of(
     if before.inputs["tree"] != after.inputs["tree"] and not _has_failures(before):
         return list(_of_writer(changes, "decompose")) or ["its tree changed"]
     causes = [*of_dials, *_of_judgments(before, after, changes)]
+    then, now = (one.inputs.get("corrections", []) for one in (before, after))
+    if then != now:
+        has_lapsed = any(one["status"] == LAPSED for one in now if one not in then)
+        causes.insert(0, "a correction lapsed" if has_lapsed else "an editor's correction")
     if before.inputs["queries"] != after.inputs["queries"]:
         causes += _of_writer(changes, "queries", "queries_side")
     if _clusters(before) != _clusters(after):

@@ -5,10 +5,12 @@ from typing import Any
 
 from veracity_assets.project.dials import ClusteringDials, ScoringDials
 from veracity_assets.report.causes import Change, causes_of, setting_changes
-from veracity_assets.report.movement import changed_in_trust, moved
+from veracity_assets.report.movement import against_labels, changed_in_trust, moved
+from veracity_assets.verify.corrections.applying import corrected
+from veracity_assets.verify.corrections.standing import CORRECTIONS
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import ClaimRecord, evidence_of, verdicts_of
+from veracity_assets.verify.snapshots.records import ClaimRecord, evidence_of, part_of, verdicts_of
 
 ARITHMETIC = {*ScoringDials.model_fields, *ClusteringDials.model_fields}
 
@@ -36,6 +38,7 @@ def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
         "removed": sorted(before.index.keys() - after.index.keys()),
         "flips": sum(claim["flipped"] for claim in claims),
         "changed": changed_in_trust(*verdicts),
+        **against_labels(*verdicts),
         "moved": claims,
     }
 
@@ -44,7 +47,8 @@ def _felt_by(
     records: Sequence[ClaimRecord], before: Manifest, after: Manifest, dials: Sequence[Change]
 ) -> dict[str, set[str]]:
     """For each dial, the claims that move when it alone is turned back."""
-    evidence, felt = evidence_of(records, after.judges), {}
+    evidence = corrected(evidence_of(records, after.judges), part_of(records, CORRECTIONS))
+    felt = {}
     for dial in dials:
         back = {dial.name: getattr(before.rubric.dials, dial.name)}
         verdicts, _ = evidence.score(after.rubric.dials.model_copy(update=back))

@@ -4,14 +4,19 @@ from typing import Any
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project.settings import CONSENSUS
+from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.claims.tree import Node
+from veracity_assets.verify.columns import JUDGMENT
+from veracity_assets.verify.corrections.applying import corrected
+from veracity_assets.verify.corrections.log import NUMBERS
+from veracity_assets.verify.corrections.standing import CORRECTIONS
 from veracity_assets.verify.gathering.ladder_weight import ladder_factors
 from veracity_assets.verify.gathering.provenance import PROVENANCE
 from veracity_assets.verify.scoring.evidence import COMPUTED
 from veracity_assets.verify.scoring.leaves import weigh
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.verify.snapshots.manifest import Manifest
-from veracity_assets.verify.snapshots.records import STATED, ClaimRecord, Json, evidence_of, part_of
+from veracity_assets.verify.snapshots.records import STATED, ClaimRecord, evidence_of, part_of
 
 UNWEIGHED = dict.fromkeys(("weight", "cluster_rank", "item_mass", "push"))
 
@@ -39,8 +44,10 @@ def explain(manifest: Manifest, record: ClaimRecord) -> Json:
         **record.numbers.get("trust", {}),
         "depth": "full" if record.inputs.get("gate_flags") else manifest.depth,
         "escalation": next(iter(record.inputs.get("gate_flags", ())), None),
-        "advice": next(iter(record.inputs.get("advice", ())), None),
-        "examinations": record.inputs.get("examinations", []),
+        "advice": next(iter(record.rows("advice")), None),
+        "examinations": record.rows("examinations"),
+        "computed": record.numbers.get("computed"),
+        "corrections": record.rows("corrections"),
         "rubric": rubric.model_dump(mode="json") | {"is_locked": rubric.is_locked},
         "judges": sorted(manifest.judges),
         "leaves": [_leaf(leaf, record, items) for leaf in searched],
@@ -48,23 +55,28 @@ def explain(manifest: Manifest, record: ClaimRecord) -> Json:
 
 
 def _items(manifest: Manifest, record: ClaimRecord) -> list[Json]:
-    evidence = evidence_of([record], manifest.judges)
+    evidence = corrected(evidence_of([record], manifest.judges), part_of([record], CORRECTIONS))
+    in_force = evidence.judgments.select(*JUDGMENT[1:], "status", *NUMBERS).rows_by_key(
+        JUDGMENT[1:], named=True, unique=True
+    )
     weighed = weigh(evidence.judgments, evidence.clusters, manifest.rubric.dials.in_effect())
     numbers = {
         (row["leaf_id"], row["item_id"], row["judge"]): {name: row[name] for name in UNWEIGHED}
         for row in weighed.rename({"rank": "cluster_rank"}).collect().iter_rows(named=True)
     }
     items: dict[tuple[str, str], Json] = {
-        (item["leaf_id"], item["item_id"]): record.with_texts(item) | {"judgments": []}
-        for item in record.inputs["items"]
+        (item["leaf_id"], item["item_id"]): item | {"judgments": []}
+        for item in record.rows("items")
     }
     provenance = part_of([record], PROVENANCE).drop("claim_id")
     for row in provenance.with_columns(**ladder_factors(manifest.ladder)).iter_rows(named=True):
         items[row.pop("leaf_id"), row.pop("item_id")]["provenance"] = row
-    for judgment in map(record.with_texts, record.inputs["judgments"]):
+    for judgment in record.rows("judgments"):
         item = judgment.pop("leaf_id"), judgment.pop("item_id")
+        now = in_force.get(key := (*item, judgment["judge"]), {"status": "excluded"})
+        computed = {name: judgment[name] for name in now if judgment[name] != now[name]}
         items[item]["judgments"].append(
-            judgment | numbers.get((*item, judgment["judge"]), UNWEIGHED)
+            judgment | now | numbers.get(key, UNWEIGHED) | {"computed": computed or None}
         )
     return list(items.values())
 

@@ -1,6 +1,10 @@
 """Which claims moved between two sets of verdicts."""
 
+from typing import Any
+
 import polars as pl
+
+from veracity_assets.report.evaluation.verdicts import answered
 
 SMALLEST_MOVE = 1e-9
 OF_TRUST = ("confidence", "action", "rating")
@@ -11,6 +15,20 @@ def changed_in_trust(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, int
     old, new = (side.with_columns(pl.col("confidence").round(9)) for side in (before, after))
     both = old.join(new, on="claim_id", suffix="_after")
     return {name: int(both[name].ne_missing(both[f"{name}_after"]).sum()) for name in OF_TRUST}
+
+
+def against_labels(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, Any]:
+    """Of the claims that `after` labels, those that got right and those that got wrong."""
+    then = before.select("claim_id", "verdict").join(
+        after.select("claim_id", "label"), on="claim_id"
+    )
+    old, new = (answered(x.select("claim_id", "verdict", "label")) for x in (then, after))
+    both = old.join(new, on="claim_id", suffix="_after").sort("claim_id")
+    return {
+        "labelled": both.height,
+        "got_right": both.filter(right=False, right_after=True)["claim_id"].to_list(),
+        "got_wrong": both.filter(right=True, right_after=False)["claim_id"].to_list(),
+    }
 
 
 def moved(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:

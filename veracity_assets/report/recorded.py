@@ -7,12 +7,12 @@ import polars as pl
 
 from veracity_assets.project.dials import Dials
 from veracity_assets.report.published import Published
+from veracity_assets.verify.conclusion import Findings
 from veracity_assets.verify.gathering.judgments import build_judgments, raw_answers
 from veracity_assets.verify.gathering.results import PASSES
 from veracity_assets.verify.scoring.evidence import Evidence
 from veracity_assets.verify.second_look.escalation import on_record
-from veracity_assets.verify.trust.assessment import assess
-from veracity_assets.verify.trust.cases import Signals, build_cases
+from veracity_assets.verify.trust.cases import Signals
 
 
 class Recorded:
@@ -43,18 +43,15 @@ class Recorded:
         )
 
     def verdicts(self, dials: Dials) -> pl.DataFrame:
-        """Each claim's id, text, label, p and verdict."""
+        """Each claim's id, text, label, p and verdict, as computed."""
         evidence = self.evidence(dials)
         return evidence.verdicts(evidence.leaf_scores(dials), dials)
 
     def assessed(self, dials: Dials) -> pl.DataFrame:
-        """The same, with how far to trust each."""
-        evidence = self.evidence(dials)
-        leaves = evidence.leaf_scores(dials)
-        verdicts = evidence.verdicts(leaves, dials)
-        cases = build_cases(evidence, leaves, verdicts, self._signals, self.manifest.ladder, dials)
-        trust = assess(cases, self.table("advice"), dials).claims
-        return verdicts.join(trust, on="claim_id", maintain_order="left")
+        """The same, with the editors' corrections and with how far to trust each."""
+        others = self._signals, self.table("advice"), self.table("corrections")
+        findings = Findings(self.evidence(dials), *others, self.manifest.ladder)
+        return findings.conclude(findings.leaf_scores(dials), dials, decisive=False).claims
 
     @cached_property
     def _evidence(self) -> Evidence:

@@ -6,7 +6,7 @@ from typing import Any
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.report.evaluation.verdicts import answered, of_answers
-from veracity_assets.report.movement import changed_in_trust, moved
+from veracity_assets.report.movement import against_labels, changed_in_trust, moved
 from veracity_assets.report.published import Published
 from veracity_assets.report.recorded import Recorded
 
@@ -37,5 +37,6 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
         "changed": changed_in_trust(before, after),
         "macro_f1_before": of_answers(answered(before))["macro_f1"].value,
         "macro_f1_after": of_answers(answered(after))["macro_f1"].value,
+        **against_labels(before, after),
         "moved": changes.to_dicts(),
     }

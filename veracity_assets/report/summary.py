@@ -26,6 +26,7 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
         "actions": _counts(verdicts["action"]),
         "ceilings": _counts(verdicts["ceiling"]),
         "flags": _counts(published.table("flags", dataset)["flag"]),
+        "corrections": _counts(published.table("corrections", dataset)["status"]),
         "escalated": published.table("gate_flags", dataset).height,
         "advised": advice.height,
         "revision_rate": (advice["outcome"] == "revises").mean(),

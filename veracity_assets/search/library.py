@@ -32,6 +32,7 @@ class Library:
             kept = [not domain_of(url, exclude_domains) for url in corpus["url"]]
             corpus = corpus.filter(pl.Series(kept, dtype=pl.Boolean))
             index = index.join(corpus, on=["collection", "doc_id"], how="semi")
+        self.corpus = corpus
         self._tables = corpus, sections, index
         self._is_empty = index.is_empty()
         self.is_whole = not index["vector"].has_nulls()

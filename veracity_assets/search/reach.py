@@ -6,6 +6,7 @@ from veracity_assets.documents.addresses import host
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import WebCollection, endpoint
 from veracity_assets.project.validation import Strict
+from veracity_assets.store.logs import purged
 
 
 class WebSource(Strict):
@@ -19,6 +20,7 @@ class WebSource(Strict):
     fetch_pages: bool
     private_hosts: tuple[str, ...]
     never_send: tuple[str, ...]
+    purged: tuple[str, ...] = ()
     settings: WebCollection = Field(exclude=True, repr=False)
 
     @classmethod
@@ -26,6 +28,10 @@ class WebSource(Strict):
         shared = {key: value for key, value in settings if key in cls.model_fields}
         address = endpoint(settings.url)
         return cls(name=name, endpoint=address, never_send=never_send, settings=settings, **shared)
+
+    def allows(self, doc_id: str) -> bool:
+        """A snippet's id is its page's address and a fragment."""
+        return all(doc_id.partition("#")[0] != one.partition("#")[0] for one in self.purged)
 
 
 class Reach(Strict):
@@ -38,7 +44,9 @@ def reach(project: Project, dataset: str) -> Reach:
     named = {name: project.settings.collections[name] for name in sorted(own.collections)}
     return Reach(
         web={
-            n: WebSource.of(n, one, project.never_send)
+            n: WebSource.of(n, one, project.never_send).model_copy(
+                update={"purged": purged(project, n)}
+            )
             for n, one in named.items()
             if isinstance(one, WebCollection)
         },

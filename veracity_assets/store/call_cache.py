@@ -6,7 +6,7 @@ An answer is filed under a hash of its request; the request itself is not stored
 import sqlite3
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
@@ -41,6 +41,7 @@ MODEL_CALLS = Table(
 CREATE = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, reply BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS kept (key TEXT PRIMARY KEY, reply BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS ledger (
     call_id INTEGER PRIMARY KEY,
     called_at TEXT DEFAULT (strftime('%Y-%m-%dT%H:%M:%f', 'now')),
@@ -59,16 +60,20 @@ class CallCache:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.to_keep: dict[str, bytes] = {}
+        """What searches found. It waits for a step to be built, since a plan writes nothing."""
         self._connection: sqlite3.Connection | None = None
         if path.exists():
             self._open()
 
-    def get(self, keys: Sequence[str]) -> dict[str, bytes]:
+    def get(
+        self, keys: Sequence[str], table: Literal["answers", "kept"] = "answers"
+    ) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
         for start in range(0, len(keys), KEYS_PER_QUERY):
             some = keys[start : start + KEYS_PER_QUERY]
             marks = ",".join("?" * len(some))
-            found.update(self._read(f"SELECT key, reply FROM answers WHERE key IN ({marks})", some))
+            found.update(self._read(f"SELECT key, reply FROM {table} WHERE key IN ({marks})", some))
         return found
 
     def put(self, answers: Mapping[str, bytes], calls: Sequence[Mapping[str, Any]] = ()) -> None:
@@ -80,6 +85,12 @@ class CallCache:
                 transaction.execute(
                     f"INSERT INTO ledger ({','.join(call)}) VALUES ({marks})", list(call.values())
                 )
+
+    def keep(self) -> None:
+        if self.to_keep:
+            with self._open() as transaction:
+                transaction.executemany("REPLACE INTO kept VALUES (?, ?)", self.to_keep.items())
+            self.to_keep.clear()
 
     def spent_today(self, judge: str) -> tuple[int, float]:
         """A judge's calls and dollars since midnight UTC."""
@@ -124,7 +135,7 @@ class CallCache:
                 "or delete it to ask every model again."
             ) from None
         refuse_newer(self.path, version, CACHE_FORMAT)
-        if version == 0:
+        if version < CACHE_FORMAT:
             connection.execute("PRAGMA journal_mode = WAL")
             connection.executescript(CREATE)
         connection.execute("PRAGMA synchronous = NORMAL")

@@ -20,13 +20,13 @@ from veracity_assets.store.warehouse import Warehouse
 INTERNAL = "stages"
 """The schema of the views whose shape may change between releases."""
 ROOT_COLUMN = "path"
-"""A column of this name is stored relative to the warehouse, and shown as an absolute path."""
+"""A column of this name is stored relative to the records, and shown as an absolute path."""
 
 
 def publish(warehouse: Warehouse, files: Mapping[Table, Sequence[Path]]) -> None:
     """Make the views show exactly `files`."""
     listing = {
-        "root": str(warehouse.root),
+        **location(warehouse),
         "files": sorted(str(p.relative_to(warehouse.root)) for ps in files.values() for p in ps),
         "views": [table.name for table in files],
     }
@@ -38,10 +38,14 @@ def publish(warehouse: Warehouse, files: Mapping[Table, Sequence[Path]]) -> None
     ]
     for table, paths in files.items():
         view = view_of(table)
-        statements.append(f"CREATE VIEW {view} AS {_select(table, paths, warehouse.root)}")
+        statements.append(f"CREATE VIEW {view} AS {_select(table, paths, warehouse.records)}")
         statements.append(f"COMMENT ON VIEW {view} IS {_literal(table.doc)}")
     with aside(warehouse.catalog) as draft, duckdb.connect(draft) as connection:
         connection.execute(";\n".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
+
+
+def location(warehouse: Warehouse) -> dict[str, str]:
+    return {"root": str(warehouse.root), "records": str(warehouse.records)}
 
 
 def view_of(table: Table) -> str:

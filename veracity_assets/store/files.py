@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 UNFINISHED = ".unfinished-"
@@ -27,6 +27,25 @@ def write_whole(target: Path, content: bytes) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
+
+
+def link_or_write(target: Path, content: bytes, twin: Path | None) -> None:
+    """A hard link to `twin` if that has the same content, and the file system allows one."""
+    with suppress(OSError):
+        if twin and twin.read_bytes() == content:
+            target.hardlink_to(twin)
+            return
+    target.write_bytes(content)
+
+
+def copy_linked(source: Path, target: Path) -> None:
+    """Files that are one in `source` are one in the copy too."""
+    copies: dict[int, Path] = {}
+    for path in filter(Path.is_file, source.rglob("*")):
+        copy, inode = target / path.relative_to(source), path.stat().st_ino
+        with aside(copy) as draft:
+            link_or_write(draft, path.read_bytes(), copies.get(inode))
+        copies[inode] = copy
 
 
 def remove(path: Path) -> None:

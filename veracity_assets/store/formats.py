@@ -5,7 +5,7 @@ from pathlib import Path
 from veracity_assets.errors import VeracityError
 
 WAREHOUSE_FORMAT = 1
-CACHE_FORMAT = 1
+CACHE_FORMAT = 2
 SNAPSHOT_FORMAT = 1
 REVIEW_FORMAT = 1
 

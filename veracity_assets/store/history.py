@@ -1,9 +1,14 @@
-"""The list of a dataset's snapshots."""
+"""A dataset's history: its snapshots, and how often its pools were refreshed."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import polars as pl
+from pydantic import Field
 
+from veracity_assets.project.settings import Name
+from veracity_assets.project.validation import Strict, validate
+from veracity_assets.store.files import write_whole
 from veracity_assets.store.schema import (
     DATASET,
     INTEGER,
@@ -13,7 +18,7 @@ from veracity_assets.store.schema import (
     Column,
     Table,
 )
-from veracity_assets.store.snapshots import Entry, Json, write_snapshot
+from veracity_assets.store.snapshots import Entry, Json, read_json, write_snapshot
 from veracity_assets.store.warehouse import Warehouse
 
 SNAPSHOTS = Table(
@@ -31,20 +36,47 @@ SNAPSHOTS = Table(
 )
 
 
-def take_snapshot(
-    manifest: Json, entries: dict[str, Entry], history: pl.DataFrame, warehouse: Warehouse
-) -> pl.DataFrame:
-    folder = write_snapshot(warehouse.snapshots, manifest, entries)
-    if history["snapshot_id"].first() == folder.name:
-        return history
-    latest = {
-        "snapshot_id": folder.name,
-        "path": folder.relative_to(warehouse.root).as_posix(),
-        "created_at": datetime.now(UTC).replace(tzinfo=None),
-    }
-    earlier = history.filter(pl.col("snapshot_id") != folder.name).to_dicts()
-    return SNAPSHOTS.frame(row | {"age": age} for age, row in enumerate([latest, *earlier]))
+class Stated(Strict):
+    refreshes: int = 0
+    snapshots: dict[Name, datetime] = Field(default_factory=dict)
+    """The latest first."""
 
 
-def is_lost(history: pl.DataFrame, warehouse: Warehouse) -> bool:
-    return not all((warehouse.root / path).exists() for path in history["path"].head(1))
+class History:
+    """Kept among the records, so that it outlasts the tables."""
+
+    def __init__(self, warehouse: Warehouse, dataset: str) -> None:
+        self._warehouse, self._path = warehouse, warehouse.history / f"{dataset}.json"
+
+    @property
+    def refreshes(self) -> int:
+        """How often `run --refresh` was given."""
+        return self._read().refreshes
+
+    def count_a_refresh(self) -> None:
+        self._write(Stated(refreshes=self.refreshes + 1, snapshots=self._read().snapshots))
+
+    def has_lost_the_latest(self) -> bool:
+        latest = next(iter(self._read().snapshots), None)
+        return not latest or not (self._warehouse.snapshots / latest).exists()
+
+    def take_snapshot(self, manifest: Json, entries: Mapping[str, Entry]) -> pl.DataFrame:
+        """The rows of `snapshots`, with this one as the latest."""
+        home, stated = self._warehouse.snapshots, self._read()
+        latest = next((home / name for name in stated.snapshots), None)
+        if (folder := write_snapshot(home, manifest, entries, latest)) != latest:
+            earlier = {name: at for name, at in stated.snapshots.items() if name != folder.name}
+            now = {folder.name: datetime.now(UTC).replace(tzinfo=None)}
+            self._write(stated := Stated(refreshes=stated.refreshes, snapshots=now | earlier))
+        return SNAPSHOTS.frame(
+            {"snapshot_id": name, "path": f"{home.name}/{name}", "created_at": at, "age": age}
+            for age, (name, at) in enumerate(stated.snapshots.items())
+        )
+
+    def _read(self) -> Stated:
+        return (
+            validate(Stated, read_json(self._path), self._path) if self._path.exists() else Stated()
+        )
+
+    def _write(self, stated: Stated) -> None:
+        write_whole(self._path, stated.model_dump_json(indent=1).encode())

@@ -8,19 +8,20 @@ texts/NAME.json     the documents' words that it refers to, by their hash
 
 import json
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest, text_digest
-from veracity_assets.store.files import aside
+from veracity_assets.store.files import aside, link_or_write
 from veracity_assets.store.formats import SNAPSHOT_FORMAT, refuse_newer
 
 MANIFEST = "manifest.json"
 INDEX = "claims.json"
-SHORTEST_PREFIX = 4
+PURGED, WITHHELD = TOMBSTONES = ("[purged]", "[withheld]")
+"""What stands under the hash of words that a takedown removed, or that an export left out."""
 TOLERANCE = 1e-9
 
 Json = dict[str, Any]
@@ -42,8 +43,29 @@ class Entry(NamedTuple):
         return row | {name: self.texts.get(row[name]) for name in columns if name in row}
 
     def has_the_words_of(self, rows: Iterable[Json], columns: Collection[str]) -> bool:
-        hashes = {row.get(name) for row in rows for name in columns} - {None}
-        return all(_hash(str(self.texts.get(str(one)))) == one for one in hashes)
+        words = {row[x]: self.texts.get(row[x]) for row in rows for x in columns if row.get(x)}
+        return all(own in TOMBSTONES or _hash(str(own)) == key for key, own in words.items())
+
+    def without(self, hashes: Collection[str], tombstone: str) -> "Entry":
+        """A flag's detail may repeat a model's words, so those go from the numbers too."""
+        gone = {self.texts.get(key) for key in hashes} - {None, ""}
+
+        def cleared(value: Any, key: object = None) -> Any:
+            if isinstance(value, dict):
+                return {name: cleared(own, name) for name, own in value.items()}
+            if isinstance(value, list):
+                return [cleared(own) for own in value]
+            return tombstone if key == "detail" and value in gone else value
+
+        texts = {
+            key: tombstone if key in hashes and own else own for key, own in self.texts.items()
+        }
+        return Entry(self.inputs, cleared(self.numbers), texts)
+
+    def files(self, name: str) -> dict[str, Json]:
+        """By their paths in a snapshot."""
+        stored = {"claims": self.inputs | {"numbers": self.numbers}, "texts": self.texts}
+        return {f"{part}/{_file_name(name)}": value for part, value in stored.items()}
 
 
 class Mismatch(NamedTuple):
@@ -52,7 +74,10 @@ class Mismatch(NamedTuple):
     problem: str
 
 
-def write_snapshot(home: Path, manifest: Json, entries: dict[str, Entry]) -> Path:
+def write_snapshot(
+    home: Path, manifest: Json, entries: Mapping[str, Entry], previous: Path | None = None
+) -> Path:
+    """It shares with the `previous` one every file that did not change."""
     index = {name: digest(entry.inputs) for name, entry in entries.items()}
     folder = home / _snapshot_id(manifest, index)
     if folder.exists():
@@ -60,24 +85,26 @@ def write_snapshot(home: Path, manifest: Json, entries: dict[str, Entry]) -> Pat
     with aside(folder) as draft:
         for part in ("claims", "texts"):
             (draft / part).mkdir(parents=True)
+
+        def write(path: str, value: object, indent: int | None = None) -> None:
+            link_or_write(draft / path, as_bytes(value, indent), previous and previous / path)
+
         for name, entry in entries.items():
-            _write(draft / "claims" / _file_name(name), entry.inputs | {"numbers": entry.numbers})
-            _write(draft / "texts" / _file_name(name), entry.texts)
-        _write(draft / INDEX, index, indent=1)
-        _write(draft / MANIFEST, {"snapshot_id": folder.name} | manifest, indent=1)
+            for path, value in entry.files(name).items():
+                write(path, value)
+        write(INDEX, index, indent=1)
+        write(MANIFEST, {"snapshot_id": folder.name} | manifest, indent=1)
     return folder
 
 
-def starting_with(home: Path, start: str) -> Path | None:
-    """The one snapshot whose id starts so."""
-    matches = [path for path in home.glob("[0-9a-f]*") if path.name.startswith(start)]
-    return matches[0] if len(matches) == 1 and len(start) >= SHORTEST_PREFIX else None
+def as_bytes(value: object, indent: int | None = None) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=indent).encode() + b"\n"
 
 
 class SnapshotFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.stated = _read(folder / MANIFEST)
+        self.stated = read_json(folder / MANIFEST)
         if not isinstance(version := self.stated.get("format"), int):
             raise VeracityError(f"{folder / MANIFEST}: not a snapshot's manifest.")
         refuse_newer(folder, version, SNAPSHOT_FORMAT)
@@ -85,12 +112,12 @@ class SnapshotFolder:
 
     @cached_property
     def index(self) -> dict[str, str]:
-        return _read(self.folder / INDEX)
+        return read_json(self.folder / INDEX)
 
     def entry(self, name: str) -> Entry:
-        inputs = _read(self.folder / "claims" / _file_name(name))
+        inputs = read_json(self.folder / "claims" / _file_name(name))
         numbers = inputs.pop("numbers", {})
-        return Entry(inputs, numbers, _read(self.folder / "texts" / _file_name(name)))
+        return Entry(inputs, numbers, read_json(self.folder / "texts" / _file_name(name)))
 
     def require(self, job: str, scoring_versions: Sequence[str] = ()) -> None:
         if self.job != job:
@@ -145,7 +172,7 @@ def _snapshot_id(manifest: Json, index: dict[str, str]) -> str:
 
 
 def _hash(words: str) -> str:
-    return text_digest(words)[:20]
+    return text_digest(words)[:32]
 
 
 def _file_name(claim_id: str) -> str:
@@ -153,11 +180,7 @@ def _file_name(claim_id: str) -> str:
     return f"{text_digest(claim_id)[:20]}.json"
 
 
-def _write(path: Path, value: object, indent: int | None = None) -> None:
-    path.write_bytes(json.dumps(value, ensure_ascii=False, indent=indent).encode() + b"\n")
-
-
-def _read(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
     try:
         value = json.loads(path.read_bytes(), parse_constant=str)  # NaN then fails its comparison
     except OSError as error:
@@ -165,5 +188,5 @@ def _read(path: Path) -> dict[str, Any]:
     except ValueError as error:
         raise VeracityError(f"{path}: not valid JSON ({error}).") from None
     if not isinstance(value, dict):
-        raise VeracityError(f"{path}: not part of a snapshot.")
+        raise VeracityError(f"{path}: not a JSON object.")
     return value

@@ -7,8 +7,9 @@ So a file is never rewritten: a build adds files, then swaps the small record th
 import hashlib
 import io
 import json
+import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,10 +19,12 @@ from filelock import FileLock, Timeout
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.progress import stderr
-from veracity_assets.store.files import write_whole
+from veracity_assets.project.project import Project
+from veracity_assets.store.files import aside, copy_linked, remove, write_whole
 from veracity_assets.store.formats import WAREHOUSE_FORMAT, refuse_newer
 
 POINTER = "current.json"
+RECORDS = ("calls.sqlite", "snapshots", "history")
 
 
 @dataclass(frozen=True)
@@ -53,12 +56,13 @@ class Record:
 
 
 class Warehouse:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    """`records` holds what cannot be rebuilt for free: the answers, snapshots and their history."""
+
+    def __init__(self, root: Path, records: Path | None = None) -> None:
+        self.root, self.records = root, records or root
         self.tables = root / "tables"
-        self.snapshots = root / "snapshots"
+        self.call_cache, self.snapshots, self.history = (self.records / name for name in RECORDS)
         self.catalog = root / "veracity.duckdb"
-        self.call_cache = root / "calls.sqlite"
         self.dagster_home = root / "dagster"
         self._format = root / "format.json"
         self._lock = FileLock(root / ".lock", thread_local=False)
@@ -69,6 +73,28 @@ class Warehouse:
                 )
             except (ValueError, KeyError, TypeError):
                 raise VeracityError(f"{self._format} is damaged: it states no format.") from None
+
+    @classmethod
+    def of(cls, project: Project) -> "Warehouse":
+        """Records that have yet to be moved to `[storage] records` are read where they are."""
+        root, records = project.warehouse, project.records
+        is_unmoved = (root / RECORDS[0]).exists() and not (records / RECORDS[0]).exists()
+        return cls(root, root if is_unmoved else records)
+
+    def move_records(self, target: Path) -> None:
+        """The cache goes last, since its place says where the records are."""
+        with self.writing():
+            for folder in (self.snapshots, self.history):
+                if folder.exists():
+                    copy_linked(folder, target / folder.name)
+            with (
+                aside(target / self.call_cache.name) as draft,
+                closing(sqlite3.connect(self.call_cache)) as old,
+                closing(sqlite3.connect(draft)) as new,
+            ):
+                old.backup(new)
+            for path in [self.snapshots, self.history, *self.root.glob(f"{self.call_cache.name}*")]:
+                remove(path)
 
     @contextmanager
     def writing(self) -> Iterator[None]:

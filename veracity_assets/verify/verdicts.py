@@ -3,7 +3,6 @@
 import polars as pl
 
 from veracity_assets.project.dials import Dials
-from veracity_assets.project.ladder import Ladder
 from veracity_assets.store.schema import (
     BOOLEAN,
     DATASET,
@@ -17,10 +16,10 @@ from veracity_assets.store.schema import (
 from veracity_assets.verify.claims.decomposition import TREE
 from veracity_assets.verify.claims.reading import CLAIM, CLAIMS, STATED
 from veracity_assets.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.verify.conclusion import UNCORRECTED, Findings
 from veracity_assets.verify.scoring.bands import INCOMPLETE, VERDICTS
-from veracity_assets.verify.scoring.evidence import COMPUTED, Evidence
-from veracity_assets.verify.trust.assessment import TRUST, assess
-from veracity_assets.verify.trust.cases import Signals, build_cases
+from veracity_assets.verify.scoring.evidence import COMPUTED
+from veracity_assets.verify.trust.assessment import TRUST
 
 SCORING_VERSION = "2"
 """Enters every snapshot. Raise it when the same judgments and dials would give other numbers."""
@@ -56,7 +55,7 @@ CLAIM_VERDICTS = Table(
         DATASET,
         CLAIM_ID,
         CLAIM,
-        Column("verdict", TEXT, "The band that p falls in, or why none does.", among=VERDICTS),
+        Column("verdict", TEXT, "The band of p, why it has none, or an editor's.", among=VERDICTS),
         Column("p", FLOAT, "The probability that the claim is true.", True, SHARE),
         *TRUST,
         Column("reason", TEXT, "Why it has no p, or that it was translated.", True),
@@ -65,6 +64,7 @@ CLAIM_VERDICTS = Table(
         Column("decisive_cluster", TEXT, "The cluster whose removal moves p furthest.", True),
         Column("p_without", FLOAT, "p without that cluster.", True, SHARE),
         Column("verdict_without", TEXT, "The verdict without it.", True, among=VERDICTS),
+        *UNCORRECTED,
         *STATED,
     ),
 )
@@ -79,29 +79,23 @@ def build_verdicts(
     claims: pl.DataFrame,
     trees: pl.DataFrame,
     baselines: pl.DataFrame,
-    evidence: Evidence,
+    findings: Findings,
     leaf_scores: pl.DataFrame,
-    signals: Signals,
-    advice: pl.DataFrame,
-    ladder: Ladder,
     dials: Dials,
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """The verdicts, their flags and their votes."""
-    scored = evidence.with_decisive(evidence.verdicts(leaf_scores, dials), dials)
-    assessed = assess(
-        build_cases(evidence, leaf_scores, scored, signals, ladder, dials), advice, dials
-    )
+    concluded, flags, votes = findings.conclude(leaf_scores, dials)
+    said = [*COMPUTED, *(column.name for column in (*TRUST, *UNCORRECTED))]
     clashing = RESERVED.intersection(claims.columns).difference(CLAIMS.names)
     cold = pl.when(~pl.col("p").has_nulls()).then(pl.col("p").median())
     missing = pl.lit("A search or a model's answer is missing. The next run asks again.")
     verdicts = (
         claims.drop("tree", *(set(CLAIMS.names) - RESERVED), *SUPPLIED)
         .rename({name: f"input_{name}" for name in clashing})
-        .join(signals.triage.select("claim_id", *SUPPLIED), on="claim_id")
+        .join(findings.signals.triage.select("claim_id", *SUPPLIED), on="claim_id")
         .join(trees, on="claim_id")
         .join(baselines.group_by("claim_id").agg(baseline_p=cold), on="claim_id", how="left")
-        .join(scored.select("claim_id", *COMPUTED), on="claim_id")
-        .join(assessed.claims, on="claim_id")
+        .join(concluded.select("claim_id", *said), on="claim_id")
         .with_columns(reason=pl.when(verdict=INCOMPLETE).then(missing).otherwise("reason"))
     )
-    return verdicts, assessed.flags, assessed.votes
+    return verdicts, flags, votes

@@ -16,7 +16,7 @@ from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file
 from veracity_assets.documents.footnotes import with_footnotes_in_place
 from veracity_assets.documents.headings import extract_headings, headings, is_coded
 from veracity_assets.documents.never_send import blanked, withheld
-from veracity_assets.hashing import shard_of
+from veracity_assets.hashing import sampled, shard_of
 from veracity_assets.progress import progress
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, TEXT, TEXTS, Column, Table
 from veracity_assets.worksheet.calendar import days_meant
@@ -66,11 +66,13 @@ class PieceFiles:
     """For a piece that gives no date."""
     shard: int
     shards: int
+    sample: int | None
 
     @property
     def paths(self) -> dict[str, Path]:
-        own = (x for x in self.files.paths.items() if shard_of(x[0], self.shards) == self.shard)
-        return {name: path for name, path in own if path != self.gold}
+        every = self.files.paths
+        chosen = sampled((name for name in every if every[name] != self.gold), self.sample)
+        return {x: every[x] for x in sorted(chosen) if shard_of(x, self.shards) == self.shard}
 
 
 def read_pieces(given: PieceFiles) -> pl.DataFrame:

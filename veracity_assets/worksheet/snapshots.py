@@ -11,7 +11,7 @@ from veracity_assets.hashing import digest
 from veracity_assets.project.checklist import Rules, Wordings
 from veracity_assets.project.validation import validate
 from veracity_assets.store.formats import SNAPSHOT_FORMAT
-from veracity_assets.store.history import take_snapshot
+from veracity_assets.store.history import History
 from veracity_assets.store.snapshots import (
     MANIFEST,
     Entry,
@@ -20,7 +20,6 @@ from veracity_assets.store.snapshots import (
     SnapshotFolder,
     differences,
 )
-from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.worksheet.facts import FACTS
 from veracity_assets.worksheet.pieces import PIECES
 from veracity_assets.worksheet.reading import CLAIM_FACTS, READINGS, Readers
@@ -57,8 +56,7 @@ def snapshot_pieces(
     facts: pl.DataFrame,
     readings: pl.DataFrame,
     pieces: pl.DataFrame,
-    history: pl.DataFrame,
-    warehouse: Warehouse,
+    history: History,
 ) -> pl.DataFrame:
     numbers = _numbers(*make_worksheets(facts, readings, pieces, manifest.rules))
     entries = {
@@ -71,7 +69,7 @@ def snapshot_pieces(
         for row in frame.iter_rows(named=True):
             entry = entries[row.pop("piece_id")]
             entry.inputs[part].append(entry.by_hash(row, BY_HASH))
-    return take_snapshot(manifest.model_dump(mode="json"), entries, history, warehouse)
+    return history.take_snapshot(manifest.model_dump(mode="json"), entries)
 
 
 class WorksheetSnapshot(SnapshotFolder):

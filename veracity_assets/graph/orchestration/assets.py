@@ -11,7 +11,7 @@ from veracity_assets.graph.partitions import Partition, feeding
 from veracity_assets.graph.step import Step, Task
 from veracity_assets.graph.steps import partitions_of
 from veracity_assets.hashing import digest
-from veracity_assets.models import lineup
+from veracity_assets.models.locking import write_lock
 from veracity_assets.project.project import Project
 
 
@@ -43,9 +43,8 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
         if partition is None:
             raise dg.Failure("veracity.toml no longer has this partition. Reload the definitions.")
         datasets = [] if step.scope == "collection" else [partition.owner]
-        if missing := lineup.missing(bench.project, datasets):
-            lineup.download(missing)
-            bench.reread()
+        bench.fetch_models(datasets)
+        write_lock(bench.project, datasets)
         task = Task(step, partition)
         tally = builder.build(task, {node.name for node in context.job_def.nodes})
         record = bench.record(task)

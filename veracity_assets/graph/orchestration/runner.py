@@ -10,7 +10,7 @@ from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.orchestration.definitions import build_definitions
 from veracity_assets.graph.orchestration.marking import QUIET
 from veracity_assets.graph.step import Task
-from veracity_assets.project.project import SHIPPED
+from veracity_assets.project.shipped import SHIPPED
 from veracity_assets.store.files import aside
 from veracity_assets.store.warehouse import Warehouse
 

@@ -29,7 +29,7 @@ retrieval_results = Step(
     lambda results, pages: (results, latest(pages)),
     (final.results, final.pages),
 )
-items = retrieval_results.rows
+items, pages = retrieval_results.rows, Rows(retrieval_results, WEB_PAGES)
 tracing = traced(final_triage, final)
 provenance = Step("evidence", "shard", (PROVENANCE,), tracing.function, tracing.inputs)
 answers = items, provenance.rows, final.quality, final.directness, final.direction

@@ -29,7 +29,7 @@ from veracity_assets.verify.trust.cases import Signals
 
 def traced(triaged: Input, pools: Pass) -> Derived:
     citations = Derived(Citations, corpus.rows, Derived(latest, pools.pages), s.WEB_REGISTRY)
-    return Derived(trace_items, triaged, bare_leaves, pools.results, pools.roots, citations)
+    return Derived(trace_items, triaged, bare_leaves, pools.results, pools.roots, citations, s.KEPT)
 
 
 def frozen(triaged: Input, pools: Pass, provenance: Input) -> Derived:

@@ -3,14 +3,14 @@
 import polars as pl
 
 from veracity_assets.graph import sources as s
-from veracity_assets.graph.step import CALLS, PREVIOUS, WAREHOUSE, Derived, Live, Rows, Step
+from veracity_assets.graph.step import CALLS, HISTORY, Derived, Live, Rows, Step
 from veracity_assets.graph.steps.documents import corpus
 from veracity_assets.ground import snapshots
 from veracity_assets.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
 from veracity_assets.ground.decisions import CORRECTED_EVIDENCE, UNIT_REVIEWS, in_force
 from veracity_assets.ground.passages import PASSAGES, UNIT_EVIDENCE, find_passages
 from veracity_assets.ground.reading import TEXTS, read_texts
-from veracity_assets.ground.review_log import read_log
+from veracity_assets.ground.review_log import Decision
 from veracity_assets.ground.scoring import SCORING_VERSION, TEXT_UNITS, Findings, score_units
 from veracity_assets.ground.serving import SERVED_UNITS, serve
 from veracity_assets.ground.sources import (
@@ -22,9 +22,9 @@ from veracity_assets.ground.sources import (
 )
 from veracity_assets.ground.support import QUOTATIONS, UNIT_JUDGMENTS, ask_support, open_calls
 from veracity_assets.ground.units import STATEMENTS, UNITS, cut_units
-from veracity_assets.hashing import digest, shard_of, text_digest
+from veracity_assets.hashing import sampled, shard_of, text_digest
 from veracity_assets.project.project import Project
-from veracity_assets.store.history import SNAPSHOTS, is_lost
+from veracity_assets.store.history import SNAPSHOTS, History
 
 
 def _text_shards(project: Project, name: str) -> list[pl.DataFrame]:
@@ -32,7 +32,8 @@ def _text_shards(project: Project, name: str) -> list[pl.DataFrame]:
     dataset = project.dataset(name)
     texts = read_texts(project.path(dataset.input), dataset, project.never_send)
     groups = texts["argument_id"].fill_null(texts["text_id"])
-    numbers = pl.Series([shard_of(group, dataset.shards) for group in groups])
+    chosen = sampled(groups, dataset.sample)
+    numbers = pl.Series([shard_of(x, dataset.shards) if x in chosen else -1 for x in groups])
     return [TEXTS.conform(texts.filter(numbers == at), name) for at in range(dataset.shards)]
 
 
@@ -50,13 +51,7 @@ THRESHOLDS = s.setting(
     Project.thresholds,
     lambda own: s.flat(own.dials) | {"threshold_set": own.name},
 )
-REVIEW_LOG = s.setting(
-    "review_log",
-    "reviews",
-    "Reviewers' decisions, from `reviews/`.",
-    lambda project, dataset: read_log(project.review_log(dataset)),
-    lambda log: {"the review log": f"#{digest([one.model_dump_json() for one in log])[:32]}"},
-)
+REVIEW_LOG = s.review_log("review_log", Decision)
 
 texts = Step("texts", "shard", (TEXTS,), lambda rows: rows, (TEXT_ROWS,))
 text_sources = Step(
@@ -129,9 +124,9 @@ ground_snapshots = Step(
     "dataset",
     (SNAPSHOTS,),
     snapshots.snapshot_texts,
-    (manifest, entries, PREVIOUS, WAREHOUSE),
+    (manifest, entries, HISTORY),
     version=SCORING_VERSION,
-    lost=Derived(is_lost, PREVIOUS, WAREHOUSE),
+    lost=Derived(History.has_lost_the_latest, HISTORY),
     alias="ground_snapshots",
 )
 

@@ -63,7 +63,7 @@ def gathering_pass(
     where = library, Derived(Shelves, pages, web_searches), s.SEARCHERS
     pools = leaves, queries, earlier("results", RETRIEVAL_RESULTS)
     results, searches = step(
-        Derived(partial(find_items, number), *pools, *where, s.GATHERING, CALLS),
+        Derived(partial(find_items, number), *pools, *where, s.GATHERING, s.KEPT, CALLS),
         *(RETRIEVAL_RESULTS, SEARCHES),
         called="results",
     )

@@ -1,7 +1,7 @@
 """Verdicts, their snapshot, and how often they were right."""
 
 from veracity_assets.graph import sources as s
-from veracity_assets.graph.step import PREVIOUS, WAREHOUSE, Derived, Input, Rows, Step
+from veracity_assets.graph.step import HISTORY, Derived, Input, Rows, Step
 from veracity_assets.graph.steps.claims import (
     bare_leaves,
     baselines,
@@ -10,6 +10,7 @@ from veracity_assets.graph.steps.claims import (
     nodes,
     vanished,
 )
+from veracity_assets.graph.steps.corrections import corrections
 from veracity_assets.graph.steps.evidence import (
     advice,
     clusters,
@@ -24,10 +25,11 @@ from veracity_assets.graph.steps.evidence import (
 from veracity_assets.graph.steps.gathering import every, final, final_triage, gate_flags
 from veracity_assets.project.dials import Dials
 from veracity_assets.report.evaluation.tables import CALIBRATION_TABLES, calibrate
-from veracity_assets.store.history import SNAPSHOTS, is_lost
+from veracity_assets.store.history import SNAPSHOTS, History
+from veracity_assets.verify.conclusion import Findings
+from veracity_assets.verify.corrections.applying import corrected
 from veracity_assets.verify.gathering.open_calls import OpenCalls
 from veracity_assets.verify.scoring.evidence import Evidence
-from veracity_assets.verify.scoring.leaves import score_leaves
 from veracity_assets.verify.snapshots.folder import snapshot_claims
 from veracity_assets.verify.snapshots.manifest import describe_run
 from veracity_assets.verify.snapshots.records import claim_records
@@ -39,21 +41,24 @@ from veracity_assets.verify.verdicts import (
     build_verdicts,
 )
 
-judged = searches, judgments.rows, clusters.rows, Derived(lambda panel: [*panel.judges], s.PANEL)
+judges = Derived(lambda panel: [*panel.judges], s.PANEL)
+evidence = Derived(Evidence, final_triage, nodes, searches, judgments.rows, clusters.rows, judges)
 leaf_scores = Step(
-    "verdicts", "shard", (LEAF_SCORES,), score_leaves, (*judged, s.SCORING), version=SCORING_VERSION
+    "verdicts",
+    "shard",
+    (LEAF_SCORES,),
+    Evidence.leaf_scores,
+    (Derived(corrected, evidence, corrections.rows), s.SCORING),
+    version=SCORING_VERSION,
 )
+findings = Derived(Findings, evidence, signals, advice.rows, corrections.rows, s.LADDER)
 dials = Derived(lambda scoring, trust: Dials(**dict(scoring), **dict(trust)), s.SCORING, s.TRUST)
 verdicts = Step(
     "verdicts",
     "shard",
     (CLAIM_VERDICTS, RAISED_FLAGS, VOTES),
     build_verdicts,
-    (
-        *(claims.rows, claim_trees.rows, baselines.rows),
-        *(Derived(Evidence, final_triage, nodes, *judged), leaf_scores.rows),
-        *(signals, advice.rows, s.LADDER, dials),
-    ),
+    (claims.rows, claim_trees.rows, baselines.rows, findings, leaf_scores.rows, dials),
     version=SCORING_VERSION,
 )
 flags, votes = Rows(verdicts, RAISED_FLAGS), Rows(verdicts, VOTES)
@@ -71,7 +76,7 @@ parts: dict[str, Input] = {
     step.name: step.rows
     for step in (
         *(judgments, provenance, polarity_checks, baselines),
-        *(vanished, gate_flags, examinations, advice),
+        *(vanished, gate_flags, examinations, advice, corrections),
     )
 }
 records = Derived(
@@ -84,9 +89,9 @@ snapshots = Step(
     "dataset",
     (SNAPSHOTS,),
     snapshot_claims,
-    (manifest, records, PREVIOUS, WAREHOUSE),
+    (manifest, records, HISTORY),
     version=SCORING_VERSION,
-    lost=Derived(is_lost, PREVIOUS, WAREHOUSE),
+    lost=Derived(History.has_lost_the_latest, HISTORY),
 )
 calibration = Step(
     "verdicts",

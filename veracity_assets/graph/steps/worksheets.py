@@ -5,12 +5,12 @@ import polars as pl
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.graph import sources as s
 from veracity_assets.graph.partitions import Partition
-from veracity_assets.graph.step import CALLS, PREVIOUS, WAREHOUSE, Derived, Facts, Live, Rows, Step
+from veracity_assets.graph.step import CALLS, HISTORY, Derived, Facts, Live, Rows, Step
 from veracity_assets.hashing import digest, text_digest
 from veracity_assets.project.checklist import Rules, Wordings
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
-from veracity_assets.store.history import SNAPSHOTS, is_lost
+from veracity_assets.store.history import SNAPSHOTS, History
 from veracity_assets.worksheet import snapshots
 from veracity_assets.worksheet.gold import GOLD_ROWS, read_gold
 from veracity_assets.worksheet.pieces import PIECES, PieceFiles, read_pieces
@@ -30,7 +30,9 @@ def _files(project: Project, dataset: str) -> CollectionFiles:
 def _piece_files(project: Project, at: Partition) -> PieceFiles:
     own = project.dataset(at.owner)
     gold = project.path(own.gold) if own.gold else None
-    return PieceFiles(project.remembered(_files, at.owner), gold, own.as_of, at.shard, at.shards)
+    return PieceFiles(
+        project.remembered(_files, at.owner), gold, own.as_of, at.shard, at.shards, own.sample
+    )
 
 
 def _file_facts(own: PieceFiles) -> Facts:
@@ -107,9 +109,9 @@ worksheet_snapshots = Step(
     "dataset",
     (SNAPSHOTS,),
     snapshots.snapshot_pieces,
-    (manifest, claim_facts.rows, readings, pieces.rows, PREVIOUS, WAREHOUSE),
+    (manifest, claim_facts.rows, readings, pieces.rows, HISTORY),
     version=SCORING_VERSION,
-    lost=Derived(is_lost, PREVIOUS, WAREHOUSE),
+    lost=Derived(History.has_lost_the_latest, HISTORY),
     alias="worksheet_snapshots",
 )
 

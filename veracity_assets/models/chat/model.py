@@ -16,6 +16,7 @@ class ChatModel(Strict):
 
     provider: str
     endpoint: str
+    """Its address, or the `cache_name` that stands for it."""
     name: str
     max_tokens: int
     temperature: float | None
@@ -30,9 +31,10 @@ class ChatModel(Strict):
     ) -> "ChatModel":
         # Anthropic's newer models refuse any temperature; local servers default to a high one.
         usual = 0 if settings.provider == "openai" else None
+        place = settings.cache_name or settings.base_url
         return cls(
             provider=settings.provider,
-            endpoint=endpoint(settings.base_url),
+            endpoint=endpoint(place) if "://" in place else place,
             name=settings.model,
             max_tokens=settings.max_tokens,
             temperature=usual if settings.temperature is None else settings.temperature,

@@ -22,6 +22,7 @@ from veracity_assets.report.evaluation.verdicts import (
 )
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, JUDGE
+from veracity_assets.verify.conclusion import COMPUTED_AS
 from veracity_assets.verify.learning.folds import sources_of
 
 FIGURES = {
@@ -136,7 +137,7 @@ def calibrate(
     trainings: Sequence[Training],
     dials: ScoringDials,
 ) -> tuple[pl.DataFrame, ...]:
-    shown = ("claim_id", "label", "verdict", "confidence", "baseline_p", "domain")
+    shown = ("claim_id", "label", "baseline_p", "domain", *COMPUTED_AS)
     rows = answered(verdicts.select(shown)).sort("claim_id")
     if rows.is_empty():
         return tuple(table.frame() for table in CALIBRATION_TABLES)

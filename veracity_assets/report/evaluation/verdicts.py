@@ -10,11 +10,18 @@ import polars as pl
 from veracity_assets.project.dials import ScoringDials
 from veracity_assets.report.evaluation.figures import Figure, mean, of_classes
 from veracity_assets.report.evaluation.reliability import brier, calibration_error
+from veracity_assets.verify.conclusion import COMPUTED_AS
 from veracity_assets.verify.scoring.bands import INCOMPLETE, band, side
 
 
 def answered(verdicts: pl.DataFrame) -> pl.DataFrame:
-    """The labelled claims. An `incomplete` one is wrong: a failure is not an abstention."""
+    """The labelled claims. An `incomplete` one is wrong: a failure is not an abstention.
+
+    They are taken as computed, since what an editor corrected says nothing of the judges.
+    """
+    verdicts = verdicts.with_columns(
+        **{x: name for name, x in COMPUTED_AS.items() if name in verdicts}
+    )
     answer = pl.when(verdict=INCOMPLETE).then("verdict").otherwise(side(pl.col("verdict")))
     return verdicts.drop_nulls("label").with_columns(
         answer=answer,

@@ -68,7 +68,8 @@ def _pages(
     replies = calls.ask(finder(source, limit, calls.budget), queries, f"{source.name}: searching")
     searches = [Fetched.model_validate_json(reply) if reply else None for reply in replies]
     for search in filter(None, searches):
-        search.hits = [hit for hit in search.hits if not domain_of(hit.url, reach.exclude_domains)]
+        allowed = (hit for hit in search.hits if source.allows(hit.doc_id))
+        search.hits = [hit for hit in allowed if not domain_of(hit.url, reach.exclude_domains)]
 
     is_open_web = source.source == "searxng"
     unread = {

@@ -15,7 +15,7 @@ SECTIONS_PER_PAGE = 2
 
 class Shelves:
     def __init__(self, pages: pl.DataFrame, searches: pl.DataFrame) -> None:
-        self._pages = pages.drop("fetched_at", "left_out")
+        self.pages = pages.drop("fetched_at", "left_out")
         self._searches = searches.partition_by("query", as_dict=True)
 
     def of(self, query: str, embedder: LocalModel, calls: Calls) -> list[Library] | None:
@@ -33,7 +33,7 @@ class Shelves:
     def _library(
         self, collection: str, doc_ids: list[str], query: str, embedder: LocalModel, calls: Calls
     ) -> Library:
-        pages = self._pages.filter(pl.col("doc_id").is_in(doc_ids), collection=collection)
+        pages = self.pages.filter(pl.col("doc_id").is_in(doc_ids), collection=collection)
         sections, wanted = cut_sections(pages), set(terms(query))
         shared = [len(wanted.intersection(terms(text))) for text in sections["text"]]
         best = (

@@ -58,7 +58,7 @@ class Lookup:
         if self.service.halted:
             return Answer(index, None, self.service.halted)
         try:
-            hits = self.work(request)
+            hits = [hit for hit in self.work(request) if self.source.allows(hit.doc_id)]
             for hit in hits:
                 hit.text = hit.text and blanked(hit.text, self.source.never_send)
             fetched = Fetched(hits=hits, at=datetime.now(UTC).replace(tzinfo=None))

@@ -17,7 +17,7 @@ from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.sections import section_spans
 from veracity_assets.documents.sentences import Span, sentence_spans
 from veracity_assets.errors import VeracityError
-from veracity_assets.hashing import shard_of, text_digest
+from veracity_assets.hashing import sampled, shard_of, text_digest
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import Reply
@@ -50,6 +50,7 @@ class Articles:
     shard: int
     shards: int
     as_of: date | None
+    sample: int | None = None
 
 
 class Claim(Reply):
@@ -81,7 +82,8 @@ def _read(articles: Articles) -> Iterator[Row]:
     corpus, rejected = read_corpus(articles.files, Registry({}), CORPUS.frame())
     for name, cause in rejected.select("input", "cause").iter_rows():
         raise VeracityError(f"{location}: {name}: {cause}.")
-    for article in corpus.iter_rows(named=True):
+    chosen = pl.col("doc_id").is_in(sampled(corpus["doc_id"], articles.sample))
+    for article in corpus.filter(chosen).iter_rows(named=True):
         if len(article["text"]) > MAX_ARTICLE_CHARS:
             raise VeracityError(
                 f"{location}: {article['doc_id']} is over {MAX_ARTICLE_CHARS:,} characters."

@@ -17,6 +17,7 @@ from veracity_assets.search.terms import terms
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
 from veracity_assets.verify.gathering.citations import Citations, Document, Trail
+from veracity_assets.verify.gathering.kept import Kept
 from veracity_assets.verify.gathering.phrasing import is_unusual, phrases
 from veracity_assets.verify.gathering.roots import ORIGINAL_TYPES
 
@@ -57,6 +58,8 @@ PROVENANCE = Table(
 )
 
 VOUCHING_TYPES = {*RUNGS[1.0], *RUNGS[0.85]}
+LINKS = ("cited_by", "origin", "origin_type", "trail", "loops")
+"""What a new document could change, and a kept pool therefore keeps."""
 YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 
 Row = dict[str, Any]
@@ -68,16 +71,35 @@ def trace_items(
     results: pl.DataFrame,
     roots: pl.DataFrame,
     citations: Citations,
+    kept: Kept,
 ) -> pl.DataFrame:
     claims = {claim["claim_id"]: claim for claim in triage.iter_rows(named=True)}
     items = results.join(roots, on=ITEM).join(leaves.select(*LEAF, "leaf"), on=LEAF).sort(ITEM)
-    rows: list[Row] = []
-    for (claim_id, _), pool in groupby(items.iter_rows(named=True), key=itemgetter(*LEAF)):
-        rows += _trace_pool(claims[claim_id], list(pool), citations)
+    pools = {leaf: [*own] for leaf, own in groupby(items.iter_rows(named=True), itemgetter(*LEAF))}
+    questions = {
+        (*leaf, item["item_id"]): _question(claims[leaf[0]], item, citations)
+        for leaf, pool in pools.items()
+        for item in pool
+    }
+    known, rows = kept.recall(questions), []
+    for leaf, pool in pools.items():
+        links = {x["item_id"]: known[key] for x in pool if (key := (*leaf, x["item_id"])) in known}
+        for row in _trace_pool(claims[leaf[0]], pool, citations, links):
+            kept.keep(questions[*leaf, row["item_id"]], {name: row[name] for name in LINKS})
+            rows.append(row)
     return PROVENANCE.frame(rows)
 
 
-def _trace_pool(claim: Row, pool: list[Row], citations: Citations) -> Iterator[Row]:
+def _question(claim: Row, item: Row, citations: Citations) -> object:
+    document = citations.get(item["item_id"]) or {}
+    own = [item[name] for name in (*ITEM, "leaf", "excerpt", "outlets", "source_type")]
+    return ["links", own, document["root"] or item["roots"], document["cites"], str(claim["as_of"])]
+
+
+def _trace_pool(
+    claim: Row, pool: list[Row], citations: Citations, links: dict[str, Row]
+) -> Iterator[Row]:
+    """`links` has those of the items that keep theirs."""
     leaf = set(terms(pool[0]["leaf"]))
     printings = {item["item_id"]: _printings(item, citations) for item in pool}
     credited = {
@@ -88,7 +110,13 @@ def _trace_pool(claim: Row, pool: list[Row], citations: Citations) -> Iterator[R
     for item in pool:
         item_id = item["item_id"]
         document, *_ = copies = printings[item_id]
-        trail = citations.follow(item_id, leaf, lambda name: credited.get(name) or copied.get(name))
+        standing = _standing(claim, document, citations)
+        if own := links.get(item_id):
+            standing["cited_by"] = own["cited_by"]
+            kind = (citations.get(own["origin"]) or {}).get("source_type", own["origin_type"])
+            trail = Trail(own["origin"], kind, own["trail"], own["loops"])
+        else:
+            trail = citations.follow(item_id, leaf, lambda x: credited.get(x) or copied.get(x))
         words = {
             "credits": bool(trail.passes) and trail.passes[0] != copied[item_id],
             "printed_by": [_outlet(one) for one in copies],
@@ -97,7 +125,7 @@ def _trace_pool(claim: Row, pool: list[Row], citations: Citations) -> Iterator[R
             "gives_orders": gives_orders(f"{item['title'] or ''}\n{item['excerpt']}"),
         }
         origin = _origin(document, trail, citations)
-        yield item | _standing(claim, document, citations) | origin | words
+        yield item | standing | origin | words
 
 
 def _origin(document: Document, trail: Trail, citations: Citations) -> Row:

@@ -27,6 +27,8 @@ from veracity_assets.store.schema import (
     Table,
 )
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
+from veracity_assets.verify.gathering.kept import Kept
+from veracity_assets.verify.gathering.kept_pools import reference, restored
 
 PASSES = ("first", "second", "escalated")
 RETRIEVAL_PASS = Column(
@@ -98,20 +100,32 @@ def find_items(
     shelves: Shelves,
     searchers: Searchers,
     dials: GatheringDials,
+    kept: Kept,
     calls: Calls,
 ) -> Found:
     """What pass `number` adds to the `earlier` items. One failed search fails the leaf's pass."""
     pools = _by_leaf(earlier.select(*ITEM, "collection", "outlets", "copy_group"))
-    asked = _by_leaf(queries.join(leaves, on=LEAF).sort(*LEAF, "position"))
+    worded = leaves.sort(LEAF).with_columns(claim=pl.col("leaf").str.join("\n").over("claim_id"))
+    asked = _by_leaf(queries.join(worded, on=LEAF).sort(*LEAF, "position"))
     most = (first_pass_size(dials), dials.second_pass_items, dials.max_pool_size)[number - 1]
     room = {leaf: min(most, dials.max_pool_size - len(pools[leaf])) for leaf in asked}
+    how = [number, dials.results_per_query, dials.excerpt_chars, searchers.model_dump(mode="json")]
+    questions = {
+        leaf: [
+            *(leaf, how, room[leaf], sorted(_ids(pools[leaf]))),
+            *([row["claim"], row["query"], str(row["as_of"])] for row in rows),
+        ]
+        for leaf, rows in asked.items()
+    }
+    added = restored(kept.recall(questions), [library.corpus, shelves.pages])
+
     searches = {
         (leaf, row["query"]): Search(
             row["query"], min(room[leaf], dials.results_per_query), row["as_of"], _ids(pools[leaf])
         )
         for leaf, rows in asked.items()
         for row in rows
-        if row["query"]
+        if row["query"] and leaf not in added
     }
     ranked = run_searches(
         list(searches.values()), library, shelves, searchers, dials.excerpt_chars, calls
@@ -120,13 +134,15 @@ def find_items(
 
     items, searched = [], []
     for leaf, rows in asked.items():
+        if None not in (rankings := [found.get((leaf, row["query"])) for row in rows]):
+            added[leaf] = _in_turns(filter(None, rankings), pools[leaf])[: room[leaf]]
+        if leaf in added:
+            kept.keep(questions[leaf], [reference(item) for item in added[leaf]])
         place = dict(zip(LEAF, leaf, strict=True)) | {"retrieval_pass": number}
-        rankings = [found.get((leaf, row["query"])) for row in rows]
-        searched.append(place | {"status": "failed" if None in rankings else "ok"})
-        new = [] if None in rankings else _in_turns(filter(None, rankings), pools[leaf])
+        searched.append(place | {"status": "ok" if leaf in added else "failed"})
         items += [
             item | place | {"rank": rank, "retracted": item["status"] in VOID}
-            for rank, item in enumerate(new[: room[leaf]], len(pools[leaf]) + 1)
+            for rank, item in enumerate(added.get(leaf, ()), len(pools[leaf]) + 1)
         ]
     return RETRIEVAL_RESULTS.frame(items), SEARCHES.frame(searched)
 

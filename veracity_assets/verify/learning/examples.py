@@ -1,6 +1,6 @@
 """Labelled evidence as the very pairs that the built-in judge's models would read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ from veracity_assets.models.lineup import LocalJudge
 from veracity_assets.project.prompts import DirectionHeader
 from veracity_assets.search.excerpts import excerpt_span
 from veracity_assets.verify.claims.labels import labelled_sentences
-from veracity_assets.verify.columns import ITEM, by_claim
+from veracity_assets.verify.columns import ITEM, LEAF, by_claim
+from veracity_assets.verify.corrections.standing import IN_FORCE
 from veracity_assets.verify.gathering.premises import best_sentences, premise, sentences_of
 from veracity_assets.verify.learning.folds import named_documents, sources_of
 
@@ -55,6 +56,27 @@ def labelled_items(
                 "label": 1 - pro + con,
                 "rationales": _rationales(claim, documents.get(doc_id)) if pro or con else [],
             }
+
+
+def corrected_items(
+    corrections: pl.DataFrame, leaves: pl.DataFrame, results: pl.DataFrame
+) -> list[Row]:
+    """Those to which an editor gave a direction. An exclusion or a verdict labels no pair."""
+    sides = corrections.filter(status=IN_FORCE).drop_nulls("direction").sort("number")
+    labels = sides.unique(ITEM, keep="last").select(*ITEM, label=1 - pl.col("direction"))
+    items = labels.join(results, on=ITEM).join(leaves, on=LEAF).sort(ITEM)
+    return [item | {"rationales": []} for item in items.iter_rows(named=True)]
+
+
+def split(
+    labelled: Sequence[Row], corrected: Sequence[Row], held_out: Set[str]
+) -> tuple[list[Row], list[Row]]:
+    """What is taught, and what is held out. A correction overrides a label, and is taught."""
+    overridden = {(item["claim_id"], item["doc_id"]) for item in corrected}
+    kept = [item for item in labelled if (item["claim_id"], item["doc_id"]) not in overridden]
+    unseen = held_out - {claim_id for claim_id, _ in overridden}
+    taught = [item for item in kept if item["claim_id"] not in unseen]
+    return [*taught, *corrected], [item for item in kept if item["claim_id"] in unseen]
 
 
 def picking_examples(items: Sequence[Row]) -> list[Example]:

@@ -30,6 +30,12 @@ class Evidence:
         leaves = evidence.leaf_scores(dials)
         return evidence.with_decisive(evidence.verdicts(leaves, dials), dials), leaves
 
+    def where(self, is_wanted: pl.Expr) -> "Evidence":
+        """Of the claims whose `claim_id` meets this."""
+        frames = self.claims, self.nodes, self.searches, self.judgments, self.clusters
+        claims, nodes, searches, judgments, clusters = (x.filter(is_wanted) for x in frames)
+        return Evidence(claims, nodes, searches, judgments, clusters, self.judges)
+
     def grouped(self, dials: Dials) -> Self:
         """With the clusters that these dials put in force."""
         in_force = self.clusters.with_columns(cluster_id=f"{dials.cluster_roots}_cluster_id")

@@ -6,9 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from veracity_assets.project.validation import validate
-from veracity_assets.store.history import take_snapshot
-from veracity_assets.store.snapshots import MANIFEST, Entry, SnapshotFolder
-from veracity_assets.store.warehouse import Warehouse
+from veracity_assets.store.history import History
+from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
 from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import ClaimRecord
 
@@ -24,7 +23,7 @@ class Snapshot(SnapshotFolder):
 
 
 def snapshot_claims(
-    manifest: Manifest, records: Sequence[ClaimRecord], history: pl.DataFrame, warehouse: Warehouse
+    manifest: Manifest, records: Sequence[ClaimRecord], history: History
 ) -> pl.DataFrame:
-    entries = {one.claim_id: Entry(one.inputs, one.numbers, one.texts) for one in records}
-    return take_snapshot(manifest.model_dump(mode="json"), entries, history, warehouse)
+    entries = {one.claim_id: one for one in records}
+    return history.take_snapshot(manifest.model_dump(mode="json"), entries)

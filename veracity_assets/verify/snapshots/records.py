@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
-from veracity_assets.hashing import text_digest
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.store.schema import DATASET, DATE, FLOAT, TEXT, Table
+from veracity_assets.store.snapshots import Entry, Json
 from veracity_assets.verify.claims.decomposition import TREE_NODES, flatten
 from veracity_assets.verify.claims.tree import Node
 from veracity_assets.verify.columns import ITEM, LEAF, by_claim
+from veracity_assets.verify.conclusion import COMPUTED_AS
 from veracity_assets.verify.gathering.clusters import CLUSTERS
 from veracity_assets.verify.gathering.judgments import JUDGMENTS
 from veracity_assets.verify.gathering.results import SEARCHES
@@ -23,26 +22,23 @@ STATED = (
     *("claim_id", "claim", "label", "as_of", "event_date", "domain", "reason", "tree"),
     *("baseline_p", "extracted_from", "extracted_start", "extracted_end"),
 )
-BY_HASH = ("excerpt", "title", "heading", "quote")
-"""Documents' words are kept apart, so that the numbers can be checked without them."""
+BY_HASH = ("excerpt", "title", "heading", "quote", "reason")
+"""Documents' words, and reasons that may quote them, are kept apart from the numbers."""
+WORDED = ("items", "judgments", "advice", "examinations", "corrections")
+"""The parts whose rows have such words."""
 
-Json = dict[str, Any]
 
-
-@dataclass(frozen=True)
-class ClaimRecord:
-    inputs: Json
-    """The claim, its tree, searches, items, judgments and signals."""
-    numbers: Json
-    """All that the arithmetic makes of them."""
-    texts: dict[str, str]
+class ClaimRecord(Entry):
+    """Its inputs are the claim, its tree, searches, items, judgments, signals and corrections."""
 
     @property
     def claim_id(self) -> str:
         return str(self.inputs["claim_id"])
 
-    def with_texts(self, row: Json) -> Json:
-        return row | {name: self.texts.get(row[name]) for name in BY_HASH if name in row}
+    def rows(self, part: str) -> list[Json]:
+        """With their words."""
+        stored = self.inputs.get(part, [])
+        return [self.in_words(row, BY_HASH) for row in stored] if part in WORDED else list(stored)
 
 
 def claim_records(
@@ -61,14 +57,10 @@ def claim_records(
     records = []
     for claim in _plain(verdicts.select(STATED).sort("claim_id")).iter_rows(named=True):
         own = {name: rows[claim["claim_id"]] for name, rows in rows_of.items()}
-        texts = {}
-        for row in [*own["items"], *own["judgments"]]:
-            for name in BY_HASH:
-                if (text := row.get(name)) is not None:
-                    row[name] = text_hash(text)
-                    texts[row[name]] = text
         inputs = claim | {"tree": json.loads(claim["tree"])} | own
-        records.append(ClaimRecord(inputs, numbers[claim["claim_id"]], texts))
+        record = ClaimRecord(inputs, numbers[claim["claim_id"]], {})
+        inputs |= {part: [record.by_hash(row, BY_HASH) for row in own[part]] for part in WORDED}
+        records.append(record)
     return records
 
 
@@ -97,6 +89,11 @@ def claim_numbers(
             "trust": {column.name: claim[column.name] for column in TRUST}
             | {"findings": raised[key], "votes": voted[key]},
         }
+        | (
+            {"computed": {x: claim[name] for name, x in COMPUTED_AS.items()}}
+            if claim["corrected"]
+            else {}
+        )
         for key, claim in zip(verdicts["claim_id"], verdicts.iter_rows(named=True), strict=True)
     }
 
@@ -105,7 +102,7 @@ def part_of(records: Sequence[ClaimRecord], table: Table, part: str | None = Non
     rows = [
         row | {"claim_id": record.claim_id}
         for record in records
-        for row in record.inputs.get(part or table.name, ())
+        for row in record.rows(part or table.name)
     ]
     dates = [column.name for column in table.columns if column.dtype == DATE]
     written = pl.DataFrame(rows, schema=table.schema | dict.fromkeys(dates, TEXT))
@@ -134,10 +131,6 @@ def evidence_of(records: Sequence[ClaimRecord], judges: Iterable[str]) -> Eviden
         clusters=part_of(records, CLUSTERS, "items"),
         judges=sorted(judges),
     )
-
-
-def text_hash(text: str) -> str:
-    return text_digest(text)[:32]
 
 
 def _plain(frame: pl.DataFrame) -> pl.DataFrame:

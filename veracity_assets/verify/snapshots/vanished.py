@@ -7,7 +7,8 @@ import polars as pl
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import SETTINGS_FILE, Project
 from veracity_assets.store.schema import DATASET, Table
-from veracity_assets.store.snapshots import MANIFEST, starting_with
+from veracity_assets.store.snapshots import MANIFEST
+from veracity_assets.store.tags import find_snapshot
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.columns import CLAIM_ID, ITEM_ID
 from veracity_assets.verify.snapshots.folder import Snapshot
@@ -25,11 +26,11 @@ def baseline_snapshot(project: Project, dataset: str) -> Snapshot | None:
         return None
     folder: Path | None = project.path(reference)
     if not (project.path(reference) / MANIFEST).exists():
-        folder = starting_with(Warehouse(project.warehouse).snapshots, reference)
+        folder = find_snapshot(Warehouse.of(project), reference)
     if not folder:
         raise VeracityError(
             f"{project.root / SETTINGS_FILE}: datasets.{dataset}.baseline_snapshot: "
-            f"'{reference}' is neither a snapshot's folder nor the start of just one's id."
+            f"'{reference}' is neither a snapshot's folder, a tag, nor the start of just one's id."
         )
     return Snapshot(folder)
 

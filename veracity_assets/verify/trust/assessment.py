@@ -32,7 +32,7 @@ TRUST = (
     Column("provisional", BOOLEAN, "Whether it takes a side with little confidence."),
     Column("action_reason", TEXT, "Why that action."),
     Column("footnote", TEXT, "Where the judges are far apart.", nullable=True),
-    Column("rated_by", TEXT, "Whose rating it is.", True, among=("rubric", "advisor")),
+    Column("rated_by", TEXT, "Whose rating it is.", True, among=("rubric", "advisor", "editor")),
     Column("rubric_rating", TEXT, "The rating as computed.", True, among=RATINGS),
     Column("field_reliability", FLOAT, "How well its field's findings hold up.", True, SHARE),
 )

@@ -1,0 +1,27 @@
+"""Editors' corrections. They come after every gate, so none calls a model."""
+
+from veracity_assets.graph import sources as s
+from veracity_assets.graph.step import Derived, Step
+from veracity_assets.graph.steps.claims import bare_leaves, claims
+from veracity_assets.graph.steps.documents import corpus
+from veracity_assets.graph.steps.evidence import items, pages
+from veracity_assets.verify.corrections.log import Correction
+from veracity_assets.verify.corrections.standing import CORRECTIONS, find_corrections
+from veracity_assets.verify.gathering.roots import documents_by_item
+
+CORRECTION_LOG = s.review_log("correction_log", Correction)
+
+corrections = Step(
+    "reviews",
+    "shard",
+    (CORRECTIONS,),
+    find_corrections,
+    (
+        CORRECTION_LOG,
+        claims.rows,
+        bare_leaves,
+        items,
+        Derived(documents_by_item, corpus.rows, pages),
+    ),
+    needed=Derived(bool, CORRECTION_LOG),
+)

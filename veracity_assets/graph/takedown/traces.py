@@ -1,0 +1,77 @@
+"""What counts as a trace of a document: its own rows, and words that nothing else has."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.sentences import sentence_spans
+from veracity_assets.store.snapshots import PURGED
+
+RUN = 24
+"""Letters and digits in a row. Shorter runs are shared by chance."""
+FEWEST_WORDS = 3
+"""Of a whole sentence that is shorter than that."""
+WORDED = {
+    "text",
+    "plain",
+    "excerpt",
+    "title",
+    "heading",
+    "quote",
+    "terms",
+    "detail",
+    "reason",
+    "error",
+}
+"""The columns that can hold a document's words. Its id, address and origins stay."""
+
+
+class Traces:
+    def __init__(self, collection: str, doc_id: str, versions: Iterable[str]) -> None:
+        """`versions` is all the text that was ever stored of it."""
+        self.collection, self.doc_id, self.item_id = collection, doc_id, f"{collection}/{doc_id}"
+        texts = set(versions)
+        self._runs = {run for text in texts for run in _runs(_letters(text))}
+        sentences = (span.of(text) for text in texts for span in sentence_spans(text))
+        whole = (_letters(one) for one in sentences if len(one.split()) >= FEWEST_WORDS)
+        self._short = {one for one in whole if RUN // 3 <= len(one) < RUN}
+
+    def spare(self, others: Iterable[Mapping[str, str]]) -> list[str]:
+        """Words that these texts have too are theirs to keep. Names those with a fifth of them."""
+        patterns, copies = sorted(self._runs | self._short), []
+        for batch in filter(None, others if patterns else ()):
+            texts = pl.Series([_letters(text) for text in batch.values()])
+            found = texts.str.extract_many(patterns, overlapping=True).list.unique()
+            shared = set(found.explode().drop_nulls())
+            self._runs, self._short = self._runs - shared, self._short - shared
+            counts = zip(batch, found.list.len(), strict=True)
+            copies += [name for name, count in counts if 5 * count >= len(patterns)]
+        return sorted(set(copies))
+
+    def are_in(self, value: object) -> bool:
+        """In this text, or in any inside this JSON value."""
+        if isinstance(value, dict | list):
+            return any(map(self.are_in, value.values() if isinstance(value, dict) else value))
+        letters = _letters(value) if isinstance(value, str) else ""
+        return not self._runs.isdisjoint(_runs(letters)) or any(x in letters for x in self._short)
+
+    def is_about(self, row: Mapping[str, Any]) -> bool:
+        place = row.get("collection"), row.get("doc_id")
+        return row.get("item_id") == self.item_id or place == (self.collection, self.doc_id)
+
+    def scrubbed(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        """An editor's reason about it stays, unless it quotes it."""
+        worded = (name for name in WORDED.intersection(row) if isinstance(row[name], str))
+        is_own = self.is_about(row)
+        gone = [x for x in worded if (is_own and x != "reason") or self.are_in(row[x])]
+        return {**row, **dict.fromkeys(gone, PURGED)}
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text.casefold())
+
+
+def _runs(letters: str) -> Iterable[str]:
+    return (letters[at : at + RUN] for at in range(len(letters) - RUN + 1))

@@ -1,0 +1,35 @@
+"""Adding to a project's lock whatever the package and the hardware would pick now."""
+
+from collections.abc import Iterable
+
+from veracity_assets.models import lineup
+from veracity_assets.models.local import best_dtype
+from veracity_assets.project import shipped
+from veracity_assets.project.lock import LOCK_FILE, Lock
+from veracity_assets.project.project import Project
+from veracity_assets.project.settings import LocalJudgeSettings, SearchSettings
+from veracity_assets.store.files import write_whole
+
+
+def completed(project: Project, datasets: Iterable[str]) -> Lock:
+    """What the lock has already stays."""
+    lock, usual = project.lock, dict(SearchSettings()) | dict(LocalJudgeSettings())
+    models = {
+        key: usual[key] for key in ("embedding_model", "reranker", "model", "directness_model")
+    }
+    used = lineup.needed(project, datasets)
+    revisions = {one.name: one.revision for one in used if one.revision and one.is_from_the_hub}
+    return Lock(
+        runtime=lock.runtime,
+        dtype=lock.dtype or best_dtype(),
+        prompts=shipped.newest_prompts() | lock.prompts,
+        rubrics=shipped.newest_rubrics() | lock.rubrics,
+        models=models | lock.models,
+        revisions=revisions | lock.revisions,
+    )
+
+
+def write_lock(project: Project, datasets: Iterable[str]) -> None:
+    if (lock := completed(project, datasets)) != project.lock:
+        write_whole(project.root / LOCK_FILE, lock.as_toml().encode())
+        project.lock = lock

@@ -1,0 +1,56 @@
+"""`veracity.lock`: what the package and the hardware picked, so that neither picks again."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.project.settings import Name
+from veracity_assets.project.validation import Strict, parse_toml, read_text, validate
+
+LOCK_FILE = "veracity.lock"
+LOCK_FORMAT = 1
+HEADER = """\
+# Written by `veracity run`. Commit it, and no upgrade and no other machine picks anything else.
+# What veracity.toml states comes first. `veracity lock --upgrade` takes the package's newest."""
+
+Version = Annotated[str, Field(pattern=r"^\w[\w.@-]*$")]
+
+
+class Lock(Strict):
+    format: int = LOCK_FORMAT
+    runtime: Literal["torch"] = "torch"
+    dtype: Literal["float32", "bfloat16"] | None = None
+    prompts: dict[str, Name] = Field(default_factory=dict)
+    rubrics: dict[str, Version] = Field(default_factory=dict)
+    """Of the files that a project takes from the package."""
+    models: dict[str, str] = Field(default_factory=dict)
+    """By the setting that could name another."""
+    revisions: dict[str, Version] = Field(default_factory=dict)
+
+    @classmethod
+    def read(cls, root: Path) -> Self:
+        path = root / LOCK_FILE
+        stated = parse_toml(read_text(path), path) if path.exists() else {}
+        if isinstance(version := stated.get("format"), int) and version > LOCK_FORMAT:
+            raise VeracityError(f"{path} was written by a newer Veracity. Upgrade to open it.")
+        return validate(cls, stated, path)
+
+    @property
+    def picks(self) -> dict[str, str]:
+        """Each under one dotted name."""
+        tables = {name: own for name, own in self if isinstance(own, dict)}
+        inside = {f"{name}.{key}": x for name, own in tables.items() for key, x in own.items()}
+        return {name: own for name, own in self if isinstance(own, str)} | inside
+
+    def as_toml(self) -> str:
+        lines = [HEADER]
+        for name, own in self.model_dump(exclude_none=True).items():
+            if isinstance(own, dict):
+                keys = {key: key if key.isidentifier() else json.dumps(key) for key in sorted(own)}
+                lines += ["", f"[{name}]", *(f"{keys[x]} = {json.dumps(own[x])}" for x in keys)]
+            else:
+                lines.append(f"{name} = {json.dumps(own)}")
+        return "\n".join([*lines, ""])

@@ -1,0 +1,56 @@
+"""Each unit's score and verdict, from its judgments. README.md has these rules in words."""
+
+import math
+from statistics import median
+from typing import Any
+
+Json = dict[str, Any]
+FAILING = {
+    "QUANTITY_MISMATCH",
+    "UNIT_MISMATCH",
+    "DATE_MISMATCH",
+    "NAME_NOT_IN_SOURCE",
+    "QUOTATION_ALTERED",
+}
+
+
+def recompute(manifest: Json, texts: Json) -> Json:
+    dials = manifest["thresholds"]["dials"]
+    return {
+        name: {unit["unit_id"]: of_unit(unit, text, dials) for unit in text["units"]}
+        for name, text in texts.items()
+    }
+
+
+def of_unit(unit: Json, text: Json, dials: Json) -> Json:
+    judgments, scatter, objections, reviews = (
+        [row for row in text[part] if row["unit_id"] == unit["unit_id"]]
+        for part in ("unit_judgments", "scatter", "objections", "unit_reviews")
+    )
+    mode, codes = (
+        "nli" if unit["kind"] == "claim" else "regression",
+        {x["code"] for x in objections},
+    )
+    statuses, verdict, score = {one["status"] for one in judgments}, "review", None
+    if judgments and all(one["entailment"] is not None for one in judgments):
+        lifts = {one["sentence"]: dials["scatter_weight"] * one["scatter"] for one in scatter}
+        panels = {n: [one for one in judgments if one["sentence"] == n] for n in lifts}
+        score = min(median(of_judge(x, mode, lifts[n]) for x in own) for n, own in panels.items())
+        against = max(median(one["contradiction"] for one in own) for own in panels.values())
+        is_clear = not codes and statuses == {"ok"} and against <= dials["contradiction_max"]
+        if score < dials[f"{mode}_fail_below"] and "QUANTITY_DERIVED" not in codes:
+            verdict = "fail"
+        elif is_clear and score >= dials[f"{mode}_pass_min"]:
+            verdict = "pass"
+    if unit["lack"] or (codes & FAILING and "foreign" not in statuses):
+        verdict = "fail"
+    rulings = {"reject": "fail", "approve": "fail" if unit["lack"] else "pass"}
+    ruled = next((rulings[one["decision"]] for one in reviews if one["decision"]), verdict)
+    return {"primary_score": score, "auto_verdict": verdict, "verdict": ruled}
+
+
+def of_judge(judgment: Json, mode: str, lift: float) -> float:
+    if mode == "nli" or judgment["faithfulness"] is not None:
+        return float(judgment["entailment" if mode == "nli" else "faithfulness"])
+    sure = min(max(judgment["entailment"], 1e-9), 1 - 1e-9)
+    return 1 / (1 + math.exp(-math.log(sure / (1 - sure)) - lift))

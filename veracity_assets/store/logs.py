@@ -1,0 +1,67 @@
+"""People's decisions: append-only files of JSON lines, which are input and never output."""
+
+import json
+import os
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.project.project import Project
+from veracity_assets.project.validation import Strict, read_text, validate
+from veracity_assets.store.formats import REVIEW_FORMAT, refuse_newer
+
+Words = Annotated[str, Field(pattern=r"\S", max_length=10_000)]
+
+
+class Line(Strict):
+    format: int = REVIEW_FORMAT
+    at: datetime
+    reviewer: Words
+
+
+class Takedown(Line):
+    doc_id: str
+
+
+OwnLine = TypeVar("OwnLine", bound=Line)
+
+
+def reviews_of(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnLine]:
+    """Those of the datasets that it extends come first, so that a trial differs in nothing else."""
+    job = project.dataset(dataset).job
+    names = (name for name in project.lineage(dataset)[::-1] if project.dataset(name).job == job)
+    return [line for name in names for line in read_log(project.review_log(name), kind)]
+
+
+def purged(project: Project, collection: str) -> tuple[str, ...]:
+    return tuple(sorted({x.doc_id for x in read_log(project.takedown_log(collection), Takedown)}))
+
+
+def read_log(path: Path, kind: type[OwnLine]) -> list[OwnLine]:
+    """A line that cannot be read stops everything, since it may have been a rejection."""
+    decisions = []
+    for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):
+        if not line.strip():
+            continue
+        try:
+            stated = json.loads(line)
+        except (ValueError, RecursionError):
+            raise VeracityError(f"{path}, line {number}: not valid JSON. Mend the line.") from None
+        if isinstance(stated, dict) and isinstance(version := stated.get("format"), int):
+            refuse_newer(path, version, REVIEW_FORMAT)
+        decisions.append(validate(kind, stated, f"{path}, line {number}"))
+    return decisions
+
+
+def append(path: Path, decision: Line) -> None:
+    """One write to the end of the file, which the system keeps apart from any other."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    line = f"{decision.model_dump_json(exclude_none=True)}\n".encode()
+    with path.open("ab+", buffering=0) as file:
+        end = file.seek(0, os.SEEK_END)
+        is_open_ended = end and os.pread(file.fileno(), 1, end - 1) != b"\n"
+        file.write(b"\n" + line if is_open_ended else line)
+        os.fsync(file.fileno())

@@ -1,0 +1,1 @@
+"""Editors' corrections: from the review log, through those in force, to the verdict."""
