@@ -38,7 +38,7 @@ def test_old_claims_keep_their_pools_and_files_until_a_refresh(daily):
     assert not daily.json("plan")["stale"] and daily.json("plan", "--refresh")["stale"]
     daily.json("run", "--refresh")
     assert "dissent" in pool(daily, "otters") and not daily.json("plan")["stale"]
-    assert "document notes/dissent entered the pool" in daily("diff", "main~1", "main").out
+    assert "document notes/dissent entered the pool" in str(daily.json("diff", "main~1", "main"))
 
 
 def test_an_edited_claim_or_document_is_searched_again_and_a_trial_is_not(daily):

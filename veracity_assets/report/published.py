@@ -41,5 +41,5 @@ class Published:
             FROM (FROM corpus UNION ALL BY NAME FROM web_pages WHERE dataset = ?)
             SELECT text WHERE collection = ? AND doc_id = ?
         """
-        found = self._connection.sql(query, params=[dataset, collection, doc_id]).fetchone()
-        return str(found[0]) if found else None
+        found = self._connection.sql(query, params=[dataset, collection, doc_id]).fetchall()
+        return next((str(text) for (text,) in found), None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from veracity_assets.graph.takedown.traces import WORDED, Traces
+from veracity_assets.hashing import digest
 from veracity_assets.store.files import UNFINISHED, aside, link_or_write, remove
 from veracity_assets.store.snapshots import PURGED, TOMBSTONES, Entry, SnapshotFolder, as_bytes
 
@@ -32,14 +33,17 @@ def own_words(entry: Entry, traces: Traces) -> dict[str, str]:
 def scrub_snapshots(home: Path, shared: list[Shared], traces: Traces) -> int:
     """How many snapshots were changed. Those that shared a file still do."""
     changed: set[Path] = set()
+    written: dict[str, Path] = {}
     for entry, name, folders in shared:
         quoting = {key for key, words in entry.texts.items() if traces.are_in(words)}
         before = entry.files(name)
         after = entry.without(quoting.union(own_words(entry, traces)), PURGED).files(name)
         for path in (path for path in after if after[path] != before[path]):
+            content, key = as_bytes(after[path]), digest([path, after[path]])
             for folder in folders:
                 with aside(folder / path) as draft:
-                    link_or_write(draft, as_bytes(after[path]), folders[0] / path)
+                    link_or_write(draft, content, written.get(key))
+                written[key] = folder / path
             changed.update(folders)
     for draft in list(home.rglob(f"{UNFINISHED}*")):
         remove(draft)
