@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+from veracity_assets.documents.never_send import blanked
 from veracity_assets.errors import VeracityError
 
 
@@ -54,6 +56,18 @@ class Row:
             except (ValueError, RecursionError):
                 return value
         return value
+
+    def carried(
+        self, names: Iterable[str], taken: Container[str], never_send: Sequence[str]
+    ) -> dict[str, str]:
+        """The user's own columns, which travel on. Polars reads `*` and `^...$` as patterns."""
+        return {
+            f"input_{name}" if name in taken or name[:1] in "*^" else name: blanked(
+                value, never_send
+            )
+            for name in names
+            if (value := self.text(name))
+        }
 
     def error(self, cause: str) -> VeracityError:
         return VeracityError(f"{self.path}, {self.place}: {cause}")

@@ -113,12 +113,9 @@ def _text(row: Row, labels: dict[str, str], never_send: Sequence[str]) -> dict[s
         "kind": kind,
         **{name: row.text(name) for name in ("doc_id", "argument_id")},
     }
-    own = {
-        # Polars reads `*` and `^...$` as patterns rather than names.
-        f"input_{name}" if name in TEXTS.names or name[:1] in "*^" else name: value
-        for name in row.cells
-        if name not in TEXT_LAYOUT.spellings and (value := row.text(name))
-    }
+    own = row.carried(
+        (x for x in row.cells if x not in TEXT_LAYOUT.spellings), TEXTS.names, never_send
+    )
     return (
         own
         | read

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from veracity_assets.documents.sentences import Span, sentence_spans
+from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.models.calls import Calls, Question
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.checklist import OTHER, UNREAD, Wordings

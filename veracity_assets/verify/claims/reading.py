@@ -87,7 +87,7 @@ def read_claims(path: Path, dataset: Dataset, never_send: Sequence[str] = ()) ->
     dates = zip(*days, moment_column(rows, "submitted_at"), strict=True)
     claims: dict[str, tuple[Row, dict[str, Any]]] = {}
     for row, own_dates in zip(rows, dates, strict=True):
-        claim = _claim(row, _words(row, never_send), labels, *own_dates)
+        claim = _claim(row, never_send, labels, *own_dates)
         claim["as_of"] = claim["as_of"] or dataset.as_of
         first_row, first = claims.setdefault(claim["claim_id"], (row, claim))
         if first != claim:
@@ -133,12 +133,13 @@ def _words(row: Row, never_send: Sequence[str]) -> str:
 
 def _claim(
     row: Row,
-    text: str,
+    never_send: Sequence[str],
     labels: Labels,
     as_of: date | None,
     event_date: date | None,
     sent: datetime | None,
 ) -> dict[str, Any]:
+    text = _words(row, never_send)
     read = {
         "claim_id": row.text("id") or digest([text, as_of and as_of.isoformat()])[:12],
         "claim": text,
@@ -152,14 +153,8 @@ def _claim(
         **{name: row.text(name) for name in ("domain", "submitter")},
         **{column.name: "; ".join(row.texts(column.name)) or None for column in SCOPE},
     }
-    own = {
-        # Polars reads `*` and `^...$` as patterns rather than names.
-        f"input_{name}" if name in CLAIMS.names or name[:1] in "*^" else name: value
-        for name in row.cells
-        if name != "id" and name not in CLAIM_LAYOUT.spellings.keys() & read.keys()
-        if (value := row.text(name))
-    }
-    return read | own
+    known = {"id", *(CLAIM_LAYOUT.spellings.keys() & read.keys())}
+    return read | row.carried((x for x in row.cells if x not in known), CLAIMS.names, never_send)
 
 
 def _tree(row: Row) -> str | None:
