@@ -16,11 +16,14 @@ TERMS = r"[A-Z]|GBP|USD|EUR|ISA|NAV|ESG|ETF|Class \w+|No(?=\.)|Monte Carlo|Co|Lt
 OPENERS = (
     r"The|An|In|On|At|As|By|For|Per|So|If|It|We|Our|This|That|These|Those|See|From|With|Both|Only"
     r"|Although|While|When|Where|What|Source|According|Neither|Here|There|Quoting|Citing|Says"
+    r"|Among|Across|Whilst|Though|Unlike|Using|Since|Over|Under|After|Before|Because|But|And|Ask"
+    r"|Rumou?rs?|Word|Gossip|Hearsay|Legend|Talk|Sources|People|Some|Somebody|Someone|Management"
 )
 COMMON = re.compile(rf"(?:{TIMES}|{PLACES}|{TERMS}|{OPENERS})\b ?")
 PRODUCT = re.compile(
     r"\b(?:Funds?|Portfolios?|Trust|Strategy|Index|Composite|Class|Shares?|Plan|Programm?e?|Account"
-    r"|Mandate|Equity|Equities|Bonds?|Income|Growth|Sector|Model|ETF)(?: [IVX]+)?$"
+    r"|Mandate|Equity|Equities|Bonds?|Income|Growth|Sector|Model|ETF"
+    r"|ISA|IRA|RRSP|TFSA|SIPP)(?: [IVX]+)?$"
 )
 SPEAKS = re.compile(
     r"['\u2019]s|, an? \w+|, \d|,? \(| (?:has |had )?\w+(?:s|ed) that\b| said| ranks"

@@ -23,7 +23,8 @@ DOUBTED = 0.2
 """A point is made if it is entailed as surely as the first, and in doubt down to the second."""
 OWNS_TO_A_GAP = re.compile(
     r"\b(?:not (?:been )?(?:disclosed|stated|itemi[sz]ed|specified|named|identified|said)|undated"
-    r"|undisclosed|unnamed|unspecified|not (?:say|state|specify) (?:which|who|when|what))\b",
+    r"|undisclosed|unnamed|unspecified|not (?:say|state|specify) (?:which|who|when|what)"
+    r"|nothing is said|silent (?:on|about)|not (?:addressed|covered here)|left (?:open|unsaid))\b",
     re.I,
 )
 

@@ -24,6 +24,7 @@ AHEAD = any_of(
     rf"(?:rest|remainder|balance|end|close) of (?:this|the current) {SOME}{UNIT}|later this {UNIT}",
     r"(?:in|into) (?:the )?(?:near |foreseeable )?future|going forward|look\w* ahead|from now on",
     r"down the (?:road|line|track)|in due course|look forward to|one day|before long",
+    r"(?:a?round the corner|on the horizon|in store)",
     r"(?:yet|still) to (?:come|begin|start|end|close|finish|run|happen|arrive)|lies? ahead",
     r"(?:not|n't) yet (?:\w+ )?(?:begun|started|ended|closed|finished|over|arrived|happened)",
     rf"(?:another|a further) {SOME}{UNIT}|\w+ more {UNIT}",
@@ -36,6 +37,7 @@ BEHIND = any_of(
     rf"{UNIT},? (?:(?:that|which|has|have|is|are|just|now|already|recently|since|long) )*"
     r"(?:ended|closed|finished|gone|elapsed|completed?|concluded|past|behind us|over(?=[.,;]))",
     r"since (?:\w+ )?(?:launch|inception|we|found\w+|open\w+|the start|then)|to[ -]date|so far",
+    r"to the present(?: day)?",
     rf"(?:earlier|completed?|closed|finished) {SOME}{UNIT}|historically|in the past|until now",
     r"(?:to|before|preceding) (?:the date of this|this (?:piece|document)|today)",
 )
@@ -48,7 +50,8 @@ NONE_NAMED = any_of(
 OUTLOOK = any_of(
     r"(?<!you )(?<!who )(?:will|shall|(?<!you')ll)"
     r"(?! (?:always|see|find|notice|know|recall|show|tell|have (?:seen|noticed)"
-    r"|(?:just |\w+ly )?(?:say|state|admit|repeat|mention|put it|be (?:frank|blunt|honest))))",
+    r"|(?:just |\w+ly )?(?:say|state|admit|repeat|mention|put it"
+    r"|be (?:frank|honest|read|construed))))",
     r"(?:expect|anticipate|aim|intend|hope|foresee|predict|forecast)s?|targets|projects",
     r"should(?! (?:note|read|be aware))",
     r"(?:we|to) (?:target|project|plan)|(?:target|goal|objective|outlook|ambition) (?:is|of)",
@@ -59,7 +62,8 @@ OUTLOOK = any_of(
 LENGTH = any_of(
     rf"(?:over|in|during|for|across|through) (?:the|this|that|its) {SOME}{UNIT}|this {UNIT}",
     r"(?:over|for|in|through|across) (?!an? )[\w-]+ (?:\w+ )?(?:years|months|decades)(?! out)",
-    r"(?:\w+-year|whole|entire) (?:\w+ )?(?:history|record)|since",
+    r"(?:\w+-year|whole|entire) (?:\w+ )?(?:history|record)|history of",
+    r"since(?! (?:the \w+|it|they|these|you) (?:is|are))|cumulative|annuali[sz]ed total",
     r"ha(?:s|ve)\b.*\b(?:years|quarters|months|periods|decades?|century)|(?:last|past) \w+ \w+",
 )
 
