@@ -50,6 +50,7 @@ SPEAKING = (
 )
 BESIDE_THE_POINT = any_of(
     r"(?:not|n't|never|rather than|nor|instead of|unlike|whatever)(?: \w+){0,3}? OTHER",
+    r"(?:nobody|no[ -]one|nothing|none|without)(?: \w+){0,2} (?:at|from|of|by) OTHER",
     r"OTHER (?:\w+ ){0,2}?(?:\w+n't|not|never|disagree\w*|differs?|different|otherwise|declined)",
     r"OTHER (?:\w+ )?(?:no|nothing)(?= (?:part|role|view|opinion|say|hand|to do|comment))",
     r"(?:told|tell|client of|hosted by|reply to|joined us from|contrary to(?: \w+){0,4}) OTHER",

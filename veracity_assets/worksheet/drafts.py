@@ -68,7 +68,8 @@ class Layout:
                 cells = plain(block.body.of(self.text).replace("\n\n", " | "))
                 label = plain(title.of(self.text)) if title else cells
                 whole = Span(min(block.body, block.caption or block.body).start, block.body.end)
-                words = f"{label}: {cells}" if title else cells
+                above = (plain(x.of(self.text)) for x in (block.heading, block.caption) if x)
+                words = ": ".join([*above, cells])
                 yield self._draft(whole, label, words, [*filter(None, [title]), block.body], block)
                 continue
             for span in sentences(self.text, block.body):

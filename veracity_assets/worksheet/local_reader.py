@@ -16,7 +16,7 @@ from veracity_assets.worksheet.notes import Candidate, Pair
 from veracity_assets.worksheet.periods import time_frame
 from veracity_assets.worksheet.voice import asserted_by
 
-LEAST_CLAIM = 0.22
+LEAST_CLAIM = 0.26
 NEARLY_A_CLAIM = 0.6
 """Of its likeness to a note or to other text. A missed claim costs more than a spare row."""
 CLOSE = 0.7

@@ -20,7 +20,7 @@ TIME = r"(?:period|date|time[ -]?(?:frame|span|scale)?|timing|horizon|interval|w
 AHEAD = any_of(
     rf"(?:next|coming|upcoming|forthcoming|ensuing) {SOME}{UNIT}|tomorrow",
     r"(?:for|over|of|in|and) (?:the )?next(?: \w+)?(?=[.,;]|$)|within \w+ (?:years|months)",
-    rf"{UNIT} (?:ahead|to come|hence|from (?:now|today|here|the date of this))|{UNIT}'? time",
+    rf"{UNIT} (?:ahead(?! of)|to come|hence|from (?:now|today|here|the date of this))|{UNIT}'? time",
     rf"(?:rest|remainder|balance|end|close) of (?:this|the current) {SOME}{UNIT}|later this {UNIT}",
     r"(?:in|into) (?:the )?(?:near |foreseeable )?future|going forward|look\w* ahead|from now on",
     r"down the (?:road|line|track)|in due course|look forward to|one day|before long",
@@ -48,7 +48,7 @@ NONE_NAMED = any_of(
     r"(?:not|n't|nothing|never)\b.{0,30}\b(?:when|how long)|undated|timeless|silent (?:about|on)",
 )
 OUTLOOK = any_of(
-    r"(?<!you )(?<!who )(?:will|shall|(?<!you')ll)"
+    r"(?<!you )(?<!who )(?:will|shall|(?<!you')(?<!who')ll)(?= \w)"
     r"(?! (?:always|see|find|notice|know|recall|show|tell|have (?:seen|noticed)"
     r"|(?:just |\w+ly )?(?:say|state|admit|repeat|mention|put it"
     r"|be (?:frank|honest|read|construed))))",
