@@ -123,6 +123,10 @@ The bridge opened on 3 March 1971. | The bridge opened on Mar 3, 1971, two years
 The bridge opened in March 1971. | The bridge opened on 1971-03-03.
 The bridge opened in the 1970s. | The bridge opened in 1971.
 Exports rose in Q3. | Exports climbed in the third quarter.
+The storm cut power before weakening. | The storm cut power after dumping rain, and then weakened.
+The inquiry began when a teller grew wary. | The inquiry began last fall when a teller became wary.
+Northmark agreed to buy the chain. | The chain agreed to be taken over by Northmark.
+The mayor doubted the levee would hold. | The mayor was not confident that the levee would hold.
 The library reopened in 2023. | After the flood of 2021, the library reopened in 2023.
 Estvik sold 300 boats and Norland sold 120. | Norland sold 120 boats last year. Estvik sold 300.
 Dr. Oyelaran studied 40 U.S. farms. | Oyelaran et al. studied 40 farms in the United States.

@@ -115,7 +115,8 @@ HEARSAY = any_of(
     r"reportedly|reputedly|allegedly|supposedly|apparently|(?:word|rumou?r) (?:has it|is)",
     r"(?:some|many|people|they|observers|commentators)(?: \w+)? (?:say|claim|maintain|call|argue)",
     r"by (?:some|all) accounts|in circulation|(?:people|some) (?:are|have been) saying",
-    r"hearsay|grapevine|chatter|gossip|doing the rounds|rumou?rs?|some(?:one|body)|nameless",
+    r"hearsay|grapevine|chatter|gossip|doing the rounds|rumou?rs?|nameless",
+    rf"some(?:one|body)\b.{{0,60}}\b{SAY} that",
     r"(?:story|saying) goes|one hears|you may (?:have )?heard?|there is talk",
 )
 OURS = any_of(US + r"|our|ours|(?-i:us)|(?-i:I)|the (?:\w+ )?(?:team|desk|board|committee) " + SAY)

@@ -87,6 +87,9 @@ class LocalReader:
         found = [(draft, self._kinds(draft, of_sentences)) for draft in layout.drafts]
         claims = [draft for draft, kinds in found if kinds]
         needed = {self._wordings.item_of(kind) for _, kinds in found for kind in kinds}
+        no_notes = [
+            x.claim.span for x, kinds in found if self._is_only_a_claim(x, kinds, of_sentences)
+        ]
         fitting = {
             (item, paragraph): [
                 run
@@ -109,6 +112,7 @@ class LocalReader:
                 )
                 for paragraph, placement in layout.places(draft, claims).items()
                 for run in fitting.get((item, paragraph), ())
+                if not any(run.span.overlaps(x) for x in no_notes if x != draft.claim.span)
             ]
 
         return [Sought(x, {k: candidates(x, k) for k in kinds}) for x, kinds in found if kinds]
@@ -127,6 +131,14 @@ class LocalReader:
         if draft.is_heading and not self._wordings.item_of(kinds[0]):
             return []
         return [kind for kind in kinds if scores[kind] >= CLOSE * scores[kinds[0]]]
+
+    def _is_only_a_claim(self, draft: Draft, kinds: Sequence[str], likeness: Likeness) -> bool:
+        """Then it is no other claim's note, though it may name a source, a date and a field."""
+        if draft.claim.code or not kinds:
+            return False
+        scores = likeness.scores(draft.words)
+        as_a_note = max((scores.get(item, 1) for item in self._wordings.items), default=0)
+        return as_a_note < NEARLY_A_CLAIM * scores[kinds[0]]
 
     def _pairs(self, sought: Sequence[Sought]) -> Iterator[Pair]:
         for kind, candidates in (each for one in sought for each in one.candidates.items()):

@@ -20,7 +20,8 @@ TIME = r"(?:period|date|time[ -]?(?:frame|span|scale)?|timing|horizon|interval|w
 AHEAD = any_of(
     rf"(?:next|coming|upcoming|forthcoming|ensuing) {SOME}{UNIT}|tomorrow",
     r"(?:for|over|of|in|and) (?:the )?next(?: \w+)?(?=[.,;]|$)|within \w+ (?:years|months)",
-    rf"{UNIT} (?:ahead(?! of)|to come|hence|from (?:now|today|here|the date of this))|{UNIT}'? time",
+    rf"{UNIT} (?:ahead(?! of)|to come|hence|from (?:now|today|here|the date of this))",
+    rf"{UNIT}'? time",
     rf"(?:rest|remainder|balance|end|close) of (?:this|the current) {SOME}{UNIT}|later this {UNIT}",
     r"(?:in|into) (?:the )?(?:near |foreseeable )?future|going forward|look\w* ahead|from now on",
     r"down the (?:road|line|track)|in due course|look forward to|one day|before long",

@@ -106,6 +106,7 @@ objections = Step(
     (OBJECTIONS, SCATTER),
     run_checks,
     (statements, unit_evidence.rows, sources),
+    version="2",
 )
 findings = Derived(
     Findings,

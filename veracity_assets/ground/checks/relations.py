@@ -35,7 +35,8 @@ OPPOSITES = [
         ("imports imported", "exports exported"),
         ("hired hiring", "fired dismissed laid"),
         ("convicted", "acquitted"),
-        ("before earlier", "after later"),
+        ("before", "after"),
+        ("earlier", "later"),
         ("above", "below"),
         ("north northern", "south southern"),
         ("east eastern", "west western"),
@@ -43,6 +44,13 @@ OPPOSITES = [
     )
 ]
 DIRECTED = {stem(word) or word for pair in OPPOSITES for side in pair for word in side}
+ORDER = {"before", "after"}
+NO_DIRECTION = re.compile(
+    r"(?:more|less|fewer) (?:than \W?\d|\w+ly\b)|up to\b|(?:accepted|granted) that\b"
+    r"|(?:(?<=last )|(?<=this )|(?<=next ))fall\b"
+    r"|(?:(?<=set )|(?<=signed )|(?<=made )|(?<=stepped )|(?<=turned ))(?:up|down)\b",
+    re.I,
+)
 EXTENTS = [
     any_of(r"some, several, (?:a )?few, certain, a (?:number|handful|minority) of, parts? of"),
     any_of(r"sometimes, occasionally, rarely, partly, partially, many, half, often, frequently"),
@@ -101,9 +109,15 @@ def _by_direction(clause: Clause) -> list[Clause]:
 
 def _is_opposite(clause: Clause, origin: Clause) -> bool:
     own, theirs = (
-        {word.text.lower() for word in one.words if not _is_no_direction(one, word.start)}
+        {
+            word.text.lower()
+            for word in one.words
+            if not NO_DIRECTION.match(one.sentence, word.start)
+        }
         for one in (clause, origin)
     )
+    if not _event_named(clause) & _event_named(origin):
+        own -= ORDER
     sides = (
         [(bool(words & one), bool(words & other)) for words in (own, theirs)]
         for one, other in OPPOSITES
@@ -111,11 +125,11 @@ def _is_opposite(clause: Clause, origin: Clause) -> bool:
     return any(sorted(found) == [(False, True), (True, False)] for found in sides)
 
 
-def _is_no_direction(clause: Clause, at: int) -> bool:
-    """Such as "more than 40", "more broadly" and "up to"."""
-    return bool(
-        re.match(r"(?:more|less|fewer) (?:than \W?\d|\w+ly\b)|up to\b", clause.sentence[at:], re.I)
-    )
+def _event_named(clause: Clause) -> set[str]:
+    """By "before" or "after". One thing may come before a second and after a third."""
+    starts = (word.start + 1 for word in clause.words if word.text.lower() in ORDER)
+    whole = Clause(clause.sentence, 0, len(clause.sentence))
+    return {stem for at in starts for stem in whole.stems_from(at)[:2]}
 
 
 def _widens(clause: Clause, origin: Clause) -> bool:
@@ -162,7 +176,9 @@ def _arguments(
     is_noun = before[-1].text.lower() in (*ARTICLES, "of", "and") or "'" in before[-1].text
     if is_noun or word.text in MUTUAL or re.match(r",| (?:and|or|with|of|is|was|are|were)\b", rest):
         return None
-    is_passive = rest.startswith(" by ") or any(one.text in FORMS_OF_BE for one in before[-2:])
+    is_passive = rest.startswith((" by ", " to be ")) or any(
+        one.text in FORMS_OF_BE for one in before[-2:]
+    )
     if agent := is_passive and re.search(r" by (?!\W?\d)", rest):
         after = [one for one in after if one.start >= word.start + len(word.text) + agent.end()]
     left, right = (

@@ -12,7 +12,7 @@ NEGATION = any_of(r"""
     no(?!\.| (?:more|less|fewer|later|earlier) than| doubt), none, nobody, nothing, without,
     (?:fail|refus|declin)(?:e|es|s|ed|ing)? to, unable to, yet to, lack(?:s|ed|ing)?,
     den(?:y|ies|ied|ying), (?:false|untrue|myth|incorrect|wrong) that, falsely, wrongly,
-    (?:disprov|debunk|refut)\w+, rule[sd] out
+    (?:disprov|debunk|refut)\w+, rule[sd] out, (?<!no )doubt(?:s|ed)
 """)
 HEDGE = any_of(r"""
     (?-i:may), might, could(?! not), possibl[ey], perhaps, probabl[ey], (?<!more )(?<!less )likely,
@@ -28,7 +28,7 @@ CAUTION = any_of(r"""
     can, would, should, risks?, chances?, potential, evidence, hints?,
     (?:indicat|suggest|expect|estimat)\w+,
     (?:anticipat|predict|forecast|believ|consider|propos|seek)\w*, project(?:s|ed|ions?),
-    guid(?:ed|ance), hop(?:es?|ed|ing), (?:plan|aim)(?:s|n?ed|n?ing)?
+    want(?:s|ed)?, promis\w+, guid(?:ed|ance), hop(?:es?|ed|ing), (?:plan|aim)(?:s|n?ed|n?ing)?
 """)
 FUTURE = any_of(r"will, (?:is|are|was|were) (?:\w+ )?to, \w+ing")
 ALLEGATION = any_of(r"""
