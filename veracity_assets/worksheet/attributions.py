@@ -50,6 +50,7 @@ SPEAKING = (
 )
 BESIDE_THE_POINT = any_of(
     r"(?:not|n't|never|rather than|nor|instead of|unlike|whatever)(?: \w+){0,3}? OTHER",
+    r"(?:nobody|no[ -]one|nothing|none|without)(?: \w+){0,2} (?:at|from|of|by) OTHER",
     r"OTHER (?:\w+ ){0,2}?(?:\w+n't|not|never|disagree\w*|differs?|different|otherwise|declined)",
     r"OTHER (?:\w+ )?(?:no|nothing)(?= (?:part|role|view|opinion|say|hand|to do|comment))",
     r"(?:told|tell|client of|hosted by|reply to|joined us from|contrary to(?: \w+){0,4}) OTHER",
@@ -114,7 +115,8 @@ HEARSAY = any_of(
     r"reportedly|reputedly|allegedly|supposedly|apparently|(?:word|rumou?r) (?:has it|is)",
     r"(?:some|many|people|they|observers|commentators)(?: \w+)? (?:say|claim|maintain|call|argue)",
     r"by (?:some|all) accounts|in circulation|(?:people|some) (?:are|have been) saying",
-    r"hearsay|grapevine|chatter|gossip|doing the rounds|rumou?rs?|some(?:one|body)|nameless",
+    r"hearsay|grapevine|chatter|gossip|doing the rounds|rumou?rs?|nameless",
+    rf"some(?:one|body)\b.{{0,60}}\b{SAY} that",
     r"(?:story|saying) goes|one hears|you may (?:have )?heard?|there is talk",
 )
 OURS = any_of(US + r"|our|ours|(?-i:us)|(?-i:I)|the (?:\w+ )?(?:team|desk|board|committee) " + SAY)
