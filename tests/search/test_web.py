@@ -150,3 +150,14 @@ def test_a_page_that_may_not_be_had_is_refused_for_good(site, pages, cause):
     with pytest.raises(Failure, match=cause) as refusal:
         Fetcher("Veracity", [site.host], 30).fetch(f"{site.url}/page")
     assert not isinstance(refusal.value, Transient)
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_a_purged_page_is_not_fetched_again(project, web, source):
+    web(source)
+    project.build()
+    [(doc_id,)] = project.sql("SELECT doc_id FROM web_pages WHERE text LIKE '%Divers filmed%'")
+    project.json("purge", "notes", doc_id, "--yes")
+    project.build()
+    assert not any(b"Divers filmed" in content for content in project.stored().values())
+    assert project.sql("SELECT count(*) FROM web_pages") == [(3,)]

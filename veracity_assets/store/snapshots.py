@@ -64,7 +64,7 @@ class Entry(NamedTuple):
 
     def files(self, name: str) -> dict[str, Json]:
         """By their paths in a snapshot."""
-        stored = {"claims": self.inputs | {"numbers": self.numbers}, "texts": self.texts}
+        stored: Json = {"claims": self.inputs | {"numbers": self.numbers}, "texts": self.texts}
         return {f"{part}/{_file_name(name)}": value for part, value in stored.items()}
 
 

@@ -36,7 +36,7 @@ class Kept:
 
     def recall(self, questions: Mapping[Place, object]) -> dict[Place, Any]:
         """A question is all that the finding depends on, but for the rest of the corpus."""
-        found = {}
+        found: dict[Place, Any] = {}
         counts = self._refresh.counts if self._refresh.setting == "new_claims" else {}
         for dataset, count in reversed(counts.items()):
             keys = {place: digest([dataset, one]) for place, one in questions.items()}

@@ -113,7 +113,7 @@ def _trace_pool(
         standing = _standing(claim, document, citations)
         if own := links.get(item_id):
             standing["cited_by"] = own["cited_by"]
-            kind = (citations.get(own["origin"]) or {}).get("source_type", own["origin_type"])
+            kind = (citations.get(own["origin"]) or {}).get("source_type") or own["origin_type"]
             trail = Trail(own["origin"], kind, own["trail"], own["loops"])
         else:
             trail = citations.follow(item_id, leaf, lambda x: credited.get(x) or copied.get(x))
