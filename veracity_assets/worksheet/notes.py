@@ -22,8 +22,9 @@ MADE = 0.4
 DOUBTED = 0.2
 """A point is made if it is entailed as surely as the first, and in doubt down to the second."""
 OWNS_TO_A_GAP = re.compile(
-    r"\b(?:not (?:been )?(?:disclosed|stated|itemi[sz]ed|specified|named|identified|said)|undated"
-    r"|undisclosed|unnamed|unspecified|not (?:say|state|specify) (?:which|who|when|what)"
+    r"\b(?:not (?:been |to be )?(?:disclosed|stated|itemi[sz]ed|specified|named|identified|said)|undated"
+    r"|undisclosed|unnamed|unspecified|not (?:say|state|specify) (?:which|who|when|what|whether)"
+    r"|may or may not (?:have|include)"
     r"|nothing is said|silent (?:on|about)|not (?:addressed|covered here)|left (?:open|unsaid))\b",
     re.I,
 )
@@ -87,5 +88,6 @@ def _entailed(content: Content) -> list[Point]:
 def _made(words: str, point: Point, entailment: Mapping[Pair, float]) -> float:
     """No list has every word, so a note that entails nearly all that a point says needs none."""
     own = [entailment[words, sentence] for sentence in point.says]
-    is_plain = len(own) > 1 and fmean(own) >= PLAINLY and meets(words, Cues(needs=point.needs))
+    unworded = Cues(needs=point.needs, unless=point.unless)
+    is_plain = len(own) > 1 and fmean(own) >= PLAINLY and meets(words, unworded)
     return max(own) if is_plain or meets(words, point) else 0

@@ -63,7 +63,7 @@ OUTLOOK = any_of(
 LENGTH = any_of(
     rf"(?:over|in|during|for|across|through) (?:the|this|that|its) {SOME}{UNIT}|this {UNIT}",
     r"(?:over|for|in|through|across) (?!an? )[\w-]+ (?:\w+ )?(?:years|months|decades)(?! out)",
-    r"(?:\w+-year|whole|entire) (?:\w+ )?(?:history|record)|history of",
+    r"(?:\w+-year|whole|entire) (?:\w+ )?(?:history|record)|unbroken history",
     r"since(?! (?:the \w+|it|they|these|you) (?:is|are))|cumulative|annuali[sz]ed total",
     r"ha(?:s|ve)\b.*\b(?:years|quarters|months|periods|decades?|century)|(?:last|past) \w+ \w+",
 )
