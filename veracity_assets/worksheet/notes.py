@@ -22,7 +22,8 @@ MADE = 0.4
 DOUBTED = 0.2
 """A point is made if it is entailed as surely as the first, and in doubt down to the second."""
 OWNS_TO_A_GAP = re.compile(
-    r"\b(?:not (?:been |to be )?(?:disclosed|stated|itemi[sz]ed|specified|named|identified|said)|undated"
+    r"\b(?:not (?:been |to be )?(?:disclosed|stated|itemi[sz]ed|specified|named|identified|said)"
+    r"|undated"
     r"|undisclosed|unnamed|unspecified|not (?:say|state|specify) (?:which|who|when|what|whether)"
     r"|may or may not (?:have|include)"
     r"|nothing is said|silent (?:on|about)|not (?:addressed|covered here)|left (?:open|unsaid))\b",
