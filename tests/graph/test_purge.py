@@ -75,6 +75,9 @@ def test_purge_asks_first_and_names_the_copies_that_stay(built, monkeypatch):
     [line] = (built.root / "reviews/takedowns/notes.jsonl").read_text().splitlines()
     assert json.loads(line)["doc_id"] == "otters-b"
     assert "'otters-a'" in built("purge", "notes", "otters-aa", "--yes").err
+    built.settings["collections"] = {"renamed": built.settings["collections"]["notes"]}
+    built.main["collections"] = ["renamed"]
+    assert "rename this file" in built.save()("run").err
 
 
 def test_snapshots_that_shared_a_file_still_do(built):

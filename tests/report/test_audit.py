@@ -79,3 +79,8 @@ def test_the_other_jobs_check_too(tmp_path, models):
 def test_no_other_folder_is_ever_replaced(built):
     outcome = built("export", "main", "--format", "audit", "--out", built.root, "--overwrite")
     assert outcome.status == 2 and (built.root / "veracity.toml").exists()
+    (exported(built) / "notes.txt").write_text("The auditor's own.")
+    again = built(
+        "export", "main", "--format", "audit", "--out", built.root / "audit", "--overwrite"
+    )
+    assert again.status == 2 and (built.root / "audit/notes.txt").exists()

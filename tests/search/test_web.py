@@ -152,12 +152,13 @@ def test_a_page_that_may_not_be_had_is_refused_for_good(site, pages, cause):
     assert not isinstance(refusal.value, Transient)
 
 
-@pytest.mark.parametrize("source", SOURCES)
-def test_a_purged_page_is_not_fetched_again(project, web, source):
-    web(source)
+@pytest.mark.parametrize(("source", "pages"), [*((x, True) for x in SOURCES), ("searxng", False)])
+def test_a_purged_page_is_not_fetched_again(project, web, source, pages):
+    server = web(source, fetch_pages=pages)
     project.build()
+    asked = len(server.requests)
     [(doc_id,)] = project.sql("SELECT doc_id FROM web_pages WHERE text LIKE '%Divers filmed%'")
-    project.json("purge", "notes", doc_id, "--yes")
+    project.json("purge", "notes", doc_id.partition("#")[0], "--yes")
     project.build()
     assert not any(b"Divers filmed" in content for content in project.stored().values())
-    assert project.sql("SELECT count(*) FROM web_pages") == [(3,)]
+    assert project.sql("SELECT count(*) FROM web_pages") == [(3,)] and len(server.requests) == asked

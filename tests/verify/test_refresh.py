@@ -56,6 +56,35 @@ def test_an_edited_claim_or_document_is_searched_again_and_a_trial_is_not(daily)
     assert "burrows" in pool(daily, "herons")
 
 
+def test_a_trial_follows_its_parent_s_refresh_and_not_a_parent_that_searches_elsewhere(daily):
+    daily.settings["datasets"] |= {
+        "trial": {"extends": "main"},
+        "wider": {"extends": "main", "exclude_domains": ["example.com"]},
+    }
+    daily.save().build()
+    assert "dissent" in pool(daily, "otters", "wider") - pool(daily, "otters", "trial")
+    daily.json("run", "main", "--refresh")
+    daily.documents["later"] = "Otters eat urchins."
+    daily.save().build()
+    assert pool(daily, "otters", "trial") == pool(daily, "otters") >= {"dissent"}
+
+
+def test_an_edit_above_an_excerpt_keeps_the_pool(built):
+    built.main["refresh"] = "new_claims"
+    built.documents["otters-a"] = f"# Preface\n\nThanks.\n\n# Diet\n\n{DOCUMENTS['otters-a']}"
+    built.save().build()
+    built.documents |= {"otters-a": built.documents["otters-a"].replace("Thanks", "Many thanks")}
+    built.documents["dissent"] = DISSENT
+    assert built.save().json("run")["model_calls"] == 0 and "dissent" not in pool(built, "otters")
+
+
+def test_records_that_the_settings_lost_stop_a_run(built):
+    for place, status in (("here", 0), ("there", 2)):
+        built.settings["storage"] = {"records": place}
+        assert (outcome := built.save()("run")).status == status
+    assert "Move or copy them" in outcome.err
+
+
 def test_a_new_citation_moves_nothing_and_a_retraction_does(built):
     built.main["refresh"] = "new_claims"
     before, rows = built.save().sql(NUMBERS), [{"id": k, "text": v} for k, v in DOCUMENTS.items()]

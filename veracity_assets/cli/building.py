@@ -24,6 +24,7 @@ from veracity_assets.project.project import Project
 from veracity_assets.report.published import Published
 from veracity_assets.report.summary import rejected_inputs
 from veracity_assets.store.warehouse import Warehouse
+from veracity_assets.verify.gathering.kept import sharing_pools
 
 REJECTED_SHOWN = 10
 
@@ -119,7 +120,9 @@ def run(
 
 def _select(project: Project, datasets: list[str] | None, refresh: bool) -> list[str]:
     names = project.select(datasets)
-    project.refreshing = [x for x in names if refresh and project.dataset(x).refresh != "all"]
+    wanted = {x for x in names if refresh and project.dataset(x).refresh != "all"}
+    # A trial is refreshed with its parent.
+    project.refreshing = [x for x in wanted if wanted.isdisjoint(sharing_pools(project, x)[1:])]
     return names
 
 

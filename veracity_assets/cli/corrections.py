@@ -66,6 +66,6 @@ def _line(one: Json) -> Text:
     line = printable(f"{one['reviewer']} {did} on {one['reviewed_at'][:10]}: {one['reason']}")
     if one["status"] == LAPSED:
         return Text.assemble(
-            ("Lapsed, since its text changed or left. ", "bold yellow"), (line, "dim")
+            ("Lapsed, since what it was about has changed. ", "bold yellow"), (line, "dim")
         )
     return Text.assemble(("Corrected. ", "bold"), line)

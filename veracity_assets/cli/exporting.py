@@ -8,7 +8,7 @@ import typer
 from veracity_assets.cli.options import AsJson, ProjectFolder, results_of, snapshot_of
 from veracity_assets.cli.output import print_json, say
 from veracity_assets.errors import VeracityError
-from veracity_assets.report.audit import is_an_audit, write_audit
+from veracity_assets.report.audit import is_only_an_audit, write_audit
 from veracity_assets.report.worksheets.sheets import worksheets
 from veracity_assets.store.files import aside, remove
 from veracity_assets.store.snapshots import SnapshotFolder
@@ -33,9 +33,9 @@ def export(
     """Write results out, for someone without Veracity."""
     if form == "audit":
         snapshot = SnapshotFolder(snapshot_of(dataset, project))
-        path = (out or Path(f"{Path(dataset).name}-audit")).expanduser()
+        path = (out or Path(f"{Path(dataset).name}-audit")).expanduser().resolve()
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-            _require_leave(path, overwrite and is_an_audit(path))
+            _require_leave(path, overwrite and is_only_an_audit(path))
         with aside(path) as draft:
             write_audit(snapshot, draft, excerpts=excerpts)
             remove(path)
@@ -63,5 +63,5 @@ def _require_leave(path: Path, is_given: bool) -> None:
     if not is_given:
         raise VeracityError(
             f"{path} already exists, and may hold someone's work. "
-            "Choose another with --out. --overwrite replaces an earlier export."
+            "Choose another with --out. --overwrite replaces an export that nobody added to."
         )

@@ -25,6 +25,11 @@ def address(written: str | None) -> str | None:
     return re.sub(r"^(www|m|amp)\.", "", url.hostname) + path + (f"?{query}" if query else "")
 
 
+def page_of(doc_id: str) -> str:
+    """The id of a page's snippet is the page's address and a fragment."""
+    return doc_id.partition("#")[0] if "://" in doc_id else doc_id
+
+
 def host(url: str | None) -> str:
     try:
         name = urlsplit(url if url and "//" in url else f"//{url or ''}").hostname or ""

@@ -1,6 +1,7 @@
 """`veracity run`: build what is stale."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.bench import Bench
@@ -10,6 +11,7 @@ from veracity_assets.graph.runs import runs_for
 from veracity_assets.models import lineup
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.locking import write_lock
+from veracity_assets.store import catalog
 from veracity_assets.store.history import History
 
 
@@ -29,8 +31,26 @@ def prepare(bench: Bench, datasets: Sequence[str]) -> None:
     bench.fetch_models(datasets)
 
 
+def _require_its_past(bench: Bench) -> None:
+    """A changed name must neither have everything paid for again, nor undo a takedown."""
+    project, cache = bench.project, bench.warehouse.call_cache
+    then = (catalog.published(bench.warehouse) or {}).get("records")
+    if then and not cache.exists() and Path(then, cache.name).exists():
+        raise VeracityError(
+            f"The records are in {then}, and the settings now look in {cache.parent}. "
+            f"Move or copy them there; or to start afresh, delete {bench.warehouse.catalog}."
+        )
+    for log in project.takedown_log("any").parent.glob("*.jsonl"):
+        if log.stem not in project.settings.collections:
+            raise VeracityError(
+                f"{log}: there is no collection '{log.stem}'. If it was renamed, rename this file "
+                "too, or its purged documents come back. If it is gone, delete the file."
+            )
+
+
 def run(bench: Bench, datasets: Sequence[str]) -> Builder:
     """Bad input and a model that cannot be had stop this before anything is written."""
+    _require_its_past(bench)
     prepare(bench, datasets)
     builder, project = Builder(bench), bench.project
     with builder.writing():

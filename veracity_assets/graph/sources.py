@@ -185,6 +185,7 @@ SEARCHERS = setting(
     lambda project, _: lineup.searchers(project),
 )
 PANEL = setting("judges", "models", "The judges, and their models' revisions.", lineup.panel)
+JUDGE_NAMES = Derived(lambda panel: [*panel.judges], PANEL)
 WRITER = setting(
     "writer",
     "models",

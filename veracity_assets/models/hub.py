@@ -1,6 +1,7 @@
 """Finding a Hugging Face model's files on this machine, and fetching them once."""
 
 import logging
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -28,12 +29,11 @@ def locate(name: str, root: Path, revision: str | None = None) -> tuple[Path, st
     from huggingface_hub.constants import HF_HUB_CACHE
 
     repository = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
-    if not revision and not (repository / "refs/main").exists():
-        return None
-    snapshot = (
-        repository / "snapshots" / (revision or (repository / "refs/main").read_text().strip())
-    )
-    return (snapshot, snapshot.name) if _is_whole(snapshot) else None
+    if not revision and (main := repository / "refs" / "main").exists():
+        revision = main.read_text().strip()
+    # A model that was fetched by its locked revision leaves no `main`.
+    snapshots = sorted(repository.glob(f"snapshots/{revision or '*'}"), key=os.path.getmtime)
+    return next(((one, one.name) for one in reversed(snapshots) if _is_whole(one)), None)
 
 
 def download(name: str, revision: str | None = None) -> None:

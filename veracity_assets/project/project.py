@@ -74,10 +74,12 @@ class Project:
     def never_send(self) -> tuple[str, ...]:
         return self.settings.privacy.never_send
 
-    def lineage(self, dataset: str) -> list[str]:
-        """The dataset, then each that it extends."""
-        parent = self.dataset(dataset).extends
-        return [dataset, *(self.lineage(parent) if parent else ())]
+    def lineage(self, dataset: str, *alike: str) -> list[str]:
+        """The dataset, then each that it extends, while they have its input and these settings."""
+        own = self.dataset(dataset)
+        parent = self.dataset(own.extends or dataset)
+        is_alike = all(getattr(own, x) == getattr(parent, x) for x in ("job", "input", *alike))
+        return [dataset, *(self.lineage(own.extends, *alike) if own.extends and is_alike else ())]
 
     def review_log(self, dataset: str) -> Path:
         return self.root / "reviews" / f"{dataset}.jsonl"

@@ -45,8 +45,11 @@ def write_audit(snapshot: SnapshotFolder, folder: Path, *, excerpts: bool) -> No
     (folder / CHECKSUMS).write_bytes("".join(lines).encode())
 
 
-def is_an_audit(folder: Path) -> bool:
-    return (folder / CHECKSUMS).exists() and (folder / MANIFEST).exists()
+def is_only_an_audit(folder: Path) -> bool:
+    if not (sums := folder / CHECKSUMS).exists():
+        return False
+    listed = {folder / line.partition("  ")[2] for line in sums.read_text("utf-8").splitlines()}
+    return {path for path in folder.rglob("*") if path.is_file()} <= {sums, *listed}
 
 
 def _kept(entry: Entry) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from veracity_assets.documents.addresses import host
+from veracity_assets.documents.addresses import host, page_of
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import WebCollection, endpoint
 from veracity_assets.project.validation import Strict
@@ -30,8 +30,7 @@ class WebSource(Strict):
         return cls(name=name, endpoint=address, never_send=never_send, settings=settings, **shared)
 
     def allows(self, doc_id: str) -> bool:
-        """A snippet's id is its page's address and a fragment."""
-        return all(doc_id.partition("#")[0] != one.partition("#")[0] for one in self.purged)
+        return page_of(doc_id) not in map(page_of, self.purged)
 
 
 class Reach(Strict):

@@ -56,9 +56,13 @@ class History:
     def count_a_refresh(self) -> None:
         self._write(Stated(refreshes=self.refreshes + 1, snapshots=self._read().snapshots))
 
-    def has_lost_the_latest(self) -> bool:
-        latest = next(iter(self._read().snapshots), None)
-        return not latest or not (self._warehouse.snapshots / latest).exists()
+    def has_lost(self, rows: pl.DataFrame) -> bool:
+        """Whether the latest of these rows of `snapshots` is gone, or is the latest no more."""
+        latest = next(iter(self._read().snapshots), "")
+        return (
+            latest != rows["snapshot_id"].first()
+            or not (self._warehouse.snapshots / latest).exists()
+        )
 
     def take_snapshot(self, manifest: Json, entries: Mapping[str, Entry]) -> pl.DataFrame:
         """The rows of `snapshots`, with this one as the latest."""

@@ -3,6 +3,7 @@
 import json
 import os
 from datetime import datetime
+from heapq import merge
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -30,10 +31,9 @@ OwnLine = TypeVar("OwnLine", bound=Line)
 
 
 def reviews_of(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnLine]:
-    """Those of the datasets that it extends come first, so that a trial differs in nothing else."""
-    job = project.dataset(dataset).job
-    names = (name for name in project.lineage(dataset)[::-1] if project.dataset(name).job == job)
-    return [line for name in names for line in read_log(project.review_log(name), kind)]
+    """With those of the datasets that it is a trial of, so that it differs in nothing else."""
+    logs = [read_log(project.review_log(name), kind) for name in project.lineage(dataset)]
+    return list(merge(*logs, key=lambda line: line.at.timestamp()))
 
 
 def purged(project: Project, collection: str) -> tuple[str, ...]:

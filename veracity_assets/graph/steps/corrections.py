@@ -22,6 +22,7 @@ corrections = Step(
         bare_leaves,
         items,
         Derived(documents_by_item, corpus.rows, pages),
+        s.JUDGE_NAMES,
     ),
     needed=Derived(bool, CORRECTION_LOG),
 )

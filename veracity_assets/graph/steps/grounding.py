@@ -3,7 +3,7 @@
 import polars as pl
 
 from veracity_assets.graph import sources as s
-from veracity_assets.graph.step import CALLS, HISTORY, Derived, Live, Rows, Step
+from veracity_assets.graph.step import CALLS, HISTORY, PREVIOUS, Derived, Live, Rows, Step
 from veracity_assets.graph.steps.documents import corpus
 from veracity_assets.ground import snapshots
 from veracity_assets.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
@@ -127,7 +127,7 @@ ground_snapshots = Step(
     snapshots.snapshot_texts,
     (manifest, entries, HISTORY),
     version=SCORING_VERSION,
-    lost=Derived(History.has_lost_the_latest, HISTORY),
+    lost=Derived(History.has_lost, HISTORY, PREVIOUS),
     alias="ground_snapshots",
 )
 

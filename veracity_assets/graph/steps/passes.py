@@ -80,7 +80,7 @@ def gathering_pass(
     (direction,) = step(
         Derived(ask_direction, leaves, results, directness, *ask("direction")), DIRECTION
     )
-    (roots,) = step(Derived(find_roots, results, documents, *ask("roots", s.WRITER)), ROOTS)
+    (roots,) = step(Derived(find_roots, results, documents, s.KEPT, *ask("roots", s.WRITER)), ROOTS)
     (aliases,) = step(
         Derived(find_aliases, earlier("roots", ROOTS), roots, *ask("roots_canon", s.WRITER)),
         ALIASES,

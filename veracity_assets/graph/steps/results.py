@@ -1,7 +1,7 @@
 """Verdicts, their snapshot, and how often they were right."""
 
 from veracity_assets.graph import sources as s
-from veracity_assets.graph.step import HISTORY, Derived, Input, Rows, Step
+from veracity_assets.graph.step import HISTORY, PREVIOUS, Derived, Input, Rows, Step
 from veracity_assets.graph.steps.claims import (
     bare_leaves,
     baselines,
@@ -41,8 +41,9 @@ from veracity_assets.verify.verdicts import (
     build_verdicts,
 )
 
-judges = Derived(lambda panel: [*panel.judges], s.PANEL)
-evidence = Derived(Evidence, final_triage, nodes, searches, judgments.rows, clusters.rows, judges)
+evidence = Derived(
+    Evidence, final_triage, nodes, searches, judgments.rows, clusters.rows, s.JUDGE_NAMES
+)
 leaf_scores = Step(
     "verdicts",
     "shard",
@@ -91,7 +92,7 @@ snapshots = Step(
     snapshot_claims,
     (manifest, records, HISTORY),
     version=SCORING_VERSION,
-    lost=Derived(History.has_lost_the_latest, HISTORY),
+    lost=Derived(History.has_lost, HISTORY, PREVIOUS),
 )
 calibration = Step(
     "verdicts",

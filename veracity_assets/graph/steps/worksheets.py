@@ -5,7 +5,7 @@ import polars as pl
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.graph import sources as s
 from veracity_assets.graph.partitions import Partition
-from veracity_assets.graph.step import CALLS, HISTORY, Derived, Facts, Live, Rows, Step
+from veracity_assets.graph.step import CALLS, HISTORY, PREVIOUS, Derived, Facts, Live, Rows, Step
 from veracity_assets.hashing import digest, text_digest
 from veracity_assets.project.checklist import Rules, Wordings
 from veracity_assets.project.project import Project
@@ -111,7 +111,7 @@ worksheet_snapshots = Step(
     snapshots.snapshot_pieces,
     (manifest, claim_facts.rows, readings, pieces.rows, HISTORY),
     version=SCORING_VERSION,
-    lost=Derived(History.has_lost_the_latest, HISTORY),
+    lost=Derived(History.has_lost, HISTORY, PREVIOUS),
     alias="worksheet_snapshots",
 )
 

@@ -23,10 +23,18 @@ def scrub_cache(path: Path, traces: Traces) -> int:
         except ValueError:
             return False
 
+    def less_its_hits(reply: bytes) -> bytes:
+        """A web search keeps what else it found."""
+        stated = json.loads(reply)
+        hits = [hit for hit in stated.get("hits", ()) if not traces.are_in(hit)]
+        return json.dumps(stated | {"hits": hits}).encode() if hits else reply
+
     if not path.exists():
         return 0
     with _rewriting(path) as database:
         database.create_function("quotes", 1, quotes)
+        database.create_function("less_its_hits", 1, less_its_hits)
+        database.execute("UPDATE answers SET reply = less_its_hits(reply) WHERE quotes(reply)")
         database.create_function("echoes", 1, traces.are_in)
         database.execute("UPDATE ledger SET error = ? WHERE echoes(error)", [PURGED])
         return database.execute("DELETE FROM answers WHERE quotes(reply)").rowcount

@@ -34,7 +34,7 @@ def purge(project: Project, collection: str, doc_id: str, who: str) -> Json:
         bench.cache.close()
         stored = {home: snapshots.entries(home.snapshots) for home in homes}
         bare = Traces(collection, doc_id, ())
-        versions = {*tables.stored_words(warehouse, collection, doc_id)} - {PURGED}
+        versions = {*tables.stored_words(warehouse, bare)} - {PURGED}
         for entry, _, _ in (one for own in stored.values() for one in own):
             versions.update(snapshots.own_words(entry, bare).values())
         if doc_id not in purged(project, collection):

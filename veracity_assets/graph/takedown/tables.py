@@ -14,6 +14,8 @@ OF_DOCUMENTS = ("sections", "search_index", "web_pages", "corpus")
 """Here its rows go. Elsewhere they stay, with their numbers."""
 OF_INPUTS = {
     "claims": ("claim_id", "claim", "tree", "extracted_span"),
+    "leaves": ("claim_id", "leaf"),
+    **{f"{x}queries": ("claim_id", "query") for x in ("", "second_", "escalated_")},
     "texts": ("text_id", "text", "source"),
     "pieces": ("piece_id", "text"),
     "corpus": ("doc_id", "title", "text"),
@@ -21,28 +23,31 @@ OF_INPUTS = {
 }
 
 
-def stored_words(warehouse: Warehouse, collection: str, doc_id: str) -> Iterator[str]:
+def stored_words(warehouse: Warehouse, traces: Traces) -> Iterator[str]:
     """Of every version that any file still has."""
     for path in warehouse.tables.glob("*/*/*.parquet"):
         rows = pl.scan_parquet(path, glob=False)
         if {"collection", "doc_id"} <= (names := set(rows.collect_schema())):
-            own = rows.filter(collection=collection, doc_id=doc_id).select(*names & WORDED)
+            own = rows.filter(traces.rows_of(rows.select("doc_id").collect())).select(
+                *names & WORDED
+            )
             yield from (cell for row in own.collect().iter_rows() for cell in row if cell)
 
 
-def inputs(warehouse: Warehouse, traces: Traces) -> Iterator[dict[str, str]]:
-    """The project's other texts by name, a file at a time."""
+def inputs(warehouse: Warehouse, traces: Traces) -> Iterator[list[tuple[str, str]]]:
+    """The project's other texts with their names, a file at a time."""
     for asset, partition, files in _built(warehouse):
         for table in files.keys() & OF_INPUTS.keys():
             key, *worded = OF_INPUTS[table]
             rows = warehouse.read(asset, partition, files[table].stem).iter_rows(named=True)
-            yield {
-                f"{row.get('collection', partition)}/{row[key]}": " ".join(
-                    row[x] or "" for x in worded
+            yield [
+                (
+                    f"{row.get('collection', partition)}/{row[key]}",
+                    " ".join(row[x] or "" for x in worded),
                 )
                 for row in rows
                 if not traces.is_about(row)
-            }
+            ]
 
 
 def scrub_tables(warehouse: Warehouse, traces: Traces) -> int:
@@ -78,7 +83,7 @@ def _built(warehouse: Warehouse) -> Iterator[tuple[str, str, dict[str, Path]]]:
 
 def _scrubbed(table: str, frame: pl.DataFrame, traces: Traces) -> pl.DataFrame:
     if table.endswith(OF_DOCUMENTS):
-        return frame.remove(collection=traces.collection, doc_id=traces.doc_id)
+        return frame.remove(traces.rows_of(frame))
     if table in OF_INPUTS or not WORDED.intersection(frame.columns):
         return frame
     return pl.DataFrame([*map(traces.scrubbed, frame.iter_rows(named=True))], schema=frame.schema)

@@ -1,6 +1,6 @@
 """The corrections that stand in the log, and whether each is still about today's texts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC
 
 import polars as pl
@@ -21,7 +21,9 @@ CORRECTIONS = Table(
         CLAIM_ID,
         Column("number", INTEGER, "Among its claim's, from 1 for the earliest."),
         Column("action", TEXT, "What it does.", among=("judgment", "exclude", "verdict")),
-        Column("status", TEXT, "Lapsed if its text changed or left.", among=(IN_FORCE, LAPSED)),
+        Column(
+            "status", TEXT, "Lapsed if its text or its judge is gone.", among=(IN_FORCE, LAPSED)
+        ),
         Column("leaf_id", TEXT, "Of a judgment.", nullable=True),
         Column("item_id", TEXT, "Of a judgment or an exclusion.", nullable=True),
         Column("judge", TEXT, "Of a judgment. Null for every judge's.", nullable=True),
@@ -58,6 +60,7 @@ def find_corrections(
     leaves: pl.DataFrame,
     results: pl.DataFrame,
     documents: pl.DataFrame,
+    judges: Collection[str],
 ) -> pl.DataFrame:
     corrections, rows = standing(log), []
     is_corrected = pl.col("claim_id").is_in(list(corrections))
@@ -69,10 +72,12 @@ def find_corrections(
             today.add((None, item["item_id"], binding(claim, item["text"])))
             read = binding(claim, item["leaf"], item["excerpt"])
             today.add((item["leaf_id"], item["item_id"], read))
-        rows += [
-            as_row(x, number, IN_FORCE if (x.leaf_id, x.item_id, x.binding) in today else LAPSED)
-            for number, x in enumerate(corrections[claim_id], 1)
-        ]
+        for number, one in enumerate(corrections[claim_id], 1):
+            holds = (one.leaf_id, one.item_id, one.binding) in today and one.judge in (
+                None,
+                *judges,
+            )
+            rows.append(as_row(one, number, IN_FORCE if holds else LAPSED))
     return CORRECTIONS.frame(rows)
 
 

@@ -16,35 +16,43 @@ Place = TypeVar("Place")
 class Refresh(NamedTuple):
     setting: str
     counts: dict[str, int]
-    """Of `run --refresh`: the dataset's own, then those of the datasets whose pools it may take."""
+    """Of `run --refresh`: the dataset's own, then those of the datasets that it is a trial of."""
 
     @classmethod
     def of(cls, project: Project, dataset: str) -> "Refresh":
-        warehouse, counts = Warehouse.of(project), {}
-        for name in project.lineage(dataset):
-            counts[name] = History(warehouse, name).refreshes + (name in project.refreshing)
-            if counts[name]:
-                break
+        names, warehouse = sharing_pools(project, dataset), Warehouse.of(project)
+        counts = {x: History(warehouse, x).refreshes + (x in project.refreshing) for x in names}
         return cls(project.dataset(dataset).refresh, counts)
+
+
+def sharing_pools(project: Project, dataset: str) -> list[str]:
+    return project.lineage(dataset, "refresh", "collections", "exclude_domains")
 
 
 class Kept:
     """Findings are always kept, so that `new_claims` holds from the day that it is set."""
 
     def __init__(self, refresh: Refresh, cache: CallCache) -> None:
-        self._refresh, self._cache = refresh, cache
+        self._is_on, self._cache = refresh.setting == "new_claims", cache
+        self._names, self._counts = list(refresh.counts), list(refresh.counts.values())
 
     def recall(self, questions: Mapping[Place, object]) -> dict[Place, Any]:
-        """A question is all that the finding depends on, but for the rest of the corpus."""
+        """A question is all that the finding depends on, but for the rest of the corpus.
+
+        A trial takes its parent's findings before its own, unless it was refreshed by itself.
+        """
         found: dict[Place, Any] = {}
-        counts = self._refresh.counts if self._refresh.setting == "new_claims" else {}
-        for dataset, count in reversed(counts.items()):
-            keys = {place: digest([dataset, one]) for place, one in questions.items()}
+        for at, name in enumerate(self._names if self._is_on else ()):
+            keys = {place: digest([name, one]) for place, one in questions.items()}
             stored = self._cache.get(list(keys.values()), "kept")
             read = {place: json.loads(stored[key]) for place, key in keys.items() if key in stored}
-            found |= {place: finding for place, (then, finding) in read.items() if then == count}
+            found |= {
+                place: x for place, (then, x) in read.items() if then == sum(self._counts[at:])
+            }
+            if self._counts[at]:
+                break
         return found
 
     def keep(self, question: object, finding: object) -> None:
-        dataset, count = next(iter(self._refresh.counts.items()))
-        self._cache.to_keep[digest([dataset, question])] = json.dumps([count, finding]).encode()
+        key = digest([self._names[0], question])
+        self._cache.to_keep[key] = json.dumps([sum(self._counts), finding]).encode()

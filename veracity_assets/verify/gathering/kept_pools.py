@@ -1,6 +1,8 @@
 """A pool's items as references into their documents, so that what is kept holds no text."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import TypeVar
 
 import polars as pl
@@ -41,8 +43,15 @@ def restored(
 def _item(kept: Passage, document: Passage | None) -> Passage | None:
     if not document:
         return None
-    span = Span(kept["start_char"], kept["end_char"])
-    if not text_digest(excerpt := span.of(document["text"])).startswith(kept["excerpt"]):
+    if not (span := _place(kept, text := document["text"])):
         return None
+    found = {"start_char": span.start, "end_char": span.end, "excerpt": span.of(text)}
     today = {name: document[name] for name in AS_TODAY}
-    return kept | today | {"excerpt": excerpt, "heading": heading_at(document["text"], span.start)}
+    return kept | today | found | {"heading": heading_at(text, span.start)}
+
+
+def _place(kept: Passage, text: str) -> Span | None:
+    """An edit higher up has moved it."""
+    starts = chain([kept["start_char"]], (word.start() for word in re.finditer(r"\S+", text)))
+    spans = (Span(at, at + kept["end_char"] - kept["start_char"]) for at in starts)
+    return next((x for x in spans if text_digest(x.of(text)).startswith(kept["excerpt"])), None)

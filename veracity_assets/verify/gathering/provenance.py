@@ -93,7 +93,7 @@ def trace_items(
 def _question(claim: Row, item: Row, citations: Citations) -> object:
     document = citations.get(item["item_id"]) or {}
     own = [item[name] for name in (*ITEM, "leaf", "excerpt", "outlets", "source_type")]
-    return ["links", own, document["root"] or item["roots"], document["cites"], str(claim["as_of"])]
+    return ["links", own, item["roots"], document["cites"], str(claim["as_of"])]
 
 
 def _trace_pool(

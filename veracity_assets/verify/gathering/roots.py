@@ -14,6 +14,7 @@ from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.terms import words
 from veracity_assets.store.schema import BOOLEAN, DATASET, TEXTS, Column, Table
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF_ID
+from veracity_assets.verify.gathering.kept import Kept
 
 ROOTS = Table(
     "roots",
@@ -62,12 +63,21 @@ def documents_by_item(corpus: pl.DataFrame, pages: pl.DataFrame) -> pl.DataFrame
 def find_roots(
     results: pl.DataFrame,
     documents: pl.DataFrame,
+    kept: Kept,
     writer: Writer,
     prompt: Prompt[NoHeader],
     calls: Calls,
 ) -> pl.DataFrame:
     known = set(documents["item_id"])
     items = results.join(documents, on="item_id").sort(ITEM).to_dicts()
+    stating = {at: x for at, x in enumerate(items) if x["root"]}
+    questions = {
+        at: ["root", *(x[k] for k in (*ITEM, "excerpt", "root"))] for at, x in stating.items()
+    }
+    recalled = kept.recall(questions)  # the document that it names may have come since
+    for at, item in stating.items():
+        item["stated"] = recalled.get(at) or _stated_root(item, known)
+        kept.keep(questions[at], item["stated"])
     replies: list[Roots | None] = [Roots(roots=[])] * len(items)
     if writer.chat:
         shown = ("title", "author", "published", "url", "doi")
@@ -77,21 +87,23 @@ def find_roots(
         ]
         replies = calls.chat(writer.chat, prompt, Roots, requests)
     return ROOTS.frame(
-        item | _roots(item, reply.roots if reply else [], known) | {"failed": not reply}
+        item | _roots(item, reply.roots if reply else []) | {"failed": not reply}
         for item, reply in zip(items, replies, strict=True)
     )
 
 
-def _roots(item: dict[str, Any], written: list[str], known: Container[str]) -> dict[str, list[str]]:
+def _stated_root(item: dict[str, Any], known: Container[str]) -> str:
+    sibling = f"{item['collection']}/{item['root']}"
+    return sibling if sibling in known else address(item["root"]) or origin_name(item["root"])
+
+
+def _roots(item: dict[str, Any], written: list[str]) -> dict[str, list[str]]:
     """What the document states comes first, then a wire credit, then what a chat writer read."""
     names = [*filter(None, (address(item[key]) for key in ("doi", "url"))), item["item_id"]]
     read = [
         address(root) or origin_name(root[:200]) for root in written[:MOST_WRITTEN] if words(root)
     ]
-    stated = []
-    if root := item["root"]:
-        sibling = f"{item['collection']}/{root}"
-        stated = [sibling if sibling in known else address(root) or origin_name(root)]
+    stated = [item["stated"]] if item["root"] else []
     credited = [origin_name(one or other) for one, other in WIRE_CREDIT.findall(item["text"])]
     quoted = [
         *(f"doi:{doi.casefold()}" for doi in DOI.findall(item["excerpt"])),
