@@ -89,7 +89,7 @@ def test_a_model_that_cannot_be_downloaded(project, monkeypatch):
     def offline(*arguments, **options):
         raise ConnectionError("no route to the hub")
 
-    monkeypatch.setattr(hub, "locate", lambda name, root: None)
+    monkeypatch.setattr(hub, "locate", lambda *_: None)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", offline)
     assert_refused(project, ["run"], "all-MiniLM-L6-v2", "cannot be downloaded", "no route")
     assert not (project.root / "warehouse").exists()

@@ -103,7 +103,7 @@ def test_both_jobs_share_a_collection_in_one_dagster_project(tmp_path, models):
     assert "search_index" not in project.save().json("run", "main")["built"]
     assert project.served() == FACTS[:1] and project.json("plan", "main")["stale"] == []
     assert "is a `ground` one" in project("train", "main").err
-    assert "is a `verify` one" in project("review", "claims").err
+    assert "is a `verify` one" in project("served", "claims").err
 
 
 def test_ground_checks_one_text_without_a_project(tmp_path, models):

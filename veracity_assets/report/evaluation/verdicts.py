@@ -19,9 +19,8 @@ def answered(verdicts: pl.DataFrame) -> pl.DataFrame:
 
     They are taken as computed, since what an editor corrected says nothing of the judges.
     """
-    verdicts = verdicts.with_columns(
-        **{x: name for name, x in COMPUTED_AS.items() if name in verdicts}
-    )
+    computed = {x: name for name, x in COMPUTED_AS.items() if name in verdicts}
+    verdicts = verdicts.with_columns(**computed).drop(computed.values())
     answer = pl.when(verdict=INCOMPLETE).then("verdict").otherwise(side(pl.col("verdict")))
     return verdicts.drop_nulls("label").with_columns(
         answer=answer,
