@@ -20,8 +20,7 @@ from veracity_assets.project.prompts import Prompt, SupportHeader
 from veracity_assets.search.language import foreign_language
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, Column, Table
 
-BEST_PASSAGES = 2
-"""The NLI model reads these alone too, since the others may distract it."""
+BEST_PASSAGES, WITH_PRECEDING = 3, 2
 MOST_QUOTES = 8
 
 UNIT_JUDGMENTS = Table(
@@ -77,7 +76,7 @@ def ask_support(
     quotations: list[Row] = []
     for name, judge in panel.judges.items():
         if isinstance(judge, LocalJudge):
-            answers = _ask_local(ready, name, judge, languages[name], prompt, calls)
+            answers = _ask_local(ready, sources, name, judge, languages[name], prompt, calls)
         else:
             answers = _ask_chat(ready, sources, judge, prompt, calls)
         for row in every:
@@ -104,6 +103,7 @@ def premise(passages: Sequence[Row]) -> str:
 
 def _ask_local(
     rows: Sequence[Row],
+    sources: dict[str, Source],
     name: str,
     judge: LocalJudge,
     languages: tuple[str, ...],
@@ -111,12 +111,12 @@ def _ask_local(
     calls: Calls,
 ) -> Iterator[dict[str, Any]]:
     pairs = {
-        (at, count): (premise(row["passages"][:count]), row["statement"])
+        (at, reading): (premise(passages), row["statement"])
         for at, row in enumerate(rows)
         if not any(
             foreign_language(x, languages) for x in (row["statement"], premise(row["passages"]))
         )
-        for count in (None, BEST_PASSAGES)
+        for reading, passages in enumerate(_readings(row["passages"], sources[row["source_id"]]))
     }
     question = Question("support", prompt.version, name, [rows[at]["text_id"] for at, _ in pairs])
     replies = calls.ask(judge.direction, list(pairs.values()), f"{name}: support", question)
@@ -126,13 +126,26 @@ def _ask_local(
         if reply
     }
     for at in range(len(rows)):
-        if (at, None) not in pairs:
+        if (at, 0) not in pairs:
             yield {"status": "foreign"}
-        elif (of_all := chances.get((at, None))) and (of_best := chances.get((at, BEST_PASSAGES))):
-            entailment = max(of_all[0], of_best[0])
-            yield {"status": "ok", "entailment": entailment, "contradiction": of_all[2]}
+        elif (one := chances.get((at, 0))) and (other := chances.get((at, 1))):
+            entailment, contradiction = max(one[0], other[0]), (one[2] + other[2]) / 2
+            yield {"status": "ok", "entailment": entailment, "contradiction": contradiction}
         else:
             yield {}
+
+
+def _readings(passages: Sequence[Row], source: Source) -> tuple[Sequence[Row], Sequence[Row]]:
+    """All the passages; and, since the weaker ones may distract, the best in their context.
+
+    The source's opening and the sentence before a passage say who "she" and "the firm" are.
+    """
+    if passages[0]["found_by"] == "reviewer":
+        return passages, passages
+    starts = source.sentences["start_char"]
+    best = [starts.search_sorted(one["start_char"]) for one in passages[:BEST_PASSAGES]]
+    places = {0, *best, *(max(0, at - 1) for at in best[:WITH_PRECEDING])}
+    return passages, source.sentences[sorted(places)].select("start_char", text="plain").to_dicts()
 
 
 def _ask_chat(

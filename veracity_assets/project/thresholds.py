@@ -20,7 +20,7 @@ class Thresholds(Strict):
     nli_fail_below: Share = 0.05
     regression_pass_min: Share = 0.5
     regression_fail_below: Share = 0.05
-    contradiction_max: Share = 0.3
+    contradiction_max: Share = 0.4
     scatter_weight: Annotated[float, Field(ge=0, le=20)] = 7.0
 
     @model_validator(mode="after")

@@ -87,6 +87,7 @@ unit_judgments = Step(
     (UNIT_JUDGMENTS, QUOTATIONS),
     ask_support,
     (statements, passages.rows, sources, PANEL, LANGUAGES, PROMPT, CALLS),
+    version="2",
 )
 unit_evidence = Step(
     "grounding",
