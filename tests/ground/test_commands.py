@@ -28,6 +28,11 @@ def labelled(tmp_path, models):
     return Generated(tmp_path, *rows).ran()
 
 
+def test_a_row_under_other_column_names_is_not_taken_for_empty(tmp_path, models):
+    outcome = Generated(tmp_path, {"text": FACTS[0]}, {"response": FACTS[1]}).save()("run")
+    assert outcome.status == 2 and "line 2: its text is under 'response'" in outcome.err
+
+
 def test_eval_agrees_with_scikit_learn_and_ignores_rulings(labelled):
     labelled.review(labelled.units("unit_id")[0], "--reject", "Embargoed.")
     report = labelled.json("eval", "main")

@@ -27,7 +27,7 @@ def test_a_trial_says_what_it_changed_and_is_not_paid_for_twice(chatting, server
     assert set(report["got_wrong"]) == sample & {"otters", "herons"} and not report["got_right"]
     assert chatting.json("diff", "trial", "main")["got_right"] == report["got_wrong"]
     gated = chatting("diff", "main", "trial", "--max-flips", "0")
-    assert gated.status == 1 and "got wrong" in gated.out and "direction_v3" in gated.out
+    assert gated.status == 1 and "became wrong" in gated.out and "direction_v3" in gated.out
 
     chatting.main["prompts"] = trial["prompts"]
     chatting.save().json("run")

@@ -20,6 +20,8 @@ from veracity_assets.graph import running
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.planner import make_plan
 from veracity_assets.models.budget import Limits
+from veracity_assets.models.locking import completed
+from veracity_assets.project.lock import Lock
 from veracity_assets.project.project import Project
 from veracity_assets.report.published import Published
 from veracity_assets.report.summary import rejected_inputs
@@ -44,6 +46,13 @@ def plan(
     """Show what is stale, why, and what it will cost. Changes nothing."""
     loaded = Project.load(project, upgraded=upgrade)
     made = make_plan(Bench.of(loaded), _select(loaded, datasets, refresh))
+    if upgrade:
+        changes = Lock.read(loaded.root).changes_to(completed(loaded, loaded.settings.datasets))
+        note(
+            f"The upgrade would change: {', '.join(changes)}."
+            if changes
+            else "There is nothing to upgrade."
+        )
     stale = [(*task.place, reason) for task, reason in made.stale.items()]
     columns = ("asset", "partition", "reason")
     certain, most = len(made.calls.certain), made.calls.most

@@ -81,9 +81,7 @@ def results_of(folder: Path | None, dataset: str, job: Job = "verify") -> Publis
     """What was last published, with a warning if the project has been edited since."""
     project = Project.load(folder)
     if (own := project.dataset(dataset).job) != job:
-        raise VeracityError(
-            f"This command is for `{job}` datasets, and '{dataset}' is a `{own}` one."
-        )
+        raise VeracityError(f"That is for `{job}` datasets, and '{dataset}' is a `{own}` one.")
     published = Published(queryable(project))
     published.folder(dataset)
     try:

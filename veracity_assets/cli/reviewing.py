@@ -81,7 +81,11 @@ def review(
     )
     of_claims |= _given(direction=direction, strength=strength, directness=directness)
     of_claims |= _given(quality=quality, leaf=leaf, judge=judge)
-    is_ground = job_of(project, dataset) == "ground"
+    if (job := job_of(project, dataset)) == "worksheet":
+        raise VeracityError(
+            f"Pieces take no decisions. `veracity worksheet {dataset}` shows their rows."
+        )
+    is_ground = job == "ground"
     published = results_of(project, dataset, "ground" if is_ground else "verify")
     stated, foreign = (of_units, of_claims) if is_ground else (of_claims, of_units)
     noun = "unit" if is_ground else "claim"

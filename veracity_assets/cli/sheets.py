@@ -42,7 +42,7 @@ def print_worksheets(report: Row) -> None:
 
 
 def _print_row(row: Row) -> None:
-    about = printable(DOT.join(_words(row[name]) for name in ("claim_kind", "horizon")))
+    about = printable(_words(f"{row['claim_kind']}{DOT}horizon: {row['horizon']}"))
     code = printable(f"  {row['claim_code']}  ")
     stdout.print(Text.assemble(verdict_text(row["disclosure"]), code, (about, "dim")))
     _indented(row["claim_label"], "bold")

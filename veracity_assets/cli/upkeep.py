@@ -27,12 +27,9 @@ def lock(
     as_json: AsJson = False,
 ) -> None:
     """Write veracity.lock, as a run does: the prompts, rubrics, models and dtype in use."""
-    before, loaded = Lock.read(find_root(project)).picks, Project.load(project, upgraded=upgrade)
+    before, loaded = Lock.read(find_root(project)), Project.load(project, upgraded=upgrade)
     write_lock(loaded, loaded.settings.datasets)
-    after = loaded.lock.picks
-    changes = [
-        (x, before.get(x), after.get(x)) for x in before | after if before.get(x) != after.get(x)
-    ]
+    changes = [(name, *both) for name, both in before.changes_to(loaded.lock).items()]
     if as_json:
         listed = [dict(zip(("name", "before", "after"), row, strict=True)) for row in changes]
         print_json({"lock": loaded.lock.model_dump(), "changes": listed})

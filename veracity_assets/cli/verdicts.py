@@ -51,7 +51,7 @@ def print_moves(report: dict[str, Any]) -> None:
         old, new = (
             verdict_text(claim[f"verdict_{t}"], claim[f"p_{t}"]) for t in ("before", "after")
         )
-        got = [f"  got {x}" for x in ("right", "wrong") if claim["claim_id"] in report[f"got_{x}"]]
+        got = [f"  now {x}" for x in ("right", "wrong") if claim["claim_id"] in report[f"got_{x}"]]
         stdout.print(Text.assemble("  ", old, "  \u2192  ", new, *got))
         for cause in claim.get("causes", [])[:CAUSES_SHOWN]:
             stdout.print(f"  {printable(cause)}", style="dim")
@@ -61,6 +61,7 @@ def print_moves(report: dict[str, Any]) -> None:
     say(f"\nOf {compared}, {len(flips):,} changed verdict and {others:,} moved within theirs.")
     if report["labelled"]:
         right, wrong = len(report["got_right"]), len(report["got_wrong"])
-        say(f"Of {report['labelled']:,} with a label, {right:,} got right and {wrong:,} got wrong.")
+        labelled = report["labelled"]
+        say(f"Of {labelled:,} with a label, {right:,} became right and {wrong:,} became wrong.")
     if changed := [f"{name} for {count:,}" for name, count in report["changed"].items() if count]:
         say(f"Also changed: {', '.join(changed)}.")

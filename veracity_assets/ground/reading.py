@@ -97,6 +97,9 @@ def _labels(dataset: Dataset) -> dict[str, str]:
 def _text(row: Row, labels: dict[str, str], never_send: Sequence[str]) -> dict[str, Any]:
     words = {"text": _verbatim(row.cells.get("text")), "source": _source(row)}
     for name, limit in MAX_CHARS.items():
+        is_lacking = not words[name] and not (name == "source" and row.text("doc_id"))
+        for other in filter(row.text, TEXT_LAYOUT.spellings[name][1:] if is_lacking else ()):
+            raise row.error(f"its {name} is under '{other}', unlike the other rows'. Use one name.")
         if (size := len(words[name])) > limit:
             raise row.error(f"the {name} has {size:,} characters; the limit is {limit:,}.")
         words[name] = blanked(words[name], never_send)

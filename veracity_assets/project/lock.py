@@ -38,8 +38,11 @@ class Lock(Strict):
             raise VeracityError(f"{path} was written by a newer Veracity. Upgrade to open it.")
         return validate(cls, stated, path)
 
-    @property
-    def picks(self) -> dict[str, str]:
+    def changes_to(self, other: "Lock") -> dict[str, tuple[str | None, str | None]]:
+        old, new = self._picks(), other._picks()
+        return {x: (old.get(x), new.get(x)) for x in old | new if old.get(x) != new.get(x)}
+
+    def _picks(self) -> dict[str, str]:
         """Each under one dotted name."""
         tables = {name: own for name, own in self if isinstance(own, dict)}
         inside = {f"{name}.{key}": x for name, own in tables.items() for key, x in own.items()}

@@ -1,11 +1,10 @@
 """The order of a takedown. One that was stopped is finished by giving it again."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-
-import polars as pl
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.graph.bench import Bench
@@ -37,9 +36,9 @@ def purge(project: Project, collection: str, doc_id: str, who: str) -> Json:
         versions = {*tables.stored_words(warehouse, bare)} - {PURGED}
         for entry, _, _ in (one for own in stored.values() for one in own):
             versions.update(snapshots.own_words(entry, bare).values())
-        if doc_id not in purged(project, collection):
+        if doc_id not in (gone := purged(project, collection)):
             if not versions:
-                raise VeracityError(_unknown(warehouse, collection, doc_id))
+                raise VeracityError(_unknown(warehouse, collection, doc_id, gone))
             takedown = Takedown(at=datetime.now(UTC), reviewer=who, doc_id=doc_id)
             append(project.takedown_log(collection), takedown)
 
@@ -71,11 +70,8 @@ def _scrub_log(path: Path, traces: Traces) -> None:
         write_whole(path, scrubbed.encode())
 
 
-def _unknown(warehouse: Warehouse, collection: str, doc_id: str) -> str:
-    record = warehouse.record("corpus", collection)
-    corpus = (
-        warehouse.read("corpus", collection, record.hashes["corpus"])
-        if record
-        else pl.DataFrame({"doc_id": []})
-    )
-    return f"Nothing is stored of '{doc_id}' in '{collection}'. {suggest(doc_id, corpus['doc_id'])}"
+def _unknown(warehouse: Warehouse, collection: str, doc_id: str, gone: Sequence[str]) -> str:
+    known = list(gone)
+    if record := warehouse.record("corpus", collection):
+        known += warehouse.read("corpus", collection, record.hashes["corpus"])["doc_id"].to_list()
+    return f"Nothing is stored of '{doc_id}' in '{collection}'. {suggest(doc_id, known)}"
