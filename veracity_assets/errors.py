@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 import difflib
 from collections.abc import Iterable
@@ -8,6 +8,10 @@ LISTED = 30
 
 class VeracityError(Exception):
     """Something the user can mend. The message names the file and the cause, and stands alone."""
+
+
+class NotFound(VeracityError):
+    """A name or an id that nothing has."""
 
 
 def suggest(word: str, valid: Iterable[str]) -> str:

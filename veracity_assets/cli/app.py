@@ -47,6 +47,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "purge": upkeep.purge,
     "gc": upkeep.gc,
     "ui": projects.ui,
+    "serve": projects.serve,
 }
 
 app = typer.Typer(

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from veracity_assets.cli.jobs import REPORTS
+from veracity_assets.cli.jobs import PRINTERS
 from veracity_assets.cli.options import AsJson, DatasetNames, MaxCalls, MaxCost, ProjectFolder
 from veracity_assets.cli.output import (
     WORK_MISSING,
@@ -23,6 +23,7 @@ from veracity_assets.models.budget import Limits
 from veracity_assets.models.locking import completed
 from veracity_assets.project.lock import Lock
 from veracity_assets.project.project import Project
+from veracity_assets.report.jobs import REPORTS
 from veracity_assets.report.published import Published
 from veracity_assets.report.summary import rejected_inputs
 from veracity_assets.store.warehouse import Warehouse
@@ -160,5 +161,5 @@ def _print_run(report: dict[str, Any]) -> None:
     else:
         say("Everything is up to date.")
     for name, summary in report["datasets"].items():
-        REPORTS[summary["job"]].print_summary(name, summary)
+        PRINTERS[summary["job"]].print_summary(name, summary)
     note_rejected(report["rejected_inputs"])

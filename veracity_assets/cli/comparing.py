@@ -1,11 +1,10 @@
 """`rescore`, `diff`, `reproduce` and `tag`."""
 
-import tomllib
 from typing import Annotated
 
 import typer
 
-from veracity_assets.cli.jobs import REPORTS, Reports
+from veracity_assets.cli.jobs import PRINTERS
 from veracity_assets.cli.options import (
     AsJson,
     DatasetName,
@@ -28,6 +27,8 @@ from veracity_assets.cli.output import (
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import Project
 from veracity_assets.report.causes import Change
+from veracity_assets.report.jobs import REPORTS, Reports
+from veracity_assets.report.rescoring import read_dial
 from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
 from veracity_assets.store.tags import add_tag, find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse
@@ -44,14 +45,14 @@ def rescore(
     as_json: AsJson = False,
 ) -> None:
     """Show what would change under other dials. Calls no model and writes nothing."""
-    values, job = dict(map(_dial, settings)), job_of(project, dataset)
+    values, job = dict(map(read_dial, settings)), job_of(project, dataset)
     report = REPORTS[job].rescore(results_of(project, dataset, job), dataset, values)
     if as_json:
         print_json(report)
         return
     for name, value in report["dials"].items():
         say(str(Change("dial", name, str(value["before"]), str(value["after"]))))
-    REPORTS[job].print_moves(report)
+    PRINTERS[job].print_moves(report)
     for key, title in SCORES.items():
         if (before := report.get(f"{key}_before")) is not None:
             say(f"{title}: {figure(before)} \u2192 {figure(report[f'{key}_after'])}")
@@ -68,7 +69,7 @@ def diff(
 ) -> None:
     """Show the verdicts that moved between two snapshots, and what moved them."""
     old, new = snapshot_of(before, project), snapshot_of(after, project)
-    reports = _reports(SnapshotFolder(old))
+    reports = _reports(opened := SnapshotFolder(old))
     noun, report = reports.compared, reports.difference(reports.open(old), reports.open(new))
     if as_json:
         print_json(report)
@@ -79,7 +80,7 @@ def diff(
         for event in ("added", "removed"):
             if report[event]:
                 say(f"{counted(len(report[event]), noun)} {event}")
-        reports.print_moves(report)
+        PRINTERS[opened.job].print_moves(report)
     if max_flips is not None and (report["flips"] > max_flips or not report[f"{noun}s"]):
         flips = f"{counted(report['flips'], 'verdict')} changed, and --max-flips is {max_flips}."
         note(flips if report[f"{noun}s"] else f"These snapshots have no {noun} in common.")
@@ -129,14 +130,3 @@ def _reports(snapshot: SnapshotFolder) -> Reports:
     if snapshot.job not in REPORTS:
         raise VeracityError(f"{snapshot.folder / MANIFEST}: there is no job '{snapshot.job}'.")
     return REPORTS[snapshot.job]
-
-
-def _dial(setting: str) -> tuple[str, object]:
-    """The value is read as in TOML, and a bare word as text."""
-    name, equals, value = (part.strip() for part in setting.partition("="))
-    if not equals:
-        raise VeracityError(f"--set takes DIAL=VALUE, such as scale=3, not '{setting}'.")
-    try:
-        return name, tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
-        return name, value

@@ -6,22 +6,34 @@ from typing import Annotated, Literal
 import typer
 
 from veracity_assets.cli.options import AsJson, ProjectFolder, results_of, snapshot_of
-from veracity_assets.cli.output import print_json, say
+from veracity_assets.cli.output import counted, note, print_json, say
 from veracity_assets.errors import VeracityError
-from veracity_assets.report.audit import is_only_an_audit, write_audit
+from veracity_assets.project.project import Project
+from veracity_assets.report.exports import tables
+from veracity_assets.report.exports.audit import write_audit
+from veracity_assets.report.exports.checksums import is_untouched, write_checksums
+from veracity_assets.report.exports.claim_review import claim_review
 from veracity_assets.report.worksheets.sheets import worksheets
 from veracity_assets.store.files import aside, remove
-from veracity_assets.store.snapshots import SnapshotFolder
+from veracity_assets.store.snapshots import SnapshotFolder, as_bytes
+
+Format = Literal["csv", "xlsx", "jsonl", "claimreview", "site", "audit"]
+FOLDERS = ("site", "audit")
+WRITERS = {"csv": tables.as_csv, "xlsx": tables.as_xlsx, "jsonl": tables.as_jsonl}
 
 
 def export(
     dataset: Annotated[str, typer.Argument(help="A dataset; or for an audit, any snapshot.")],
     form: Annotated[
-        Literal["xlsx", "audit"],
-        typer.Option("--format", help="Worksheets as a workbook, or a folder for an auditor."),
+        Format,
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            help="A table, schema.org markup, static pages, or a folder for an auditor.",
+        ),
     ],
     out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="By default DATASET.xlsx or DATASET-audit.")
+        Path | None, typer.Option(metavar="PATH", help="By default DATASET.csv, DATASET-site...")
     ] = None,
     excerpts: Annotated[
         bool, typer.Option(help="With the sources' words. Without them, they are only cited.")
@@ -31,32 +43,69 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write results out, for someone without Veracity."""
-    if form == "audit":
-        snapshot = SnapshotFolder(snapshot_of(dataset, project))
-        path = (out or Path(f"{Path(dataset).name}-audit")).expanduser().resolve()
+    if (
+        form != "audit"
+        and not excerpts
+        and Project.load(project).dataset(dataset).job == "worksheet"
+    ):
+        raise VeracityError(
+            "A worksheet is made of its piece's words, so it takes no --no-excerpts."
+        )
+    if form in FOLDERS:
+        path = (out or Path(f"{Path(dataset).name}-{form}")).expanduser().resolve()
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-            _require_leave(path, overwrite and is_only_an_audit(path))
+            _require_leave(path, overwrite and is_untouched(path))
         with aside(path) as draft:
-            write_audit(snapshot, draft, excerpts=excerpts)
+            _write_folder(form, dataset, project, draft, excerpts)
+            write_checksums(draft)
             remove(path)
     else:
-        from veracity_assets.report.worksheets.workbook import workbook
-
-        if not excerpts:
-            raise VeracityError(
-                "A worksheet is made of its piece's words, so it takes no --no-excerpts."
-            )
-        report = worksheets(results_of(project, dataset, "worksheet"), dataset)
-        path = (out or Path()).expanduser()
-        path = path / f"{dataset}.{form}" if path.is_dir() else path
+        content, path = _content(form, dataset, project), (out or Path()).expanduser()
+        if path.is_dir():
+            path /= f"{dataset}.{'claimreview.json' if form == 'claimreview' else form}"
         if path.exists():
             _require_leave(path, overwrite)
         with aside(path) as draft:
-            draft.write_bytes(workbook(report))
+            draft.write_bytes(content)
     if as_json:
         print_json({"format": form, "path": path.absolute()})
     else:
         say(f"Wrote {path}.")
+
+
+def _write_folder(form: str, name: str, folder: Path | None, draft: Path, excerpts: bool) -> None:
+    if form == "audit":
+        write_audit(SnapshotFolder(snapshot_of(name, folder)), draft, excerpts=excerpts)
+        return
+    from veracity_assets.web.pages.static_site import write_site
+
+    project = Project.load(folder)
+    published = results_of(folder, name, project.dataset(name).job)
+    write_site(project, published, name, draft, excerpts=excerpts)
+
+
+def _content(form: str, dataset: str, folder: Path | None) -> bytes:
+    project = Project.load(folder)
+    job = "verify" if form == "claimreview" else project.dataset(dataset).job
+    published = results_of(folder, dataset, job)
+    if (form, job) == ("xlsx", "worksheet"):
+        from veracity_assets.report.worksheets.workbook import workbook
+
+        return workbook(worksheets(published, dataset))
+    rows = tables.result_rows(published, dataset, job)
+    if form in WRITERS:
+        return WRITERS[form](rows)
+
+    settings, at = (
+        project.settings.serve,
+        published.table("snapshots", dataset, age=0)["created_at"],
+    )
+    reviews = [claim_review(row, dataset, at[0], settings) for row in rows.iter_rows(named=True)]
+    if unrated := reviews.count(None):
+        note(f"Left out, being incomplete: {counted(unrated, 'claim')}.")
+    if not (settings.publisher and settings.url):
+        note("Search engines want an author and a URL. Give `publisher` and `url` under [serve].")
+    return as_bytes([*filter(None, reviews)], indent=1)
 
 
 def _require_leave(path: Path, is_given: bool) -> None:

@@ -21,7 +21,7 @@ from veracity_assets.cli.output import MISMATCH, WORK_MISSING, note, print_json,
 from veracity_assets.cli.units import print_unit
 from veracity_assets.documents.file_formats import read_file
 from veracity_assets.graph import one_text
-from veracity_assets.ground.serving import Detail, for_readers
+from veracity_assets.ground.serving import Detail, for_readers, without_gaps
 from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project, nearest_root
 
@@ -76,7 +76,7 @@ def served(
 ) -> None:
     """Print the text of a `ground` dataset that may be shown to readers, and nothing else."""
     table = results_of(project, dataset, "ground").table("served_units", dataset)
-    units = [for_readers(unit, detail) for unit in table.sort("text_id", "position").to_dicts()]
+    units = [for_readers(unit, detail) for unit in without_gaps(table).to_dicts()]
     if as_json:
         print_json(units)
         return

@@ -1,4 +1,4 @@
-"""`init`, `doctor` and `ui`."""
+"""`init`, `doctor`, `ui` and `serve`."""
 
 import shlex
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from veracity_assets.cli.options import AsJson, ProjectFolder
+from veracity_assets.cli.options import AsJson, ProjectFolder, Reviewer
 from veracity_assets.cli.output import MISMATCH, print_json, printable, say, stdout
 from veracity_assets.project.project import Project
 from veracity_assets.project.scaffold import create_project
@@ -54,3 +54,17 @@ def ui(
     from veracity_assets.graph.orchestration.ui import serve
 
     serve(Project.load(project), port)
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but a loopback one takes tokens.")
+    ] = "127.0.0.1",
+    reviewer: Reviewer = None,
+    project: ProjectFolder = None,
+) -> None:
+    """Serve the pages and the API, for those who read and review the results."""
+    from veracity_assets.web.serving import serve
+
+    serve(Project.load(project), host, port, reviewer)

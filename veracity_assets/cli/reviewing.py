@@ -18,12 +18,12 @@ from veracity_assets.cli.options import (
 )
 from veracity_assets.cli.output import WORK_MISSING, note, print_json
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph import reviewing
+from veracity_assets.graph.unattended import catch_up
 from veracity_assets.project.project import Project
 from veracity_assets.report import correcting
 from veracity_assets.report.grounding import review as reviews
 from veracity_assets.report.published import Published
-from veracity_assets.store.logs import Line, read_log, reviews_of
+from veracity_assets.store.logs import Line, append, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.corrections.log import NUMBERS, Correction
 
@@ -98,13 +98,11 @@ def review(
                 f"Name the {noun}: veracity review {dataset} ID --{min(stated)} ..."
             )
         if is_ground:
-            waiting = reviews.queue(
-                published, dataset, ["review", "fail"] if failed else ["review"]
-            )
+            rows = reviews.waiting(published, dataset, ["review", "fail"] if failed else ["review"])
+            waiting = reviews.in_full(published, dataset, rows)
         else:
-            waiting = correcting.queue(
-                published, dataset, read_log(loaded.review_log(dataset), Correction)
-            )
+            log = read_log(loaded.review_log(dataset), Correction)
+            waiting = correcting.waiting(published, dataset, log).to_dicts()
         (print_json if as_json else (units if is_ground else corrections).print_queue)(waiting)
         return
 
@@ -114,7 +112,9 @@ def review(
         lines = (_decisions if is_ground else _corrections)(
             loaded, published, dataset, subject, stated, who
         )
-        if not (builder := reviewing.record(loaded, dataset, lines)):
+        for line in lines:
+            append(loaded.review_log(dataset), line)
+        if not (builder := catch_up(loaded, dataset)):
             note(f"Recorded, but not yet in effect: `veracity run {dataset}` applies it.")
             raise typer.Exit(WORK_MISSING)
         published = Published(builder.bench.warehouse)

@@ -6,22 +6,10 @@ from rich.text import Text
 
 from veracity_assets.cli.output import DOT, printable
 from veracity_assets.store.snapshots import Json
+from veracity_assets.verify.trust.confidence import BOUND_BY
 
 ACTION_COLOURS = {"safe_to_send": "bold green", "needs_review": "bold yellow"}
 ITEMS_NAMED = 5
-BOUND_BY = {
-    "two_tier_1": "two or more tier 1 sources",
-    "tier_1_and_2": "a tier 1 and a tier 2 source",
-    "one_tier_1": "one tier 1 source",
-    "tier_2": "tier 2 sources",
-    "two_tier_3": "two or more tier 3 sources",
-    "one_tier_3": "one tier 3 source",
-    "tier_4": "tier 4 sources only",
-    "no_source": "no source",
-    "recent_fact": "an event under 72 hours old",
-    "recent_motive": "the motive for an event under 72 hours old",
-    "self_reference": "a claim about a judge or its maker",
-}
 
 
 def standing(claim: Json) -> Text:

@@ -100,6 +100,7 @@ TABLE_READERS: dict[str, Callable[[Path, Set[str]], Iterator[Row]]] = {
     ".jsonl": json_lines,
     ".ndjson": json_lines,
     ".json": json_list,
+    ".jsonld": json_list,
     ".parquet": parquet,
 }
 """Each takes the file and the column names that mark its header row."""

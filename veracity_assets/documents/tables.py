@@ -1,6 +1,6 @@
 """A user's table under our column names, after their `columns` and `where`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,8 @@ class Layout:
 
     spellings: Mapping[str, Sequence[str]]
     required: str
+    unpack: Callable[[Iterable[Row]], Iterable[Row]] = iter
+    """From the file's records to its rows, where one may hold several."""
 
     def in_our_words(self, cells: dict[str, object]) -> dict[str, object]:
         return _renamed(cells, _sources(self.spellings, cells))
@@ -40,7 +42,7 @@ def read_table(
         spellings[field] = [column_name(theirs)]
 
     rows = TABLE_READERS[suffix(path)](path, set(spellings[layout.required]))
-    filled = [row for row in rows if any(map(as_text, row.cells.values()))]
+    filled = [row for row in layout.unpack(rows) if any(map(as_text, row.cells.values()))]
     if not filled:
         return []
     present = list(dict.fromkeys(name for row in filled for name in row.cells))

@@ -43,6 +43,7 @@ def computed(
     own = {"collections": collections, "datasets": {name: dataset}}
     settings = validate(Settings, dict(project.settings if project else Settings()) | own, name)
     temporary = Project(project.root if project else scratch, settings)
+    temporary.submissions = scratch
     warehouse = Warehouse.of(temporary)
     path = warehouse.call_cache if project else user_cache_path("veracity") / "calls.sqlite"
     with closing(CallCache(path)) as cache:

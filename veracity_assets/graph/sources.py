@@ -12,7 +12,7 @@ from veracity_assets.documents.collection import CollectionFiles, content_hash
 from veracity_assets.documents.registry import Registry
 from veracity_assets.graph.partitions import Partition, Scope
 from veracity_assets.graph.step import CACHE, Derived, Facts, Live, Step
-from veracity_assets.hashing import digest, sampled, text_digest
+from veracity_assets.hashing import digest
 from veracity_assets.models import lineup
 from veracity_assets.project.dials import (
     ClusteringDials,
@@ -28,10 +28,10 @@ from veracity_assets.search.reach import reach
 from veracity_assets.store.logs import Line, purged, reviews_of
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
 from veracity_assets.verify.claims.extraction import Articles
-from veracity_assets.verify.claims.reading import CLAIMS, read_claims, shard_claims
 from veracity_assets.verify.gathering.kept import Kept, Refresh
 from veracity_assets.verify.snapshots.vanished import baseline_snapshot
 
+REVIEWS = "the review log"
 VERIFY_CALLS = (
     *("extract", "triage", "decompose", "queries", "queries_side", "quality", "directness"),
     *("direction", "roots", "roots_canon", "baseline", "wording", "context", "advisor", "guidance"),
@@ -93,7 +93,7 @@ def review_log(name: str, kind: type[Line]) -> Live:
         "reviews",
         "Reviewers' decisions, from `reviews/`.",
         lambda project, dataset: reviews_of(project, dataset, kind),
-        lambda log: {"the review log": f"#{digest([one.model_dump_json() for one in log])[:32]}"},
+        lambda log: {REVIEWS: f"#{digest([one.model_dump_json() for one in log])[:32]}"},
     )
 
 
@@ -140,20 +140,6 @@ def _articles(project: Project, at: Partition) -> Articles | None:
     )
 
 
-def _claim_shards(project: Project, name: str) -> list[pl.DataFrame]:
-    dataset = project.dataset(name)
-    claims = (
-        CLAIMS.frame()
-        if dataset.extract
-        else read_claims(project.path(dataset.input), dataset, project.never_send)
-    )
-    if dataset.sample:
-        claims = claims.filter(
-            pl.col("claim_id").is_in(sampled(claims["claim_id"], dataset.sample))
-        )
-    return [CLAIMS.conform(shard, name) for shard in shard_claims(claims, dataset.shards)]
-
-
 ARTICLES = Live(
     _articles,
     lambda own: (
@@ -164,11 +150,6 @@ ARTICLES = Live(
     "shard",
 )
 DOCUMENT_FILES = Live(lambda project, at: _files(project, at.owner), file_facts, "collection")
-CLAIM_ROWS = Live(
-    lambda project, at: project.remembered(_claim_shards, at.owner)[at.shard],
-    lambda claims: {"the input's claims": f"#{text_digest(claims.write_json())}"},
-    "shard",
-)
 
 EMBEDDER = setting(
     "embedding_model",

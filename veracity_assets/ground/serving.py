@@ -19,6 +19,7 @@ OF_VERDICT = (
     Column("verification_path", TEXT, "How it passed.", among=("auto_pass", "human_override_pass")),
     *OF_SCORE,
 )
+FOR_READERS = tuple(x for x in (*OF_UNIT, *OF_VERDICT) if not x.name.endswith("_char"))
 SERVED_UNITS = Table(
     "served_units",
     "One row per unit that may be shown to readers.",
@@ -43,10 +44,15 @@ def serve(units: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def without_gaps(served: pl.DataFrame) -> pl.DataFrame:
+    """In order, with no offset or position that would show where a unit was withheld."""
+    in_order = served.drop("start_char", "end_char").sort("text_id", "position")
+    return in_order.with_columns(position=pl.int_range(pl.len()).over("text_id"))
+
+
 def for_readers(unit: dict[str, Any], detail: Detail) -> dict[str, Any]:
-    """A served unit, without the offsets that would show how much lay between it and the last."""
-    shown = [one.name for one in (*OF_UNIT, *OF_VERDICT) if not one.name.endswith("_char")]
-    basic = {name: unit[name] for name in shown}
+    """A row of `without_gaps`."""
+    basic = {column.name: unit[column.name] for column in FOR_READERS}
     if detail == "basic":
         return basic
     more = {column.name: unit[column.name] for column in IN_FULL}

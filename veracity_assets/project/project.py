@@ -48,6 +48,7 @@ class Project:
         self.root = root
         self.settings = settings
         self.lock = lock or Lock.read(root)
+        self.submissions = root / "submissions"
         self.refreshing: Collection[str] = ()
         """Datasets to be planned as if `run --refresh` had been given."""
         self._remembered: dict[tuple[object, str], Any] = {}
@@ -83,6 +84,9 @@ class Project:
 
     def review_log(self, dataset: str) -> Path:
         return self.root / "reviews" / f"{dataset}.jsonl"
+
+    def submission_log(self, dataset: str) -> Path:
+        return self.submissions / f"{dataset}.jsonl"
 
     def takedown_log(self, collection: str) -> Path:
         return self.root / "reviews" / "takedowns" / f"{collection}.jsonl"

@@ -41,6 +41,7 @@ def _contact(contact: str) -> str:
 
 
 Address = Annotated[str, AfterValidator(_address)]
+Variable = Annotated[str, AfterValidator(_variable)]
 Dollars = Annotated[float, Field(ge=0)]
 
 
@@ -59,7 +60,7 @@ class ChatJudgeSettings(Remote):
     model: Annotated[str, Field(min_length=1)]
     cache_name: Annotated[str, Field(min_length=1)] | None = None
     vendor: str | None = None
-    api_key_env: Annotated[str, AfterValidator(_variable)] | None = None
+    api_key_env: Variable | None = None
     max_tokens: Annotated[int, Field(ge=1)] = 4096
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     parameters: dict[str, Any] = Field(default_factory=dict)

@@ -11,6 +11,7 @@ from veracity_assets.project.dials import Depth
 from veracity_assets.project.inheritance import with_inherited
 from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.services import ChatJudgeSettings, WebCollection
+from veracity_assets.project.serving import ServeSettings
 from veracity_assets.project.validation import Strict
 
 CONSENSUS = "consensus"
@@ -181,6 +182,7 @@ class Settings(Strict):
     privacy: PrivacySettings = Field(default_factory=PrivacySettings)
     storage: StorageSettings = Field(default_factory=StorageSettings)
     sensor: SensorSettings = Field(default_factory=SensorSettings)
+    serve: ServeSettings = Field(default_factory=ServeSettings)
 
     @field_validator("datasets", mode="before")
     @classmethod

@@ -1,1 +1,1 @@
-"""Reading what the jobs wrote: explanations, evaluation, comparisons. Nothing here writes."""
+"""Reading what the jobs wrote: explanations, evaluation, comparisons. Only exports write."""

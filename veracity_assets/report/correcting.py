@@ -10,14 +10,13 @@ from veracity_assets.project.validation import validate
 from veracity_assets.report.explanation import record_of
 from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.columns import by_claim
 from veracity_assets.verify.corrections.log import Correction, binding
 from veracity_assets.verify.corrections.standing import CORRECTIONS, LAPSED, as_row, standing
 from veracity_assets.verify.snapshots.records import ClaimRecord
 from veracity_assets.verify.trust.action import REVIEW
 
 
-def queue(published: Published, dataset: str, log: Sequence[Correction]) -> list[Json]:
+def waiting(published: Published, dataset: str, log: Sequence[Correction]) -> pl.DataFrame:
     """Claims with a lapsed correction, then those that need review, the least confident first."""
     verdicts = published.table("verdicts", dataset)
     known = set(verdicts["claim_id"])
@@ -27,17 +26,20 @@ def queue(published: Published, dataset: str, log: Sequence[Correction]) -> list
         for number, one in enumerate(own if claim_id not in known else (), 1)
     ).drop("dataset")
     lapsed = pl.concat([published.table("corrections", dataset).filter(status=LAPSED), orphans])
-    has_lapsed, own = pl.col("claim_id").is_in(set(lapsed["claim_id"])), by_claim(lapsed)
-    waiting = (
+    by_claim = lapsed.group_by("claim_id").agg(lapsed=pl.struct(pl.exclude("claim_id")))
+    has_lapsed = pl.col("lapsed").is_not_null()
+    return (
         pl.concat([verdicts, orphans.select("claim_id").unique()], how="diagonal")
+        .drop("lapsed", strict=False)
+        .join(by_claim, on="claim_id", how="left")
         .filter(has_lapsed | (pl.col("action") == REVIEW))
         .sort(~has_lapsed, "confidence", "claim_id")
         .select(
             *("claim_id", "claim", "verdict", "p", "confidence", "flags"),
             why=pl.when(has_lapsed).then(pl.lit("A correction lapsed.")).otherwise("action_reason"),
+            lapsed=pl.col("lapsed").fill_null([]),
         )
     )
-    return [row | {"lapsed": own[row["claim_id"]]} for row in waiting.to_dicts()]
 
 
 def propose(
@@ -66,11 +68,8 @@ def propose(
         else:
             item = _judged(record, items, stated)
             stated["leaf_id"] = item["leaf_id"]
-            leaves = published.table("leaves", dataset)
-            texts = [
-                leaves.filter(claim_id=claim_id, leaf_id=item["leaf_id"])["leaf"][0],
-                item["excerpt"],
-            ]
+            leaves = published.table("leaves", dataset, claim_id=claim_id, leaf_id=item["leaf_id"])
+            texts = [leaves["leaf"][0], item["excerpt"]]
     return validate(
         Correction, stated | {"binding": binding(record.inputs["claim"], *texts)}, "review"
     )
@@ -91,7 +90,7 @@ def _judged(record: ClaimRecord, items: Sequence[Json], stated: Json) -> Json:
     if len(meant) != 1:
         leaves = ", ".join(item["leaf_id"] for item in items)
         raise VeracityError(
-            f"Name one of the leaves of '{stated['item_id']}' with --leaf: {leaves}."
+            f"Name one of the leaves of '{stated['item_id']}' with --leaf or `leaf_id`: {leaves}."
         )
     place = {name: meant[0][name] for name in ("leaf_id", "item_id")}
     statuses = {

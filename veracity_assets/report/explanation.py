@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.errors import NotFound, suggest
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.claims.tree import Node
@@ -22,9 +22,9 @@ UNWEIGHED = dict.fromkeys(("weight", "cluster_rank", "item_mass", "push"))
 
 
 def record_of(snapshot: Snapshot, dataset: str, claim_id: str) -> ClaimRecord:
-    if claim_id not in snapshot.index:
+    if not snapshot.has(claim_id):
         hint = suggest(claim_id, snapshot.index)
-        raise VeracityError(f"'{dataset}' has no claim with the id '{claim_id}'. {hint}")
+        raise NotFound(f"'{dataset}' has no claim with the id '{claim_id}'. {hint}")
     return snapshot.claim(claim_id)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from veracity_assets.errors import VeracityError
+from veracity_assets.errors import NotFound
 from veracity_assets.store import catalog
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.snapshots.folder import Snapshot
@@ -16,12 +16,20 @@ class Published:
     def __init__(self, warehouse: Warehouse) -> None:
         self._connection = catalog.connect(warehouse)
 
-    def whole(self, view: str) -> pl.DataFrame:
-        return pl.DataFrame(self._connection.sql(f"FROM {view}").pl())
+    def query(self, sql: str, *values: object) -> pl.DataFrame:
+        """Each has a cursor of its own, so threads may share this object."""
+        with self._connection.cursor() as cursor:
+            cursor.execute(catalog.ENTER)
+            return pl.DataFrame(cursor.sql(sql, params=values).pl())
 
-    def table(self, view: str, dataset: str) -> pl.DataFrame:
-        query = f"SELECT * EXCLUDE dataset FROM {view} WHERE dataset = ?"
-        return pl.DataFrame(self._connection.sql(query, params=[dataset]).pl())
+    def whole(self, view: str) -> pl.DataFrame:
+        return self.query(f"FROM {view}")
+
+    def table(self, view: str, dataset: str, **equal: object) -> pl.DataFrame:
+        """A dataset's rows, or those of them with these values."""
+        conditions = " AND ".join(f"{name} = ?" for name in ("dataset", *equal))
+        query = f"SELECT * EXCLUDE dataset FROM {view} WHERE {conditions}"
+        return self.query(query, dataset, *equal.values())
 
     def latest(self, dataset: str, age: int = 0) -> Snapshot:
         """Of a `verify` dataset."""
@@ -30,9 +38,9 @@ class Published:
     def folder(self, dataset: str, age: int = 0) -> Path:
         paths = self.table("snapshots", dataset).sort("age")["path"]
         if paths.is_empty():
-            raise VeracityError(f"'{dataset}' has no results yet. Run `veracity run {dataset}`.")
+            raise NotFound(f"'{dataset}' has no results yet. Run `veracity run {dataset}`.")
         if age >= len(paths):
-            raise VeracityError(f"'{dataset}' has no snapshot {age} back; it has had {len(paths)}.")
+            raise NotFound(f"'{dataset}' has no snapshot {age} back; it has had {len(paths)}.")
         return Path(paths[age])
 
     def document(self, dataset: str, collection: str, doc_id: str) -> str | None:
@@ -41,5 +49,4 @@ class Published:
             FROM (FROM corpus UNION ALL BY NAME FROM web_pages WHERE dataset = ?)
             SELECT text WHERE collection = ? AND doc_id = ?
         """
-        found = self._connection.sql(query, params=[dataset, collection, doc_id]).fetchall()
-        return next((str(text) for (text,) in found), None)
+        return next(iter(self.query(query, dataset, collection, doc_id)["text"]), None)

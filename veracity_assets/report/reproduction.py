@@ -32,7 +32,7 @@ def reproduce(snapshot: Snapshot) -> list[Mismatch]:
     snapshot.require("verify", (WITHOUT_TRUST, SCORING_VERSION))
     entries, found = snapshot.audit()
     intact = [ClaimRecord(*entry) for entry in entries.values()]
-    numbers = _recomputed(intact, snapshot.manifest)
+    numbers = recomputed(intact, snapshot.manifest)
     return found + [
         Mismatch(record.claim_id, problem)
         for record in intact
@@ -43,7 +43,7 @@ def reproduce(snapshot: Snapshot) -> list[Mismatch]:
     ]
 
 
-def _recomputed(records: list[ClaimRecord], manifest: Manifest) -> dict[str, Json]:
+def recomputed(records: list[ClaimRecord], manifest: Manifest) -> dict[str, Json]:
     dials = manifest.rubric.dials
     evidence = evidence_of(records, manifest.judges).grouped(dials)
     triage, provenance, vanished, examinations, advice, corrections = (

@@ -1,26 +1,57 @@
 """What a dataset's verdicts would be under other dials. No model is called."""
 
+import tomllib
 from collections.abc import Mapping
 from typing import Any
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.dials import GatheringDials
+from veracity_assets.project.rubric import Rubric
 from veracity_assets.report.evaluation.verdicts import answered, of_answers
+from veracity_assets.report.explanation import explain
 from veracity_assets.report.movement import against_labels, changed_in_trust, moved
 from veracity_assets.report.published import Published
 from veracity_assets.report.recorded import Recorded
+from veracity_assets.report.reproduction import recomputed
+from veracity_assets.verify.snapshots.manifest import Manifest
+from veracity_assets.verify.snapshots.records import ClaimRecord
 
 
-def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> dict[str, Any]:
-    """`values` go over the dials that the published verdicts were scored with."""
-    recorded = Recorded(published, dataset)
-    rubric = recorded.manifest.rubric.override(values, "--set")
+def read_dial(setting: str) -> tuple[str, object]:
+    """The value is read as in TOML, and a bare word as text."""
+    name, equals, value = (part.strip() for part in setting.partition("="))
+    if not equals:
+        raise VeracityError(f"--set takes DIAL=VALUE, such as scale=3, not '{setting}'.")
+    try:
+        return name, tomllib.loads(f"value = {value}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return name, value
+
+
+def rescored_rubric(manifest: Manifest, values: Mapping[str, object]) -> Rubric:
+    rubric = manifest.rubric.override(values, "--set")
     if gathering := sorted(values.keys() & GatheringDials.model_fields.keys()):
         raise VeracityError(
             f"--set: '{gathering[0]}' decides what evidence is fetched, so it cannot be re-scored. "
             "Set it in the dataset's `dials`, and `veracity plan` will say what that costs."
         )
+    return rubric
 
+
+def rescore_claim(manifest: Manifest, record: ClaimRecord, strictness: float) -> dict[str, Any]:
+    """Its explanation at another strictness. The flags stay, since some rest on other claims."""
+    rubric = rescored_rubric(manifest, {"strictness": strictness})
+    other = manifest.model_copy(update={"rubric": rubric})
+    numbers = recomputed([record], other)[record.claim_id]
+    for name in ("flags", "findings") if "trust" in numbers else ():
+        numbers["trust"][name] = record.numbers["trust"][name]
+    return explain(other, record._replace(numbers=numbers))
+
+
+def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> dict[str, Any]:
+    """`values` go over the dials that the published verdicts were scored with."""
+    recorded = Recorded(published, dataset)
+    rubric = rescored_rubric(recorded.manifest, values)
     before, after = recorded.table("verdicts"), recorded.assessed(rubric.dials)
     changes = moved(before, after)
     return {

@@ -19,6 +19,7 @@ from veracity_assets.store.warehouse import Warehouse
 
 INTERNAL = "stages"
 """The schema of the views whose shape may change between releases."""
+ENTER = "USE veracity; SET enable_progress_bar = false"
 ROOT_COLUMN = "path"
 """A column of this name is stored relative to the records, and shown as an absolute path."""
 
@@ -66,7 +67,7 @@ def connect(warehouse: Warehouse) -> duckdb.DuckDBPyConnection:
     """Attach rather than open: DuckDB would reuse this process's handle on a replaced file."""
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
     connection.execute(f"ATTACH {_literal(str(warehouse.catalog))} AS veracity (READ_ONLY)")
-    connection.execute("USE veracity; SET enable_progress_bar = false")
+    connection.execute(ENTER)
     return connection
 
 

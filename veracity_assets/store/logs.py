@@ -7,7 +7,7 @@ from heapq import merge
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import Project
@@ -56,10 +56,10 @@ def read_log(path: Path, kind: type[OwnLine]) -> list[OwnLine]:
     return decisions
 
 
-def append(path: Path, decision: Line) -> None:
+def append(path: Path, row: BaseModel) -> None:
     """One write to the end of the file, which the system keeps apart from any other."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    line = f"{decision.model_dump_json(exclude_none=True)}\n".encode()
+    line = f"{row.model_dump_json(exclude_none=True)}\n".encode()
     with path.open("ab+", buffering=0) as file:
         end = file.seek(0, os.SEEK_END)
         is_open_ended = end and os.pread(file.fileno(), 1, end - 1) != b"\n"

@@ -114,6 +114,10 @@ class SnapshotFolder:
     def index(self) -> dict[str, str]:
         return read_json(self.folder / INDEX)
 
+    def has(self, name: str) -> bool:
+        """Without reading the index, which may be long."""
+        return (self.folder / "claims" / _file_name(name)).exists()
+
     def entry(self, name: str) -> Entry:
         inputs = read_json(self.folder / "claims" / _file_name(name))
         numbers = inputs.pop("numbers", {})

@@ -3,11 +3,12 @@
 import polars as pl
 
 from veracity_assets.graph import sources as s
+from veracity_assets.graph.inputs import input_rows
 from veracity_assets.graph.step import CALLS, Derived, Rows, Step
 from veracity_assets.graph.steps.documents import corpus
 from veracity_assets.verify.claims.decomposition import CLAIM_TREES, LEAVES, TREE_NODES, build_trees
 from veracity_assets.verify.claims.extraction import EXTRACTED_CLAIMS, extract_claims
-from veracity_assets.verify.claims.reading import CLAIMS
+from veracity_assets.verify.claims.reading import BY_SUBMITTER, CLAIMS, read_claims
 from veracity_assets.verify.claims.triage import TRIAGE, in_their_circumstances, triage_claims
 from veracity_assets.verify.gathering.baseline import BASELINES, ask_baseline
 from veracity_assets.verify.gathering.queries import QUERIES, first_queries
@@ -26,7 +27,7 @@ claims = Step(
     "shard",
     (CLAIMS,),
     lambda *frames: pl.concat(frames, how="diagonal"),
-    (s.CLAIM_ROWS, extracted_claims.rows),
+    (input_rows(CLAIMS, read_claims, pl.col("claim_id"), BY_SUBMITTER), extracted_claims.rows),
 )
 to_triage = s.PROMPTS["triage"], s.PROMPTS["guidance"], CALLS
 triage = Step("claims", "shard", (TRIAGE,), triage_claims, (claims.rows, s.PROCEDURE, *to_triage))

@@ -3,7 +3,8 @@
 import polars as pl
 
 from veracity_assets.graph import sources as s
-from veracity_assets.graph.step import CALLS, HISTORY, PREVIOUS, Derived, Live, Rows, Step
+from veracity_assets.graph.inputs import input_rows
+from veracity_assets.graph.step import CALLS, HISTORY, PREVIOUS, Derived, Rows, Step
 from veracity_assets.graph.steps.documents import corpus
 from veracity_assets.ground import snapshots
 from veracity_assets.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
@@ -22,26 +23,11 @@ from veracity_assets.ground.sources import (
 )
 from veracity_assets.ground.support import QUOTATIONS, UNIT_JUDGMENTS, ask_support, open_calls
 from veracity_assets.ground.units import STATEMENTS, UNITS, cut_units
-from veracity_assets.hashing import sampled, shard_of, text_digest
 from veracity_assets.project.project import Project
 from veracity_assets.store.history import SNAPSHOTS, History
 
-
-def _text_shards(project: Project, name: str) -> list[pl.DataFrame]:
-    """Siblings stay together."""
-    dataset = project.dataset(name)
-    texts = read_texts(project.path(dataset.input), dataset, project.never_send)
-    groups = texts["argument_id"].fill_null(texts["text_id"])
-    chosen = sampled(groups, dataset.sample)
-    numbers = pl.Series([shard_of(x, dataset.shards) if x in chosen else -1 for x in groups])
-    return [TEXTS.conform(texts.filter(numbers == at), name) for at in range(dataset.shards)]
-
-
-TEXT_ROWS = Live(
-    lambda project, at: project.remembered(_text_shards, at.owner)[at.shard],
-    lambda rows: {"the input's texts": f"#{text_digest(rows.write_json())}"},
-    "shard",
-)
+SIBLINGS = pl.coalesce("argument_id", "text_id")
+TEXT_ROWS = input_rows(TEXTS, read_texts, SIBLINGS, SIBLINGS)
 PANEL, LANGUAGES, EMBEDDER = s.models_of("ground")
 PROMPT = s.prompt("support")
 THRESHOLDS = s.setting(

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from veracity_assets.documents.quotations import locate
-from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.errors import NotFound, VeracityError, suggest
 from veracity_assets.ground.cutting import sentences
 from veracity_assets.ground.review_log import Decision
 from veracity_assets.ground.snapshots import GroundSnapshot, units_of
@@ -18,10 +18,10 @@ from veracity_assets.store.snapshots import Json
 MOST_PASSAGES = 20
 
 
-def queue(published: Published, dataset: str, verdicts: Sequence[str]) -> list[Json]:
+def waiting(published: Published, dataset: str, verdicts: Sequence[str]) -> pl.DataFrame:
     """The units that nobody has ruled on, the likeliest to be faithful first."""
     ruled = published.table("unit_reviews", dataset).drop_nulls("decision")
-    waiting = (
+    return (
         published.table("text_units", dataset)
         .filter(pl.col("verdict").is_in(verdicts))
         .join(ruled, on="unit_id", how="anti")
@@ -29,10 +29,14 @@ def queue(published: Published, dataset: str, verdicts: Sequence[str]) -> list[J
             "primary_score", "text_id", "position", descending=[True, False, False], nulls_last=True
         )
     )
+
+
+def in_full(published: Published, dataset: str, units: pl.DataFrame) -> list[Json]:
+    """These rows of `text_units`, each with its evidence and objections."""
     snapshot = GroundSnapshot(published.folder(dataset))
-    entries = (snapshot.entry(text_id) for text_id in set(waiting["text_id"]))
-    units = {unit["unit_id"]: unit for entry in entries for unit in units_of(entry)}
-    return [units[unit_id] for unit_id in waiting["unit_id"]]
+    entries = (snapshot.entry(text_id) for text_id in set(units["text_id"]))
+    by_id = {unit["unit_id"]: unit for entry in entries for unit in units_of(entry)}
+    return [by_id[unit_id] for unit_id in units["unit_id"]]
 
 
 def explain(published: Published, dataset: str, wanted: str) -> list[Json]:
@@ -57,9 +61,9 @@ def decide(
     published: Published, dataset: str, unit_id: str, stated: Json, quotations: Sequence[str] = ()
 ) -> Decision:
     """`stated` has the action, the reviewer, and any reason or theme."""
-    found = published.table("stages.units", dataset).filter(unit_id=unit_id)
+    found = published.table("stages.units", dataset, unit_id=unit_id)
     if found.is_empty():
-        raise VeracityError(
+        raise NotFound(
             f"'{dataset}' has no unit with the id '{unit_id}'. An id changes with the unit's words "
             f"and source; `veracity review {dataset}` and `veracity explain` give today's."
         )
@@ -68,10 +72,8 @@ def decide(
         raise VeracityError(f"Unit {unit_id} cannot pass. {LACKING[unit['lack']]}")
     about = {name: unit[name] for name in ("binding", "text_id", "unit_id", "text")}
     if stated["action"] == "evidence":
-        sources = published.table("stages.source_texts", dataset)
-        about["passages"] = _passages(
-            quotations, sources.filter(source_id=unit["source_id"])["text"][0]
-        )
+        sources = published.table("stages.source_texts", dataset, source_id=unit["source_id"])
+        about["passages"] = _passages(quotations, sources["text"][0])
     return validate(Decision, stated | about | {"at": datetime.now(UTC)}, "review")
 
 

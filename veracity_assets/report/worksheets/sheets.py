@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.errors import NotFound, suggest
 from veracity_assets.project.checklist import UNREAD, Rule
 from veracity_assets.report.published import Published
 from veracity_assets.worksheet.facts import ELSEWHERE, FACTS, HERE, NOT_STATED, THIRD_PARTY
@@ -30,7 +30,7 @@ def worksheets(published: Published, dataset: str, piece: str | None = None) -> 
     if piece is not None:
         known = [name for one in sheets for name in (one["piece_id"], one["piece_ref"]) if name]
         if not (sheets := [one for one in sheets if piece in (one["piece_id"], one["piece_ref"])]):
-            raise VeracityError(f"'{dataset}' has no piece '{piece}'. {suggest(piece, known)}")
+            raise NotFound(f"'{dataset}' has no piece '{piece}'. {suggest(piece, known)}")
     rows = published.table("worksheet_rows", dataset)
     in_order = rows.sort(pl.col("disclosure").cast(pl.Enum(DISCLOSURES)), "position")
     by_piece = in_order.partition_by("piece_id", as_dict=True)

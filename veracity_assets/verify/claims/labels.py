@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from veracity_assets.documents.rows import Row
 from veracity_assets.errors import VeracityError
+from veracity_assets.verify.claims.claim_reviews import RATING, SHARE
 
 SPELLINGS = {
     "supported": "supported, support, supports, true, mostly true, leans supported, yes, 1, "
@@ -18,6 +19,14 @@ SPELLINGS = {
 }
 LABELS = tuple(SPELLINGS)
 USUAL = {word: label for label, words in SPELLINGS.items() for word in words.split(", ")}
+OF_FACT_CHECKERS = {
+    "supported": "vrai, plutôt vrai, verdadero, verdadeiro, vero, wahr, richtig, stimmt",
+    "refuted": "pants on fire, fake, fake news, hoax, fabricated, untrue, not true, wrong, "
+    "four pinocchios, faux, plutôt faux, falso, falsch",
+    "neither": "misleading, missing context, lacks context, partly false, partly true, outdated, "
+    "unsupported, no evidence, contested definition, trompeur, engañoso, enganoso, irreführend",
+}
+RATINGS = {word: label for label, words in OF_FACT_CHECKERS.items() for word in words.split(", ")}
 DOCUMENT_LABELS = {"supporting_doc_ids": "supported", "refuting_doc_ids": "refuted"}
 
 
@@ -34,6 +43,9 @@ class Labels:
     def of(self, row: Row) -> str | None:
         if written := row.text("label"):
             return self._read(row, written)
+        if isinstance(ratings := row.cells.get(RATING), list) and SHARE in row.cells:
+            rated = set(map(self._rated, ratings, row.cells[SHARE])) - {None}
+            return "neither" if len(rated) > 1 else next(iter(rated), None)
         if (evidence := labelled_evidence(row)) is None:
             return None
         sides = {self._read(row, label) for labels in evidence.values() for label in labels}
@@ -47,6 +59,14 @@ class Labels:
             column: None if evidence is None else [doc for doc in sides if sides[doc] == {label}]
             for column, label in DOCUMENT_LABELS.items()
         }
+
+    def _rated(self, words: str | None, share: float | None) -> str | None:
+        """A fact-checker's rating may be any sentence, so an unknown one is no error."""
+        spellings = [_plain(words or ""), _plain((words or "").strip(".! "))]
+        known = (table.get(one) for one in spellings for table in (self._known, RATINGS))
+        if (label := next(filter(None, known), None)) or share is None:
+            return label
+        return "supported" if share >= 0.75 else "refuted" if share <= 0.25 else "neither"
 
     def _read(self, row: Row, written: str) -> str:
         if _plain(written) not in self._known:

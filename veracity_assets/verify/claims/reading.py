@@ -15,17 +15,18 @@ from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError
-from veracity_assets.hashing import digest, shard_of
+from veracity_assets.hashing import digest
 from veracity_assets.project.settings import Dataset
 from veracity_assets.project.validation import validate
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
+from veracity_assets.verify.claims.claim_reviews import SHARE, with_reviews_unpacked
 from veracity_assets.verify.claims.labels import LABELS, Labels, labelled_evidence
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS, GivenTree
 from veracity_assets.verify.columns import CLAIM_ID
 
 CLAIM_LAYOUT = Layout(
     {
-        "claim": ("claim", "text"),
+        "claim": ("claim", "text", "claimreviewed"),
         "id": ("id", "claim_id", "_id"),
         **{
             name: (name,)
@@ -37,6 +38,7 @@ CLAIM_LAYOUT = Layout(
         },
     },
     required="claim",
+    unpack=with_reviews_unpacked,
 )
 
 CLAIM = Column("claim", TEXT, "The claim's text.")
@@ -75,6 +77,8 @@ CLAIMS = Table(
         Column("extraction_failed", BOOLEAN, "True for a passage whose claims are missing.", True),
     ),
 )
+BY_SUBMITTER = pl.coalesce(pl.col("submitter").str.to_lowercase(), "claim_id")
+"""A submitter's claims share a shard, because each is read against those before it."""
 
 
 def read_claims(path: Path, dataset: Dataset, never_send: Sequence[str] = ()) -> pl.DataFrame:
@@ -99,13 +103,6 @@ def read_claims(path: Path, dataset: Dataset, never_send: Sequence[str] = ()) ->
             )
     own = {name: TEXT for _, claim in claims.values() for name in claim if name not in CLAIMS.names}
     return pl.DataFrame([claim for _, claim in claims.values()], schema=CLAIMS.schema | own)
-
-
-def shard_claims(claims: pl.DataFrame, shards: int) -> list[pl.DataFrame]:
-    """A submitter's claims stay together, because each is read against those before it."""
-    names = claims["submitter"].str.to_lowercase().fill_null(claims["claim_id"])
-    numbers = pl.Series([shard_of(name, shards) for name in names], dtype=INTEGER)
-    return [claims.filter(numbers == shard) for shard in range(shards)]
 
 
 def _rows(path: Path, dataset: Dataset) -> list[Row]:
@@ -153,7 +150,7 @@ def _claim(
         **{name: row.text(name) for name in ("domain", "submitter")},
         **{column.name: "; ".join(row.texts(column.name)) or None for column in SCOPE},
     }
-    known = {"id", *(CLAIM_LAYOUT.spellings.keys() & read.keys())}
+    known = {"id", SHARE, *(CLAIM_LAYOUT.spellings.keys() & read.keys())}
     return read | row.carried((x for x in row.cells if x not in known), CLAIMS.names, never_send)
 
 

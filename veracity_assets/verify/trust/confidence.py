@@ -11,6 +11,19 @@ from veracity_assets.verify.trust.case import Case, Leaf
 CEILINGS = tuple(
     name.removeprefix("ceiling_") for name in TrustDials.model_fields if name.startswith("ceiling_")
 )
+BOUND_BY = {
+    "two_tier_1": "two or more tier 1 sources",
+    "tier_1_and_2": "a tier 1 and a tier 2 source",
+    "one_tier_1": "one tier 1 source",
+    "tier_2": "tier 2 sources",
+    "two_tier_3": "two or more tier 3 sources",
+    "one_tier_3": "one tier 3 source",
+    "tier_4": "tier 4 sources only",
+    "no_source": "no source",
+    "recent_fact": "an event under 72 hours old",
+    "recent_motive": "the motive for an event under 72 hours old",
+    "self_reference": "a claim about a judge or its maker",
+}
 
 
 class Confidence(NamedTuple):

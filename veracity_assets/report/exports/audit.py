@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.hashing import file_digest
 from veracity_assets.project.shipped import SHIPPED
 from veracity_assets.store.snapshots import (
     INDEX,
@@ -16,7 +15,6 @@ from veracity_assets.store.snapshots import (
     as_bytes,
 )
 
-CHECKSUMS = "SHA256SUMS"
 KEPT_WORDS = {"items": "title", "corrections": "reason", "units": "text"}
 """Without excerpts: what cites a source, and what is the project's own."""
 DIALS = {"verify": "rubric", "ground": "thresholds", "worksheet": "rules"}
@@ -41,15 +39,6 @@ def write_audit(snapshot: SnapshotFolder, folder: Path, *, excerpts: bool) -> No
     copies |= {"check.py": own / "check.py", "arithmetic.py": own / f"{snapshot.job}.py"}
     for name, source in copies.items():
         shutil.copyfile(source, folder / name)
-    lines = (f"{file_digest(folder / path)}  {path}\n" for path in sorted([*files, *copies]))
-    (folder / CHECKSUMS).write_bytes("".join(lines).encode())
-
-
-def is_only_an_audit(folder: Path) -> bool:
-    if not (sums := folder / CHECKSUMS).exists():
-        return False
-    listed = {folder / line.partition("  ")[2] for line in sums.read_text("utf-8").splitlines()}
-    return {path for path in folder.rglob("*") if path.is_file()} <= {sums, *listed}
 
 
 def _kept(entry: Entry) -> Iterator[str]:

@@ -1,0 +1,46 @@
+"""Verdicts as schema.org ClaimReview."""
+
+from datetime import datetime
+from urllib.parse import quote
+
+from veracity_assets.project.serving import ServeSettings
+from veracity_assets.store.snapshots import Json
+
+SCALE = {"false": 1, "mostly_false": 2, "mixed": 3, "mostly_true": 4, "true": 5}
+"""The other five ratings are no point on it."""
+
+
+def claim_path(dataset: str, claim_id: str) -> str:
+    return f"/datasets/{dataset}/claims/{quote(claim_id, safe='')}"
+
+
+def claim_review(verdict: Json, dataset: str, at: datetime, settings: ServeSettings) -> Json | None:
+    """None for a claim without a rating. A confidence is never stated without its action."""
+    if not (rating := verdict.get("rating")):
+        return None
+    sure = "" if verdict["confidence"] is None else f"Confidence {verdict['confidence']:.2f}. "
+    scale = {"ratingValue": SCALE.get(rating), "worstRating": 1, "bestRating": 5}
+    review = {
+        "@context": "https://schema.org",
+        "@type": "ClaimReview",
+        "identifier": verdict["claim_id"],
+        "claimReviewed": verdict["claim"],
+        "datePublished": at.date().isoformat(),
+        "itemReviewed": {"@type": "Claim", "text": verdict["claim"]},
+        "reviewRating": {
+            "@type": "Rating",
+            "alternateName": _words(rating),
+            **(scale if rating in SCALE else {}),
+            "ratingExplanation": f"{sure}{_words(verdict['action'])}. {verdict['action_reason']}",
+        },
+    }
+    if settings.publisher:
+        site = {"url": settings.url} if settings.url else {}
+        review["author"] = {"@type": "Organization", "name": settings.publisher} | site
+    if settings.url:
+        review["url"] = settings.url.rstrip("/") + claim_path(dataset, verdict["claim_id"])
+    return review
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ").capitalize()

@@ -1,0 +1,1 @@
+"""`veracity serve`: pages for people, and an API for programs. Both read what a run published."""

@@ -1,0 +1,1 @@
+"""`/api/v1`. Its routes and fields are public."""

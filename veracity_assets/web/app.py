@@ -1,0 +1,78 @@
+"""The application: its routes, its guards, and how it answers what goes wrong."""
+
+from collections.abc import Callable, Mapping
+from importlib.metadata import version
+
+import duckdb
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from veracity_assets.errors import NotFound, VeracityError
+from veracity_assets.progress import stderr
+from veracity_assets.project.project import Project
+from veracity_assets.web.api import routes as api
+from veracity_assets.web.desk import Desk
+from veracity_assets.web.edition import Editions
+from veracity_assets.web.guard import Guard, is_loopback, public_names
+from veracity_assets.web.pages import reviewing, signing_in
+from veracity_assets.web.pages import routes as pages
+from veracity_assets.web.pages.rendering import STATIC
+from veracity_assets.web.pages.responses import error_page
+from veracity_assets.web.people import People, RateLimit
+from veracity_assets.web.runs import Runs, State
+
+
+def create_app(
+    project: Project, host: str, work: Callable[[str], State], owner: str | None = None
+) -> FastAPI:
+    """`work` makes a dataset's run. `owner` is who reviews, where there are no tokens."""
+    settings, people = project.settings.serve, People(project.settings.serve, owner)
+    if not people.have_tokens and not all(map(is_loopback, [host, *public_names(settings)])):
+        name = min(name for name in [host, *public_names(settings)] if not is_loopback(name))
+        raise VeracityError(
+            f"Others could reach the server at {name}, so it takes tokens. In veracity.toml, name "
+            'each person under [serve.readers] or [serve.reviewers]: editor = "EDITOR_TOKEN".'
+        )
+    project.select(settings.submit_to)
+    app = FastAPI(
+        title="Veracity",
+        version=version("veracity-assets"),
+        description=api.__doc__ or "",
+        openapi_url=f"{api.PREFIX}/openapi.json",
+        docs_url=None,  # these load their scripts from another host
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    limit = RateLimit(settings.submissions_per_minute)
+    app.state.desk = Desk(settings, Editions(project), people, limit, Runs(work))
+    app.include_router(api.router)
+    for own in (pages, reviewing, signing_in):
+        app.include_router(own.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_request_bytes)
+    app.middleware("http")(Guard(settings, host))
+    for kind in (HTTPException, RequestValidationError, VeracityError, duckdb.IOException):
+        app.add_exception_handler(kind, _on_error)
+    return app
+
+
+def _on_error(request: Request, error: Exception) -> Response:
+    headers: Mapping[str, str] | None = None
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        problem = error.errors()[0]
+        status, detail = 422, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+    elif isinstance(error, NotFound):
+        status, detail = 404, str(error)
+    else:
+        stderr.print(f"Error: {error}")  # it may name files
+        status, detail = 503, "The results cannot be read just now. The server's log says why."
+    detail = detail.encode(errors="replace").decode()
+    if request.url.path.startswith(f"{api.PREFIX}/"):
+        return JSONResponse({"detail": detail}, status, headers)
+    return error_page(request, status, detail)

@@ -1,0 +1,72 @@
+"""Where each page is, on a server and in a static site."""
+
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+from veracity_assets.hashing import text_digest
+from veracity_assets.report.exports.claim_review import claim_path
+
+
+@dataclass(frozen=True)
+class ServerLinks:
+    query: dict[str, str]
+    """Of the page that the links are on."""
+    live = True
+    home = "/"
+
+    def asset(self, name: str) -> str:
+        return f"/static/{name}"
+
+    def dataset(self, name: str, section: str = "", **query: object) -> str:
+        return f"/datasets/{name}{section and '/'}{section}{'?' * bool(query)}{urlencode(query)}"
+
+    def claim(self, dataset: str, claim_id: str) -> str:
+        return claim_path(dataset, claim_id)
+
+    def piece(self, dataset: str, piece_id: str) -> str:
+        return f"/datasets/{dataset}/pieces/{quote(piece_id, safe='')}"
+
+    def page(self, number: int) -> str:
+        return f"?{urlencode(self.query | {'page': number})}"
+
+    def language(self, code: str) -> str:
+        return f"?{urlencode(self.query | {'lang': code})}"
+
+
+@dataclass(frozen=True)
+class StaticLinks:
+    """All of one dataset's files lie in one folder, so they work from any address or from disk."""
+
+    code: str
+    stem: str = "index"
+    """Of the page that the links are on."""
+    live = False
+
+    @property
+    def home(self) -> str:
+        return self.page(1)
+
+    def asset(self, name: str) -> str:
+        return name
+
+    def dataset(self, name: str, section: str = "") -> str:
+        return self.file(section or "index")
+
+    def claim(self, dataset: str, claim_id: str) -> str:
+        return self.file(self.stem_of(claim_id))
+
+    piece = claim
+
+    def page(self, number: int) -> str:
+        return self.file("index" if number == 1 else f"page-{number}")
+
+    def language(self, code: str) -> str:
+        return StaticLinks(code).file(self.stem)
+
+    def file(self, stem: str) -> str:
+        return f"{stem}.html" if self.code == "en" else f"{stem}.{self.code}.html"
+
+    @staticmethod
+    def stem_of(name: str) -> str:
+        """An id is the user's text, and may hold anything."""
+        return text_digest(name)[:20]

@@ -1,0 +1,49 @@
+"""A view, answered in the visitor's language."""
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+
+from veracity_assets.web.desk import desk_of
+from veracity_assets.web.edition import Results
+from veracity_assets.web.pages.language import LANGUAGES, preferred
+from veracity_assets.web.pages.links import ServerLinks
+from veracity_assets.web.pages.rendering import View, render
+
+LANGUAGE_COOKIE = "veracity_lang"
+A_YEAR_S = 365 * 24 * 3600
+
+
+def page(
+    request: Request, view: View, results: Results | None = None, status: int = 200
+) -> Response:
+    """`?lang=` is remembered, and comes before the browser's own choice."""
+    desk, query = desk_of(request), dict(request.query_params)
+    asked = query.pop("lang", None)
+    usual = preferred(request.headers.get("accept-language", ""))
+    code = next(x for x in (asked, request.cookies.get(LANGUAGE_COOKIE), usual) if x in LANGUAGES)
+    html = render(
+        view,
+        code or usual,
+        links=ServerLinks(query),
+        results=results,
+        person=getattr(request.state, "person", None),
+        has_tokens=desk.people.have_tokens,
+        publisher=desk.settings.publisher,
+        run=results and desk.runs.state(results.name),
+        excerpts=True,
+    )
+    response = HTMLResponse(html, status)
+    if asked and asked == code:
+        response.set_cookie(LANGUAGE_COOKIE, asked, max_age=A_YEAR_S)
+    return response
+
+
+def error_page(request: Request, status: int, detail: str) -> Response:
+    """Without a token, any page is the one that asks for it, and leads back there."""
+    if status == 401:
+        own = request.scope["raw_path"].decode("latin-1") + f"?{request.url.query}".rstrip("?")
+        values = {"back": own if request.method == "GET" else "/", "is_wrong": False}
+        response = page(request, View("sign_in", values), status=401)
+        response.headers["WWW-Authenticate"] = "Bearer"
+        return response
+    return page(request, View("error", {"status": status, "detail": detail}), status=status)

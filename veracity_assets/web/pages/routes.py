@@ -1,0 +1,68 @@
+"""The pages that any reader may see."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from veracity_assets.project.dials import Share
+from veracity_assets.web.desk import AtDesk, Dataset, Reader, as_reviewer
+from veracity_assets.web.listing import Wanted
+from veracity_assets.web.pages import claims, views
+from veracity_assets.web.pages.paging import Pager
+from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.pages.responses import page
+
+Number = Annotated[int, Query(alias="page", ge=1, le=10**7)]
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(request: Request, desk: AtDesk, _: Reader) -> Response:
+    return page(request, views.home_view(desk.editions.current()))
+
+
+@router.get("/api/v1")
+def reference(request: Request, _: Reader) -> Response:
+    return page(request, View("reference", {"api": request.app.openapi()}))
+
+
+@router.get("/datasets/{dataset}")
+def dataset(request: Request, results: Dataset, wanted: Wanted, number: Number = 1) -> Response:
+    return page(request, views.dataset_view(results, wanted, Pager(number)), results)
+
+
+@router.get("/datasets/{dataset}/claims/{claim_id:text}")
+def claim(
+    request: Request, results: Dataset, claim_id: str, strictness: Share | None = None
+) -> Response:
+    return page(request, claims.claim_view(results, claim_id, strictness), results)
+
+
+@router.get("/datasets/{dataset}/source")
+def source(request: Request, results: Dataset, claim: str, leaf: str, item: str) -> Response:
+    return page(request, claims.source_view(results, claim, leaf, item), results)
+
+
+@router.get("/datasets/{dataset}/calibration")
+def calibration(request: Request, results: Dataset) -> Response:
+    return page(request, claims.calibration_view(results), results)
+
+
+@router.get("/datasets/{dataset}/changes")
+def changes(
+    request: Request,
+    person: Reader,
+    results: Dataset,
+    before: str = "",
+    after: str = "",
+    number: Number = 1,
+) -> Response:
+    if results.job == "ground":  # a unit that moved was withheld before, or is now
+        as_reviewer(person)
+    return page(request, views.changes_view(results, before, after, Pager(number)), results)
+
+
+@router.get("/datasets/{dataset}/pieces/{piece_id:text}")
+def piece(request: Request, results: Dataset, piece_id: str) -> Response:
+    return page(request, views.piece_view(results, piece_id), results)

@@ -1,0 +1,43 @@
+"""A browser keeps its token in a cookie that no script can read and no other site can post with."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from veracity_assets.web.desk import TOKEN_COOKIE, AtDesk
+from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.pages.responses import page
+
+OWN_PATH = re.compile(r"/(?:datasets|api)/[!-\[\]-~]*")
+
+router = APIRouter()
+
+
+@router.post("/sign-in")
+def sign_in(
+    request: Request,
+    desk: AtDesk,
+    token: Annotated[str, Form()] = "",
+    back: Annotated[str, Form()] = "/",
+) -> Response:
+    back = back if OWN_PATH.fullmatch(back) else "/"
+    if not desk.people.have_tokens or not desk.people.find(token := token.strip()):
+        return page(request, View("sign_in", {"back": back, "is_wrong": True}), status=401)
+    response = RedirectResponse(back, 303)
+    is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
+    response.set_cookie(TOKEN_COOKIE, token, httponly=True, samesite="lax", secure=is_secure)
+    return response
+
+
+@router.get("/sign-in")
+def signed_in() -> Response:
+    return RedirectResponse("/", 303)
+
+
+@router.post("/sign-out")
+def sign_out() -> Response:
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(TOKEN_COOKIE)
+    return response

@@ -1,0 +1,53 @@
+"""A dataset's pages as files: what a reader sees, less what needs a server."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from veracity_assets.progress import progress
+from veracity_assets.project.project import Project
+from veracity_assets.report.published import Published
+from veracity_assets.web import listing, reading
+from veracity_assets.web.edition import Results
+from veracity_assets.web.pages import claims, views
+from veracity_assets.web.pages.language import LANGUAGES
+from veracity_assets.web.pages.links import StaticLinks
+from veracity_assets.web.pages.paging import Pager
+from veracity_assets.web.pages.rendering import STATIC, View, render
+
+ROWS_A_PAGE = 1000
+
+
+def write_site(
+    project: Project, published: Published, dataset: str, folder: Path, *, excerpts: bool
+) -> None:
+    results = Results(project, published, dataset)
+    around: dict[str, object] = {"results": results, "publisher": project.settings.serve.publisher}
+    nobody = dict.fromkeys(("person", "has_tokens", "run"))
+    shutil.copytree(STATIC, folder)
+    with progress("Writing pages", len(_ids(results)) + 2) as advance:
+        for stem, view in _views(results):
+            for code in LANGUAGES:
+                links = StaticLinks(code, stem)
+                html = render(view, code, links=links, excerpts=excerpts, **around, **nobody)
+                (folder / links.file(stem)).write_text(html, "utf-8")
+            advance(1)
+
+
+def _views(results: Results) -> Iterator[tuple[str, View]]:
+    def listed(number: int) -> View:
+        return views.dataset_view(results, listing.Selection(), Pager(number, ROWS_A_PAGE))
+
+    yield "index", (first := listed(1))
+    yield from ((f"page-{n}", listed(n)) for n in range(2, first.values["pager"].last + 1))
+    if results.job == "verify":
+        yield "calibration", claims.calibration_view(results)
+    view = claims.claim_view if results.job == "verify" else views.piece_view
+    yield from ((StaticLinks.stem_of(name), view(results, name)) for name in _ids(results))
+
+
+def _ids(results: Results) -> list[str]:
+    """Of what has a page of its own."""
+    if results.job == "worksheet":
+        return [sheet["piece_id"] for sheet in results.kept(reading.sheets)["worksheets"]]
+    return results.kept(listing.claims)["claim_id"].to_list() if results.job == "verify" else []

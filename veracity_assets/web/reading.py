@@ -1,0 +1,47 @@
+"""What the pages and the API both read of a dataset, and any reader may see."""
+
+import polars as pl
+
+from veracity_assets.errors import NotFound
+from veracity_assets.ground.serving import without_gaps
+from veracity_assets.report.explanation import explain
+from veracity_assets.report.rescoring import rescore_claim
+from veracity_assets.report.worksheets.sheets import worksheets
+from veracity_assets.store.snapshots import Json
+from veracity_assets.verify.snapshots.folder import Snapshot
+from veracity_assets.verify.snapshots.records import ClaimRecord
+from veracity_assets.web.edition import Results
+
+
+def snapshot(results: Results) -> Snapshot:
+    return Snapshot(results.require("verify").folder)
+
+
+def record(results: Results, claim_id: str) -> ClaimRecord:
+    if not (own := results.kept(snapshot)).has(claim_id):
+        raise NotFound(f"'{results.name}' has no claim with that id.")
+    return own.claim(claim_id)
+
+
+def explained(results: Results, claim_id: str, strictness: float | None = None) -> Json:
+    """As published, or as it would be at another strictness."""
+    own, manifest = record(results, claim_id), results.kept(snapshot).manifest
+    if strictness is None:
+        return explain(manifest, own)
+    return rescore_claim(manifest, own, strictness)
+
+
+def served(results: Results) -> pl.DataFrame:
+    """All of a `ground` dataset that a reader is ever shown."""
+    return without_gaps(results.require("ground").published.table("served_units", results.name))
+
+
+def sheets(results: Results) -> Json:
+    return worksheets(results.require("worksheet").published, results.name)
+
+
+def sheet(results: Results, piece_id: str) -> Json:
+    for one in results.kept(sheets)["worksheets"]:
+        if one["piece_id"] == piece_id:
+            return dict(one)
+    raise NotFound(f"'{results.name}' has no such piece.")

@@ -1,0 +1,131 @@
+"""What waits for a reviewer, and recording what they decide."""
+
+from typing import Annotated, Literal
+
+import polars as pl
+from fastapi import HTTPException
+from pydantic import BaseModel, ConfigDict, Field
+
+from veracity_assets.errors import NotFound, VeracityError
+from veracity_assets.ground.review_log import Decision
+from veracity_assets.project.dials import Share
+from veracity_assets.report import correcting
+from veracity_assets.report.grounding import review as of_units
+from veracity_assets.store.logs import Words, append, read_log, reviews_of
+from veracity_assets.store.snapshots import Json
+from veracity_assets.verify.corrections.log import NEEDS, NUMBERS, SETTABLE, Correction, binding
+from veracity_assets.verify.corrections.standing import standing
+from veracity_assets.web.desk import Desk
+from veracity_assets.web.edition import Results
+from veracity_assets.web.people import Person
+
+TAKES = {**NEEDS, "judgment": (*NEEDS["judgment"], "judge", *NUMBERS), "undo": ("item_id",)}
+
+
+class UnitReview(BaseModel):
+    """A decision on a unit of a `ground` dataset."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    action: Literal["approve", "reject", "evidence", "theme"]
+    unit_id: Words
+    reason: Annotated[Words | None, Field(description="Required to approve or reject.")] = None
+    quotations: Annotated[list[Words], Field(description="For `evidence`: from the source.")] = []
+    theme: Words | None = None
+
+
+class ClaimReview(BaseModel):
+    """An editor's correction of a claim of a `verify` dataset."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    action: Literal["verdict", "exclude", "judgment", "undo"]
+    claim_id: Words
+    reason: Words
+    verdict: Annotated[str | None, Field(examples=[*SETTABLE])] = None
+    item_id: Words | None = None
+    leaf_id: Words | None = None
+    judge: Words | None = None
+    direction: Literal[1, 0, -1] | None = None
+    strength: Share | None = None
+    directness: Share | None = None
+    quality: Share | None = None
+
+
+def waiting(results: Results, *, failed: bool = False) -> pl.DataFrame:
+    """Less what the log has settled since, so that nobody waits for a run to go on working."""
+    if results.require("verify", "ground").job == "ground":
+        ruled = {x.unit_id for x in _decisions(results) if x.action in ("approve", "reject")}
+        return results.kept(_units, failed).remove(pl.col("unit_id").is_in(ruled))
+    made = standing(reviews_of(results.project, results.name, Correction))
+    rows = results.kept(_claims)
+    settled = [
+        row["claim_id"]
+        for row in rows.filter(pl.col("claim_id").is_in(list(made))).iter_rows(named=True)
+        if _is_settled(row, made[row["claim_id"]])
+    ]
+    return rows.remove(pl.col("claim_id").is_in(settled))
+
+
+def in_full(results: Results, rows: pl.DataFrame) -> list[Json]:
+    """Some rows of `waiting`, each with what it takes to decide it."""
+    if results.job == "ground":
+        return of_units.in_full(results.published, results.name, rows)
+    return rows.to_dicts()
+
+
+def logged(results: Results) -> list[Json]:
+    """The latest first."""
+    kind = Decision if results.require("verify", "ground").job == "ground" else Correction
+    lines = read_log(results.project.review_log(results.name), kind)
+    return [line.model_dump(mode="json", exclude_none=True) for line in reversed(lines)]
+
+
+def record(desk: Desk, results: Results, person: Person, review: UnitReview | ClaimReview) -> Json:
+    """It is in the log when this returns, and in effect after the run that it queues."""
+    stated = review.model_dump(exclude_none=True) | {"reviewer": person.name}
+    try:
+        line = (_decision if isinstance(review, UnitReview) else _correction)(results, stated)
+    except VeracityError as error:
+        raise HTTPException(404 if isinstance(error, NotFound) else 422, str(error)) from None
+    append(results.project.review_log(results.name), line)
+    desk.runs.ask_for(results.name)
+    return line.model_dump(mode="json", exclude_none=True)
+
+
+def _decision(results: Results, stated: Json) -> Decision:
+    unit_id, quotations = stated.pop("unit_id"), stated.pop("quotations")
+    published = results.require("ground").published
+    return of_units.decide(published, results.name, unit_id, stated, quotations)
+
+
+def _correction(results: Results, stated: Json) -> Correction:
+    results.require("verify")
+    claim_id, action = stated.pop("claim_id"), stated["action"]
+    if stray := stated.keys() - {"action", "reason", "reviewer", *TAKES[action]}:
+        raise VeracityError(f"`{min(stray)}` does not go with the action '{action}'.")
+    if action in ("exclude", "judgment") and "item_id" not in stated:
+        raise VeracityError(f"'{action}' needs its `item_id`.")
+    log = reviews_of(results.project, results.name, Correction)
+    return correcting.propose(results.published, results.name, claim_id, stated, log)
+
+
+def _decisions(results: Results) -> list[Decision]:
+    return reviews_of(results.project, results.name, Decision)
+
+
+def _units(results: Results, failed: bool) -> pl.DataFrame:
+    return of_units.waiting(results.published, results.name, ["review", "fail"][: 1 + failed])
+
+
+def _claims(results: Results) -> pl.DataFrame:
+    log = read_log(results.project.review_log(results.name), Correction)
+    return correcting.waiting(results.published, results.name, log)
+
+
+def _is_settled(row: Json, made: list[Correction]) -> bool:
+    """By a verdict set on today's words; or, for a claim that is gone, by undoing the last."""
+    if row["claim"] is None:
+        return not made
+    is_set = any(x.action == "verdict" and x.binding == binding(row["claim"]) for x in made)
+    return is_set and not any(one["action"] != "verdict" for one in row["lapsed"])

@@ -1,0 +1,92 @@
+"""The queue of Dagster runs that apply decisions and submissions, one at a time."""
+
+import multiprocessing
+import signal
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from threading import Condition, Thread
+from typing import Literal
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.graph.unattended import catch_up
+from veracity_assets.progress import stderr
+from veracity_assets.project.project import Project
+
+State = Literal["done", "queued", "running", "waiting", "failed"]
+
+
+class Runs:
+    """All that arrives for a dataset before its run starts shares that run."""
+
+    def __init__(self, work: Callable[[str], State]) -> None:
+        self._work = work
+        self._queued: list[str] = []
+        self._states: dict[str, State] = {}
+        self._changed = Condition()
+        Thread(target=self._serve, daemon=True).start()
+
+    def ask_for(self, dataset: str) -> None:
+        with self._changed:
+            self._queued += [dataset] * (dataset not in self._queued)
+            self._changed.notify()
+
+    def state(self, dataset: str) -> State:
+        with self._changed:
+            return "queued" if dataset in self._queued else self._states.get(dataset, "done")
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._queued)
+                self._states[dataset := self._queued.pop(0)] = "running"
+            self._states[dataset] = self._work(dataset)
+
+
+def run_once(root: Path, dataset: str) -> State:
+    """Causes go to the server's log, since they may name files or quote what is withheld."""
+    try:
+        if not (builder := catch_up(Project.load(root), dataset)):
+            stderr.print(f"'{dataset}' has other edits waiting, for `veracity run {dataset}`.")
+            return "waiting"
+        causes = list(builder.tally.unanswered)
+    except VeracityError as error:
+        causes = [str(error)]
+    except Exception:  # the queue outlives any one run
+        causes = [traceback.format_exc()]
+    for cause in causes:
+        stderr.print(f"The run of '{dataset}' did not finish its work. {cause}")
+    return "failed" if causes else "done"
+
+
+class Worker:
+    """A process of its own, so that pages stay quick and the models stay loaded between runs."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._pipe: Connection | None = None
+
+    def __call__(self, dataset: str) -> State:
+        try:
+            self._pipe = self._pipe or self._start()
+            self._pipe.send(dataset)
+            state: State = self._pipe.recv()
+        except (EOFError, OSError):
+            self._pipe, state = None, "failed"
+        return state
+
+    def _start(self) -> Connection:
+        spawn = multiprocessing.get_context("spawn")
+        ours, theirs = spawn.Pipe()
+        spawn.Process(target=_answer, args=(self._root, theirs), daemon=True).start()
+        theirs.close()
+        return ours
+
+
+def _answer(root: Path, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends it
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(run_once(root, pipe.recv()))

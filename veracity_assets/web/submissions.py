@@ -1,0 +1,142 @@
+"""Claims and texts that are sent in. They join the dataset's input, in a log of their own."""
+
+import json
+from datetime import UTC, date, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import Annotated, Literal, NamedTuple
+
+import polars as pl
+from fastapi import HTTPException
+from pydantic import BaseModel, ConfigDict, Field, RootModel
+
+from veracity_assets.errors import NotFound, VeracityError
+from veracity_assets.ground.reading import MAX_CHARS, read_texts
+from veracity_assets.store.logs import append
+from veracity_assets.store.snapshots import Json
+from veracity_assets.verify.claims.reading import read_claims
+from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
+from veracity_assets.web import listing, reading
+from veracity_assets.web.desk import Desk
+from veracity_assets.web.edition import Results
+from veracity_assets.web.people import Person
+from veracity_assets.web.runs import State
+
+READERS = {"verify": read_claims, "ground": read_texts}
+APPENDING = Lock()
+
+
+class Claim(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    claim: Annotated[str, Field(min_length=1, max_length=MAX_CLAIM_CHARS)]
+    as_of: Annotated[date | None, Field(description="Nothing later is retrieved.")] = None
+
+
+class Text(BaseModel):
+    """Give `source`, or the `doc_id` of a document in the dataset's collections."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: Annotated[str, Field(min_length=1, max_length=MAX_CHARS["text"])]
+    source: str | list[str] | None = None
+    doc_id: str | None = None
+    kind: Literal["sentence", "claim", "thesis", "summary"] = "sentence"
+
+
+class Progress(NamedTuple):
+    id: str
+    status: State
+    verdict: Json | None = None
+    units: list[Json] | None = None
+
+
+def submit(desk: Desk, results: Results, person: Person, sent: Claim | Text) -> Progress:
+    results.require("verify" if isinstance(sent, Claim) else "ground")
+    if desk.settings.submit_to is not None and results.name not in desk.settings.submit_to:
+        raise HTTPException(403, f"'{results.name}' takes no submissions.")
+    if seconds := desk.submitting.seconds_to_wait(person):
+        raise HTTPException(429, "Too many submissions.", {"Retry-After": str(seconds)})
+    row = _as_row(results, sent)
+    if isinstance(sent, Claim):
+        row["id"] = _known_id(results, row) or row["id"]
+    if not (done := _finished(results, row["id"])):
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        with APPENDING:
+            if row["id"] not in _logged(results) and not _published(results, row["id"]):
+                line = RootModel[Json](row | {"submitter": person.name, "submitted_at": now})
+                append(results.project.submission_log(results.name), line)
+        desk.runs.ask_for(results.name)
+    return done or Progress(row["id"], "queued")
+
+
+def progress(desk: Desk, results: Results, submission_id: str) -> Progress:
+    """Of a text, only what was submitted is found: that an id exists may itself be withheld."""
+    is_a_claim = results.require(*READERS).job == "verify" and _published(results, submission_id)
+    if not is_a_claim and submission_id not in _logged(results):
+        raise NotFound("There is no such submission.")
+    # The state is read first: a run publishes before it ends.
+    state = desk.runs.state(results.name)
+    latest = desk.editions.current().results(results.name)
+    return _finished(latest, submission_id) or Progress(
+        submission_id, "failed" if state == "done" else state
+    )
+
+
+def _as_row(results: Results, sent: Claim | Text) -> Json:
+    """Read as the next run will read it, so that no bad row reaches the log, nor any section on
+    the never-send list."""
+    project, stated = results.project, sent.model_dump(mode="json", exclude_none=True)
+    if isinstance(sent, Text) and bool(sent.source) == bool(sent.doc_id):
+        raise HTTPException(422, "Give either `source` or `doc_id`.")
+    settings = project.dataset(results.name).model_copy(update={"columns": {}, "where": None})
+    with TemporaryDirectory() as scratch:
+        (path := Path(scratch) / "row.jsonl").write_text(json.dumps(stated))
+        try:
+            row = READERS[results.job](path, settings, project.never_send).row(0, named=True)
+        except VeracityError as error:
+            raise HTTPException(422, str(error).partition(": ")[2]) from None
+    if isinstance(sent, Claim):
+        return stated | {"id": row["claim_id"], "claim": row["claim"]}
+    if not row["text"].strip() or not (row["source"] or row["doc_id"]):
+        raise HTTPException(422, "The text or its source is empty, or on the never-send list.")
+    # An id of its own, so that sending a text shows nothing of the input's rows.
+    return {"id": f"sent-{row['text_id']}"} | {name: row[name] for name in Text.model_fields}
+
+
+def _known_id(results: Results, row: Json) -> str | None:
+    """Of a published claim in the same words, as of the same date."""
+    usual = results.project.dataset(results.name).as_of
+    as_of = date.fromisoformat(row["as_of"]) if "as_of" in row else usual
+    same = results.kept(listing.claims).filter(
+        pl.col("as_of").eq_missing(as_of), claim=row["claim"]
+    )
+    return next(iter(same["claim_id"]), None)
+
+
+def _published(results: Results, name: str) -> Json | None:
+    rows = results.kept(listing.claims).filter(claim_id=name) if results.job == "verify" else None
+    return None if rows is None else next(rows.iter_rows(named=True), None)
+
+
+def _finished(results: Results, name: str) -> Progress | None:
+    """A missing answer is no result, so sending it again asks again."""
+    if results.job == "verify":
+        row = _published(results, name)
+        return (
+            Progress(name, "done", verdict=row) if row and row["verdict"] != "incomplete" else None
+        )
+    codes = results.published.table("text_units", results.name, text_id=name)["reason_codes"]
+    if codes.is_empty() or codes.list.contains("CALL_FAILED").any():
+        return None
+    return Progress(
+        name, "done", units=results.kept(reading.served).filter(text_id=name).to_dicts()
+    )
+
+
+def _logged(results: Results) -> set[str]:
+    log = results.project.submission_log(results.name)
+    if not log.exists() or not log.stat().st_size:
+        return set()
+    return set(pl.read_ndjson(log, schema={"id": pl.String})["id"])
