@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -27,18 +28,20 @@ def configure(project: Path, **tables: dict[str, dict]) -> None:
     (project / "veracity.toml").write_text("\n".join(lines))
 
 
-def write_rows(path: Path, rows: list[dict]) -> None:
+def write_rows(path: Path, rows: Iterable[dict]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    with path.open("w") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
 
 
 def read_rows(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-def veracity(project: Path, *arguments: str) -> tuple[dict, float]:
+def veracity(project: Path, *arguments: str, stand_in: bool = False) -> tuple[dict, float]:
     """What the command printed, and its seconds."""
-    command = [sys.executable, "-m", "veracity_assets", *arguments, "--json", "--project", project]
+    program = [Path(__file__).with_name("stand_in.py")] if stand_in else ["-m", "veracity_assets"]
+    command = [sys.executable, *program, *arguments, "--json", "--project", project]
     start = time.perf_counter()
     printed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     return json.loads(printed), time.perf_counter() - start

@@ -1,65 +1,20 @@
 """Dagster's UI in a real browser."""
 
 import fnmatch
-import os
-import shutil
-import signal
-import socket
-import subprocess
-import time
 
-import httpx
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.doubles.browser import browser_page, eventually, listening
 from veracity_assets.graph.steps import JOBS
 
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
-]
 COLOURS = """boxes => Object.fromEntries(boxes.map(
     box => [box.textContent, box.style.getPropertyValue('--minimal-border')]))"""
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-
-
-def eventually(look, wanted, seconds=150):
-    deadline = time.monotonic() + seconds
-    while (seen := look()) != wanted and time.monotonic() < deadline:
-        time.sleep(2)
-    assert seen == wanted
-
 
 @pytest.fixture
-def address(built):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    ui = built.start("ui", "--port", str(port), start_new_session=True, **quiet)
-
-    def is_up():
-        try:
-            return httpx.get(f"http://127.0.0.1:{port}/server_info", trust_env=False).is_success
-        except httpx.TransportError:
-            return False
-
-    try:
-        eventually(is_up, True)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        os.killpg(ui.pid, signal.SIGKILL)
-        ui.wait()
-
-
-@pytest.fixture
-def page(address):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        # Tall, because the lineage draws only the assets in view.
-        page = browser.new_page(base_url=address, viewport={"width": 2400, "height": 9600})
-        page.set_default_timeout(120_000)
-        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+def page(built):
+    # Tall, because the lineage draws only the assets in view.
+    with listening(built, "ui") as address, browser_page(address, 2400, 9600) as page:
         yield page
 
 

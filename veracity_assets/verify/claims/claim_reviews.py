@@ -16,7 +16,9 @@ def with_reviews_unpacked(rows: Iterable[Row]) -> Iterator[Row]:
     """A row for each claim that is reviewed, however often. Any other row stays as it is."""
     claims: dict[str | None, Row] = {}
     for row in rows:
-        if not (reviews := list(_reviews(row.cells))):
+        reviews = list(_reviews(row.cells))
+        is_other_markup = "@type" in row.cells and not row.cells.keys() & {"claim", "text"}
+        if not reviews and not is_other_markup:
             yield row
         for review in reviews:
             name = review["id"] or " ".join((review["claim"] or "").split())

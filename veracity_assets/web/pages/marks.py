@@ -8,6 +8,11 @@ from typing import NamedTuple
 from veracity_assets.documents.sentences import Span, sentence_spans
 
 BLANK_LINES = re.compile(r"\n(?:[ \t]*\n)+")
+MARKDOWN = re.compile(
+    r"^(?P<syntax1>\#{1,6}[ \t]+)(?P<heading>[^\n]+)"
+    r"|(?P<syntax2>\[\^)(?P<raised>[^\]\s]{1,9})(?P<syntax3>\])",
+    re.M,
+)
 
 
 class Mark(NamedTuple):
@@ -22,19 +27,35 @@ class Stretch(NamedTuple):
     kinds: list[str]
     opens: list[Mark]
     """The marks that start with it."""
+    setting: str | None
+    """`heading` or `raised`."""
 
 
 def marked(text: str, marks: Iterable[Mark]) -> Iterator[Stretch]:
     """Marks may overlap, as a claim and the note inside its block do."""
-    own = list(marks)
-    for start, end in pairwise(sorted({0, len(text), *(at for one in own for at in one.span)})):
+    own, settings = list(marks), dict(_settings(text))
+    edges = {at for span in (*(one.span for one in own), *settings) for at in span}
+    setting, until = None, 0
+    starts = {span.start: span for span in settings}
+    for start, end in pairwise(sorted({0, len(text), *edges})):
+        if start in starts or start >= until:
+            span = starts.get(start, Span(start, start))
+            setting, until = settings.get(span), span.end
         covering = [one for one in own if one.span.overlaps(Span(start, end))]
-        words = BLANK_LINES.sub("\n\n", text[start:end])
+        words = "" if setting == "syntax" else BLANK_LINES.sub("\n\n", text[start:end])
         yield Stretch(
             words if start else words.lstrip(),
             sorted({one.kind for one in covering}),
             [one for one in covering if one.span.start == start],
+            setting,
         )
+
+
+def _settings(text: str) -> Iterator[tuple[Span, str]]:
+    """Readers write headings and footnotes' marks as in Markdown."""
+    for found in MARKDOWN.finditer(text):
+        for name in filter(found.__getitem__, found.groupdict()):
+            yield Span(*found.span(name)), name.rstrip("123")
 
 
 def quoted_in(excerpt: str, quote: str) -> list[Span]:

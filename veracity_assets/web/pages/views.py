@@ -44,10 +44,14 @@ def dataset_view(results: Results, wanted: listing.Selection, pager: Pager) -> V
 
 def piece_view(results: Results, piece_id: str) -> View:
     sheet = reading.sheet(results, piece_id)
-    text = results.published.table("pieces", results.name, piece_id=piece_id)["text"][0]
-    stretches = list(marked(text or "", _marks(sheet["rows"])))
-    checklist = results.kept(reading.sheets)["checklist"]
-    return View("piece", {"sheet": sheet, "stretches": stretches, "checklist": checklist})
+    piece = results.published.table("pieces", results.name, piece_id=piece_id).row(0, named=True)
+    values = {
+        "sheet": sheet,
+        "checklist": results.kept(reading.sheets)["checklist"],
+        "stretches": list(marked(piece["text"] or "", _marks(sheet["rows"]))),
+        "is_coded": piece["is_coded"],
+    }
+    return View("piece", values)
 
 
 def changes_view(results: Results, before: str, after: str, pager: Pager) -> View:
