@@ -15,7 +15,7 @@ from veracity_assets.graph.bench import Bench, Output, tasks
 from veracity_assets.graph.steps import documents, evidence
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
-from veracity_assets.store.warehouse import Content
+from veracity_assets.store.content import InMemory
 
 COPIES = (1, 10, 100)
 CHANGED_SHARE = 0.2
@@ -45,7 +45,7 @@ def plain_vote(project: Path, name: str) -> dict[str, str | None]:
         output = bench.compute(task) if task.partition.scope == "shard" else None
         if task.step is documents.search_index:
             index = bench.rows(task, task.step.name).with_columns(copy_group="doc_id")
-            output = Output({}, {task.step.name: Content(index)}, Tally())
+            output = Output({}, {task.step.name: InMemory(index)}, Tally())
         if output:
             bench.drafts[task] = output
     votes = bench.rows(task, "judgments").group_by("claim_id").agg(pl.col("direction").sum().sign())

@@ -13,7 +13,7 @@ from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.document import CORPUS
 from veracity_assets.documents.registry import Registry
-from veracity_assets.documents.sections import SECTION_CHARS, cut_sections
+from veracity_assets.documents.sections import SECTION_CHARS, SECTIONS, cut_sections
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.settings import Collection
 
@@ -22,7 +22,7 @@ SENTENCE = "The café on the quay opened in the spring, and has been full every 
 
 def read(location):
     files = CollectionFiles(Collection(path=str(location), source_type="news"), location, ())
-    corpus, rejected = read_corpus(files, Registry({}), CORPUS.frame())
+    corpus, rejected = map(pl.concat, read_corpus(files, Registry({}), CORPUS.frame().lazy()))
     return {row["doc_id"]: row for row in corpus.to_dicts()}, dict(
         rejected.select("input", "cause").rows()
     )
@@ -117,7 +117,9 @@ pieces = st.sampled_from(
 
 @given(st.lists(pieces | st.text(max_size=20), max_size=12).map("".join))
 def test_sections_are_exact_slices_that_lose_no_words(text):
-    sections = cut_sections(pl.DataFrame({"doc_id": ["d"], "text": [text]}))
+    sections = pl.concat(
+        [SECTIONS.frame(), *cut_sections(pl.LazyFrame({"doc_id": ["d"], "text": [text]}))]
+    )
     end = 0
     for start, stop, own in sections.select("start_char", "end_char", "text").rows():
         assert text[start:stop] == own and 0 < len(own) <= SECTION_CHARS and start >= end

@@ -133,6 +133,21 @@ def test_a_submitted_text_comes_back_as_what_may_be_served(client, newsroom):
     assert "Quokka" not in (newsroom.root / "submissions/texts.jsonl").read_text()
 
 
+def test_rejected_words_are_not_brought_back_by_submitting_them(client):
+    unit = client.get(f"{TEXTS}/units?text_id=mostly").json()["items"][0]
+    rejection = {"action": "reject", "unit_id": unit["unit_id"], "reason": "Libel."}
+    client.post(f"{TEXTS}/reviews", json=rejection).raise_for_status()
+    sent = client.post(f"{TEXTS}/texts", json={"text": FACTS[0].lower(), "source": FACTS[0]})
+    assert settled(client, "texts") == "done"
+    assert client.get(sent.headers["Location"]).json()["units"] == []
+
+
+def test_a_damaged_log_of_submissions_is_named_in_the_servers_log(client, newsroom, capsys):
+    newsroom.write("submissions/main.jsonl", '{"claim": "x')
+    assert client.post(f"{MAIN}/claims", json=TIDES).status_code == 503
+    assert "main.jsonl, line 1" in capsys.readouterr().err
+
+
 def test_a_failed_submission_says_so_and_is_asked_again(client, models):
     models.fails = lambda task, texts: task == "entailment"
     location = client.post(f"{MAIN}/claims", json=TIDES).headers["Location"]
@@ -167,7 +182,7 @@ def test_a_submission_pays_for_nobodys_waiting_edit(client, newsroom, models):
 def test_a_bad_submission_is_refused_and_not_kept(client, newsroom, path, body, status):
     chunks = iter([json.dumps(body).encode()])
     answer = client.post(path, content=chunks, headers={"Content-Type": "application/json"})
-    assert answer.status_code == status and str(newsroom.root.parent) not in answer.text
+    assert answer.status_code == status and str(newsroom.root.parent) not in answer.json()["detail"]
     assert not (newsroom.root / "submissions").exists()
 
 

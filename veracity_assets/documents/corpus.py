@@ -1,8 +1,8 @@
 """A collection's files, read into the corpus. What cannot be read is listed; the rest goes on."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -16,61 +16,83 @@ from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.rows import Row, as_text
 from veracity_assets.documents.table_formats import TABLE_READERS
-from veracity_assets.documents.tables import read_table
+from veracity_assets.documents.tables import read_parts
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
 from veracity_assets.progress import progress
-from veracity_assets.project.settings import Collection
+from veracity_assets.store.batches import Batches, in_batches, rows_of
+
+PART_ROWS = 20_000
+"""Of a table. One date among these settles the order of day and month for them all."""
+COMPARED = [one.name for one in fields(Document)]
+
+Placed = tuple[str, dict[str, Any]]
+"""Where the user finds a document, and its row."""
 
 
 def read_corpus(
-    files: CollectionFiles, registry: Registry, previous: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The corpus and its rejected inputs. A file that `previous` has read is not parsed again."""
-    settings = files.settings
-    known = {row["read_from"]: row for row in previous.drop_nulls("read_from").to_dicts()}
-    documents: dict[str, tuple[str, dict[str, Any]]] = {}
+    files: CollectionFiles, registry: Registry, previous: pl.LazyFrame
+) -> tuple[Batches, Batches]:
+    """The corpus, and once that has been drawn, its rejected inputs."""
     rejected: dict[str, str] = {}
 
-    def add(place: str, row: dict[str, Any]) -> None:
-        if row["doc_id"] in files.purged:
-            return
-        first_place, first = documents.setdefault(row["doc_id"], (place, row))
-        if first != row:
-            raise VeracityError(
-                f"{files.location}: {first_place} and {place} are different documents "
-                f"with the same id, '{row['doc_id']}'."
-            )
+    def rejections() -> Batches:
+        yield REJECTED_INPUTS.frame({"input": x, "cause": cause} for x, cause in rejected.items())
 
-    with progress(f"Reading {len(files.paths):,} files", len(files.paths)) as advance:
-        for name, path in files.paths.items():
+    documents = _each_once(_documents(files, previous, rejected), files, rejected)
+    return map(registry.classify, in_batches(CORPUS, documents)), rejections()
+
+
+def _documents(
+    files: CollectionFiles, previous: pl.LazyFrame, rejected: dict[str, str]
+) -> Iterator[Placed]:
+    """A file that `previous` has read is not parsed again."""
+    how = files.settings.source_type, files.never_send
+    unread = {digest([name, files.hashes[name], *how])[:32]: name for name in files.paths}
+    for row in rows_of(previous.filter(pl.col("read_from").is_in(list(unread)))):
+        yield unread.pop(row["read_from"]), row
+    with progress(f"Reading {len(unread):,} files", len(unread)) as advance:
+        for stamp, name in unread.items():
             try:
-                if suffix(path) in TABLE_READERS:
-                    for place, doc_id, document in _table(path, settings):
-                        if document.text:
-                            add(f"{name}, {place}", _row(doc_id, document, files))
-                        else:
-                            rejected[f"{name}, {place}"] = "it has no text"
+                if suffix(path := files.paths[name]) in TABLE_READERS:
+                    yield from _of_table(name, files, rejected)
                 else:
-                    facts = [name, files.hashes[name], settings.source_type, files.never_send]
-                    stamp = digest(facts)[:32]
-                    row = known.get(stamp) or _row(name, read_file(path), files)
-                    add(name, row | {"read_from": stamp})
+                    yield name, _row(name, read_file(path), files) | {"read_from": stamp}
             except Unreadable as error:
                 rejected[name] = error.cause
             advance(1)
 
-    if not documents:
+
+def _of_table(name: str, files: CollectionFiles, rejected: dict[str, str]) -> Iterator[Placed]:
+    own = files.settings
+    for rows in read_parts(files.paths[name], DOCUMENT_LAYOUT, own.columns, own.where, PART_ROWS):
+        for row, document in zip(rows, described([*map(_text, rows)], rows), strict=True):
+            document.listed_ends, place = _listed_ends(row), f"{name}, {row.place}"
+            if document.text:
+                yield place, _row(row.text("doc_id") or _derived_id(document), document, files)
+            else:
+                rejected[place] = "it has no text"
+
+
+def _each_once(
+    documents: Iterator[Placed], files: CollectionFiles, rejected: dict[str, str]
+) -> Iterator[dict[str, Any]]:
+    seen: dict[str, tuple[str, int]] = {}
+    for place, row in (one for one in documents if one[1]["doc_id"] not in files.purged):
+        own = place, hash(str([*map(row.get, COMPARED)]))
+        if (first := seen.setdefault(row["doc_id"], own)) is own:
+            yield row
+        elif first[1] != own[1]:
+            raise VeracityError(
+                f"{files.location}: {first[0]} and {place} are different documents "
+                f"with the same id, '{row['doc_id']}'."
+            )
+    if not seen:
         causes = [f"{name}: {cause}" for name, cause in rejected.items()]
         causes += [f"{name}: it was purged" for name in files.purged]
-        why = "; ".join(causes[:3]) or (
-            "no row passes `where`" if settings.where else "it is empty"
-        )
+        usual = "no row passes `where`" if files.settings.where else "it is empty"
+        why = "; ".join(causes[:3]) or usual
         raise VeracityError(f"{files.location}: no document could be read ({why}).")
-    return (
-        registry.classify(CORPUS.frame(row for _, row in documents.values())),
-        REJECTED_INPUTS.frame({"input": name, "cause": cause} for name, cause in rejected.items()),
-    )
 
 
 def _row(doc_id: str, document: Document, files: CollectionFiles) -> dict[str, Any]:
@@ -83,13 +105,6 @@ def _row(doc_id: str, document: Document, files: CollectionFiles) -> dict[str, A
         "stated_type": document.source_type or files.settings.source_type,
         "stated_status": document.status,
     }
-
-
-def _table(path: Path, settings: Collection) -> Iterator[tuple[str, str, Document]]:
-    rows = read_table(path, DOCUMENT_LAYOUT, settings.columns, settings.where)
-    for row, document in zip(rows, described([*map(_text, rows)], rows), strict=True):
-        document.listed_ends = _listed_ends(row)
-        yield row.place, row.text("doc_id") or _derived_id(document), document
 
 
 def _text(row: Row) -> str:

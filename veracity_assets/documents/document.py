@@ -48,6 +48,7 @@ CORPUS = Table(
     "One row per document.",
     key=("doc_id",),
     public=True,
+    is_large=True,
     columns=(
         COLLECTION,
         DOC_ID,

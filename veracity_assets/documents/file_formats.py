@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 from veracity_assets.documents.decoding import (
     Unreadable,
+    read_archive,
     read_bytes,
     read_text,
     suffix,
@@ -79,6 +80,7 @@ def word(path: Path, *, whole: bool = False) -> Document:
 
     from veracity_assets.documents.layouts.word import WordFile
 
+    read_archive(path)
     file = docx.Document(io.BytesIO(read_bytes(path)))
     parts = WordFile(file)
     text = parts.body()

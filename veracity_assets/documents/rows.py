@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from veracity_assets.documents.never_send import blanked
 from veracity_assets.errors import VeracityError
 
 
-def column_name(written: object) -> str:
+@lru_cache(maxsize=1024, typed=True)
+def column_name(written: str | None) -> str:
     """`Claim ID ` and `claim-id` are both `claim_id`."""
     return re.sub(r"[\s-]+", "_", str(written or "").strip().casefold())
 
@@ -39,11 +41,12 @@ class Row:
     cells: dict[str, Any]
 
     def text(self, column: str) -> str | None:
-        return as_text(self.cells.get(column))
+        return as_text(self.cells[column]) if column in self.cells else None
 
     def texts(self, column: str) -> list[str]:
         """A list cell: a real list, one written as JSON, or values between semicolons."""
-        value = self.nested(column)
+        if (value := self.nested(column)) is None:
+            return []
         values = value if isinstance(value, list) else (as_text(value) or "").split(";")
         return [text for item in values if (text := as_text(item))]
 

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 import polars as pl
 
 from veracity_assets.documents.document import DOC_ID
 from veracity_assets.documents.headings import Heading, headings
 from veracity_assets.documents.sentences import Span, sentence_spans
+from veracity_assets.store.batches import Batches, in_batches, rows_of
 from veracity_assets.store.schema import COLLECTION, INTEGER, NOT_NEGATIVE, TEXT, Column, Table
 
 SECTION_CHARS = 2000
@@ -19,6 +21,7 @@ SECTIONS = Table(
     "One row per section: up to 2,000 characters of whole sentences under one heading.",
     key=("doc_id", "start_char"),
     public=True,
+    is_large=True,
     columns=(
         COLLECTION,
         DOC_ID,
@@ -31,8 +34,9 @@ SECTIONS = Table(
 )
 
 
-def cut_sections(corpus: pl.DataFrame) -> pl.DataFrame:
-    return SECTIONS.frame(
+def cut_sections(corpus: pl.LazyFrame) -> Batches:
+    documents = map(itemgetter("doc_id", "text"), rows_of(corpus.select("doc_id", "text")))
+    rows = (
         {
             "doc_id": doc_id,
             "section_id": f"{doc_id}#{number}",
@@ -41,9 +45,10 @@ def cut_sections(corpus: pl.DataFrame) -> pl.DataFrame:
             "end_char": span.end,
             "text": span.of(text),
         }
-        for doc_id, text in corpus.select("doc_id", "text").iter_rows()
+        for doc_id, text in documents
         for number, (heading, span) in enumerate(section_spans(text))
     )
+    return in_batches(SECTIONS, rows)
 
 
 def section_spans(text: str) -> Iterator[tuple[str | None, Span]]:

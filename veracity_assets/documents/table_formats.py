@@ -3,50 +3,70 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterator, Sequence, Set
-from itertools import islice
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from functools import reduce
+from itertools import chain, islice
+from operator import eq
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import polars as pl
 
-from veracity_assets.documents.decoding import Unreadable, read_bytes, read_text
+from veracity_assets.documents.decoding import (
+    Unreadable,
+    most_unpacked,
+    read_archive,
+    read_bytes,
+    read_lines,
+    read_text,
+    too_packed,
+)
 from veracity_assets.documents.rows import Row, as_text, column_name
 from veracity_assets.errors import VeracityError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 30
+PARQUET_ROWS = 64
+MAX_CELLS = 50_000_000
+FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\b[^<>]*?\br=["']([A-Z]{1,3})(\d{1,10})["'][^<>]*(?<!/)>"""
+)
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole article
 
-Grid = Sequence[tuple[int, Sequence[str | None]]]
-"""Cells, each row with its number in the file."""
+Cells = tuple[int, Sequence[str | None]]
+"""A row's number in its file, and its cells."""
 
 
 def delimited(path: Path, marks: Set[str]) -> Iterator[Row]:
     """The separator is the one under which the header has most cells, and no row has more."""
-    text = read_text(path)
+    lines = read_lines(path)
+    opening = list(islice(lines, 1000))
 
     def fit(separator: str) -> tuple[int, bool]:
-        top = list(islice(csv.reader(io.StringIO(text), delimiter=separator), 1000))
+        top = list(csv.reader(opening, delimiter=separator))
         at = _header_index(list(enumerate(top)), marks)
         if at is None:
             return 0, False
         return len(top[at]), all(len(cells) <= len(top[at]) for cells in top[at:])
 
-    separator = max(SEPARATORS, key=fit)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    grid, line = [], 1
-    try:
-        for cells in reader:
-            grid.append((line, cells))
-            line = reader.line_num + 1
-    except csv.Error:
-        raise VeracityError(
-            f"{path}, line {line}: a cell opens with a quotation mark that does not close at its "
-            'end. Put the whole cell in quotes, and write a quote inside it as "".'
-        ) from None
-    return _under_header(path, grid, marks, "line")
+    def numbered(separator: str) -> Iterator[Cells]:
+        every, line = chain(opening, lines), 1
+        reader = csv.reader(every, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error:
+            raise VeracityError(
+                f"{path}, line {line}: a cell opens with a quotation mark that does not close at "
+                'its end. Put the whole cell in quotes, and write a quote inside it as "".'
+            ) from None
+
+    return _under_header(path, numbered(max(SEPARATORS, key=fit)), marks, "line")
 
 
 def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
@@ -54,12 +74,13 @@ def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
     import fastexcel
 
     try:
+        _refuse_a_vast_sheet(path)
         book = fastexcel.read_excel(read_bytes(path))
         sheets = [
             book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in book.sheet_names
         ]
-    except fastexcel.FastExcelError:
+    except (fastexcel.FastExcelError, BadZipFile, zlib.error):
         raise Unreadable(path, "not a readable spreadsheet; is it damaged or encrypted?") from None
     grids = [list(enumerate(sheet.rows(), 1)) for sheet in sheets]
     grid = next((g for g in grids if _header_index(g, marks) is not None), grids[0])
@@ -67,9 +88,9 @@ def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
 
 
 def json_lines(path: Path, marks: Set[str]) -> Iterator[Row]:
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_lines(path), 1):
         if line.strip():
-            yield _record(path, f"line {number}", _parse(path, line, number))
+            yield _record(path, f"line {number}", _parse(path, line.rstrip(), number))
 
 
 def json_list(path: Path, marks: Set[str]) -> Iterator[Row]:
@@ -85,12 +106,21 @@ def json_list(path: Path, marks: Set[str]) -> Iterator[Row]:
 
 
 def parquet(path: Path, marks: Set[str]) -> Iterator[Row]:
+    from pyarrow import ArrowException
+    from pyarrow.parquet import ParquetFile
+
     try:
-        frame = pl.read_parquet(read_bytes(path))
-    except pl.exceptions.PolarsError:
+        file = ParquetFile(io.BytesIO(read_bytes(path)) if path.suffix.lower() == ".gz" else path)
+        size = number = 0
+        for batch in file.iter_batches(PARQUET_ROWS):
+            if (size := size + batch.nbytes + batch.num_rows) > most_unpacked(path):
+                raise too_packed(path, most_unpacked(path))
+            for record in pl.DataFrame(batch).iter_rows(named=True):
+                yield _record(path, f"row {(number := number + 1)}", record)
+    except FileNotFoundError:
+        raise Unreadable(path, "no such file") from None
+    except (ArrowException, OSError, pl.exceptions.PolarsError):
         raise Unreadable(path, "not a readable Parquet file") from None
-    for number, record in enumerate(frame.iter_rows(named=True), 1):
-        yield _record(path, f"row {number}", record)
 
 
 TABLE_READERS: dict[str, Callable[[Path, Set[str]], Iterator[Row]]] = {
@@ -106,7 +136,7 @@ TABLE_READERS: dict[str, Callable[[Path, Set[str]], Iterator[Row]]] = {
 """Each takes the file and the column names that mark its header row."""
 
 
-def _header_index(grid: Grid, marks: Set[str]) -> int | None:
+def _header_index(grid: Sequence[Cells], marks: Set[str]) -> int | None:
     """The widest early row that names a required column; a title may stand above it."""
     widths = {
         index: sum(bool(as_text(cell)) for cell in cells)
@@ -116,16 +146,31 @@ def _header_index(grid: Grid, marks: Set[str]) -> int | None:
     return max(widths, key=widths.__getitem__, default=None)
 
 
-def _under_header(path: Path, grid: Grid, marks: Set[str], unit: str) -> Iterator[Row]:
-    grid = [(number, cells) for number, cells in grid if any(map(as_text, cells))]
-    if not grid:
+def _refuse_a_vast_sheet(path: Path) -> None:
+    """A sheet is read as one rectangle, however few of its cells are filled."""
+    archive = read_archive(path)
+    for name in (name for name in archive.namelist() if "worksheets/" in name):
+        rows = columns = 0
+        for cell in FILLED_CELL.finditer(archive.read(name)):
+            rows, columns = max(rows, int(cell[2])), max(columns, _column_number(cell[1]))
+        if rows * columns > MAX_CELLS:
+            raise Unreadable(path, f"a sheet spans over {MAX_CELLS:,} cells, which is the limit")
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+
+
+def _under_header(path: Path, every: Iterable[Cells], marks: Set[str], unit: str) -> Iterator[Row]:
+    filled = ((number, cells) for number, cells in every if any(map(as_text, cells)))
+    if not (grid := list(islice(filled, HEADER_WITHIN_ROWS))):
         return
     at = _header_index(grid, marks) or 0
     header = [column_name(cell) for cell in grid[at][1]]
     if twice := [name for name in header if name and header.count(name) > 1]:
         raise VeracityError(f"{path}, {unit} {grid[at][0]}: two columns are named '{twice[0]}'.")
-    for number, cells in grid[at + 1 :]:
-        if [column_name(cell) for cell in cells] == header:
+    for number, cells in chain(grid[at + 1 :], filled):
+        if len(cells) == len(header) and all(map(eq, map(column_name, cells), header)):
             continue  # repeated where exports were pasted together
         padded = [*cells, *[None] * len(header)]
         row = Row(

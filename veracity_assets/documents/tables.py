@@ -1,7 +1,9 @@
 """A user's table under our column names, after their `columns` and `where`."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import duckdb
@@ -11,6 +13,7 @@ from veracity_assets.documents.decoding import Unreadable, suffix
 from veracity_assets.documents.rows import Row, as_text, column_name
 from veracity_assets.documents.table_formats import TABLE_READERS
 from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.store.batches import batched
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,13 @@ class Layout:
 def read_table(
     path: Path, layout: Layout, columns: Mapping[str, str], where: str | None
 ) -> list[Row]:
+    return next(read_parts(path, layout, columns, where, sys.maxsize), [])
+
+
+def read_parts(
+    path: Path, layout: Layout, columns: Mapping[str, str], where: str | None, size: int
+) -> Iterator[list[Row]]:
+    """`size` rows at a time. The first part must show the columns that are needed."""
     if suffix(path) not in TABLE_READERS:
         raise Unreadable(path, f"not a table. Use one of: {', '.join(TABLE_READERS)}.")
     spellings = dict(layout.spellings)
@@ -42,23 +52,24 @@ def read_table(
         spellings[field] = [column_name(theirs)]
 
     rows = TABLE_READERS[suffix(path)](path, set(spellings[layout.required]))
-    filled = [row for row in layout.unpack(rows) if any(map(as_text, row.cells.values()))]
-    if not filled:
-        return []
-    present = list(dict.fromkeys(name for row in filled for name in row.cells))
-    for theirs in map(column_name, columns.values()):
-        if theirs not in present:
-            raise Unreadable(path, f"no column '{theirs}'. {suggest(theirs, present)}")
-    if not set(spellings[layout.required]) & set(present):
-        raise Unreadable(
-            path,
-            f"no '{layout.required}' column among: {', '.join(present):.200}. "
-            f'Name yours with columns = {{ {layout.required} = "..." }}.',
+    filled = (row for row in layout.unpack(rows) if any(map(as_text, row.cells.values())))
+    present: list[str] = []
+    for part in batched(filled, size):
+        present = list(dict.fromkeys(chain(present, *(row.cells for row in part))))
+        for theirs in map(column_name, columns.values()):
+            if theirs not in present:
+                raise Unreadable(path, f"no column '{theirs}'. {suggest(theirs, present)}")
+        if not set(spellings[layout.required]) & set(present):
+            raise Unreadable(
+                path,
+                f"no '{layout.required}' column among: {', '.join(present):.200}. "
+                f'Name yours with columns = {{ {layout.required} = "..." }}.',
+            )
+        source, kept = (
+            _sources(spellings, present),
+            _filter(part, present, where) if where else part,
         )
-
-    source = _sources(spellings, present)
-    kept = _filter(filled, present, where) if where else filled
-    return [Row(path, row.place, _renamed(row.cells, source)) for row in kept]
+        yield [Row(path, row.place, _renamed(row.cells, source)) for row in kept]
 
 
 def _sources(spellings: Mapping[str, Sequence[str]], present: Collection[str]) -> dict[str, str]:

@@ -10,6 +10,7 @@ import polars as pl
 from veracity_assets.graph.partitions import Partition, feeding
 from veracity_assets.graph.step import (
     CACHE,
+    FOLDER,
     HISTORY,
     PREVIOUS,
     Derived,
@@ -27,9 +28,10 @@ from veracity_assets.models.budget import Budget, Limits
 from veracity_assets.models.calls import Calls, Tally
 from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache
+from veracity_assets.store.content import Content, Spooled, content_of
 from veracity_assets.store.history import History
 from veracity_assets.store.schema import DATASET
-from veracity_assets.store.warehouse import Content, Record, Warehouse
+from veracity_assets.store.warehouse import Record, Warehouse
 
 CODE = "Veracity's code for it"
 
@@ -115,6 +117,8 @@ class Bench:
 
     def compute(self, task: Task) -> Output:
         fingerprint, known = self.fingerprint(task), self._rehearsed.pop(task, None)
+        if known and isinstance(next(iter(known.tables.values())), Spooled):
+            self._derived.clear()  # some of these read its temporary file
         if known and known.fingerprint == fingerprint and not known.tally.unanswered:
             return known
         return self._output(task, fingerprint, self._calls(task, dry_run=False))
@@ -123,15 +127,19 @@ class Bench:
         if isinstance(wanted, Live):
             return self._read_live(wanted, task)[0]
         if isinstance(wanted, Rows):
-            frames = [
-                self.rows(up, wanted.table.name) for up in task.reads(wanted.step, self.project)
-            ] or [wanted.table.frame()]
+            table, feeders = wanted.table, task.reads(wanted.step, self.project)
+            if table.is_large:
+                return pl.concat(
+                    [self.scan(up, table.name) for up in feeders] or [table.frame().lazy()]
+                )
+            frames = [self.rows(up, table.name) for up in feeders] or [table.frame()]
             # A step sees one dataset only, and that column would clash in every join.
             return pl.concat(frames, how="diagonal").drop(DATASET.name, strict=False)
         if isinstance(wanted, Derived):
             facts = self._facts(wanted.inputs, task)
             if not facts or self._derived.get(wanted, (None,))[0] != facts:
-                values = [self.value(one, task) for one in wanted.inputs]
+                folder = self.warehouse.indexes / digest(facts)[:32]
+                values = [folder if x == FOLDER else self.value(x, task) for x in wanted.inputs]
                 self._derived[wanted] = facts, wanted.function(*values)
             return self._derived[wanted][1]
         if wanted == PREVIOUS:
@@ -141,28 +149,33 @@ class Bench:
         return self.cache if wanted == CACHE else calls
 
     def rows(self, task: Task, table: str) -> pl.DataFrame:
-        if draft := self.drafts.get(task):
-            return draft.tables[table].frame
+        if task in self.drafts:
+            return self.scan(task, table).collect()
         return self._read(*task.place, self._hash(task, table))
+
+    def scan(self, task: Task, table: str) -> pl.LazyFrame:
+        if draft := self.drafts.get(task):
+            return draft.tables[table].scan()
+        return self.warehouse.scan(*task.place, self._hash(task, table))
 
     def _calls(self, task: Task, *, dry_run: bool) -> Calls:
         return Calls(self.cache, self.budget, task.partition.owner, task.step.name, dry_run=dry_run)
 
-    def _previous(self, task: Task) -> pl.DataFrame:
+    def _previous(self, task: Task) -> pl.LazyFrame:
         """Rows that other code made are not reused."""
         step, record = task.step, self.warehouse.record(*task.place)
         if record and record.fingerprint[CODE] == f"#{step.code_version}":
-            return self._read(*task.place, record.hashes[step.tables[0].name])
-        return step.tables[0].frame()
+            return self.warehouse.scan(*task.place, record.hashes[step.tables[0].name])
+        return step.tables[0].frame().lazy()
 
     def _output(self, task: Task, fingerprint: Facts, calls: Calls) -> Output:
         step, inputs = task.step, self.inputs(task)
-        made = tuple(table.frame() for table in step.tables)
+        made: tuple[Any, ...] = tuple(table.frame() for table in step.tables)
         if inputs is not None:
             result = step.function(*(self.value(one, task, calls) for one in inputs))
             made = result if isinstance(result, tuple) else (result,)
         tables = {
-            table.name: Content(table.conform(frame, task.partition.owner))
+            table.name: content_of(table, frame, task.partition.owner)
             for table, frame in zip(step.tables, made, strict=True)
         }
         return Output(fingerprint, tables, calls.tally)

@@ -27,6 +27,7 @@ def collect_garbage(bench: Bench, grace: timedelta, *, dry_run: bool) -> dict[Pa
             for path in warehouse.tables.glob("*/*/*")
             if path not in keep and path.stat().st_mtime <= cutoff
         ]
+        old += [path for path in warehouse.indexes.glob("*") if path.stat().st_mtime <= cutoff]
         homes = [warehouse.root, warehouse.snapshots, *warehouse.tables.glob("*/*")]
         old += [path for home in homes for path in home.glob(f"{UNFINISHED}*")]
         sizes = {path: size(path) for path in old}

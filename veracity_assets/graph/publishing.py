@@ -9,8 +9,9 @@ from veracity_assets.hashing import digest
 from veracity_assets.project.project import Project
 from veracity_assets.store import catalog
 from veracity_assets.store.call_cache import MODEL_CALLS
+from veracity_assets.store.content import InMemory
 from veracity_assets.store.schema import Table
-from veracity_assets.store.warehouse import Content, Record, Warehouse
+from veracity_assets.store.warehouse import Record, Warehouse
 
 LEDGER = (MODEL_CALLS.name, "all")
 
@@ -21,7 +22,7 @@ def publish(bench: Bench) -> None:
     fingerprint = {"ledger": f"#{digest(bench.cache.ledger_end())}"}
     exported = warehouse.record(*LEDGER)
     if not exported or exported.fingerprint != fingerprint:
-        ledger = Content(bench.cache.ledger())
+        ledger = InMemory(bench.cache.ledger())
         record = Record(fingerprint, {MODEL_CALLS.name: ledger.hash})
         warehouse.write(*LEDGER, {MODEL_CALLS.name: ledger}, record)
 

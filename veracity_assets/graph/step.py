@@ -9,6 +9,7 @@ import polars as pl
 from veracity_assets.graph.partitions import Partition, Scope, feeding
 from veracity_assets.hashing import digest
 from veracity_assets.project.project import Project
+from veracity_assets.store.batches import Batches
 from veracity_assets.store.schema import Table
 
 Facts = dict[str, str]
@@ -52,6 +53,8 @@ class Tool:
 CALLS = Tool("calls")
 CACHE = Tool("cache")
 HISTORY = Tool("history")
+FOLDER = Tool("folder")
+"""For a `Derived` to keep disposable files in. It is named by that value's other inputs."""
 PREVIOUS = Tool("previous")
 """The step's first table as it was last built, for reuse by row."""
 
@@ -65,7 +68,7 @@ class Step:
     group: str
     scope: Scope
     tables: tuple[Table, ...]
-    function: Callable[..., pl.DataFrame | tuple[pl.DataFrame, ...]]
+    function: Callable[..., pl.DataFrame | Batches | tuple[pl.DataFrame | Batches, ...]]
     inputs: tuple[Input, ...]
     version: str = "1"
     """Raise it when `function` would give other rows for the same inputs."""

@@ -7,8 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.ground.columns import OFFSETS, TEXT_ID, THEME, UNIT_ID
+from veracity_assets.ground.columns import OFFSETS, SENT, TEXT_ID, THEME, UNIT_ID
 from veracity_assets.ground.review_log import Decision
+from veracity_assets.search.terms import words as words_in
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, TIMESTAMP, Column, Table
 
 UNIT_REVIEWS = Table(
@@ -37,15 +38,23 @@ CORRECTED_EVIDENCE = Table(
 
 
 def in_force(units: pl.DataFrame, log: Sequence[Decision]) -> tuple[pl.DataFrame, ...]:
-    """The latest ruling, the latest evidence and the latest theme each stand on their own."""
+    """The latest ruling, the latest evidence and the latest theme each stand on their own.
+
+    Words that were rejected anywhere in the dataset cannot be brought back by submitting them.
+    """
+    rulings = {_words(one.text): one for one in log if one.action in ("approve", "reject")}
+    rejected = {words: one for words, one in rulings.items() if one.action == "reject"}
     latest: dict[str, dict[str, Decision]] = defaultdict(dict)
     for one in log:
         subject = one.action if one.action in ("evidence", "theme") else "ruling"
         latest[one.binding] |= {subject: one, "any": one}
     reviews: list[dict[str, Any]] = []
     passages = []
-    for text_id, unit_id, binding in units["text_id", "unit_id", "binding"].iter_rows():
-        if not (own := latest.get(binding)):
+    for text_id, unit_id, binding, text in units["text_id", "unit_id", "binding", "text"].rows():
+        own = latest.get(binding, {})
+        for words in rejected if text_id.startswith(SENT) else ():
+            own = {"ruling": rejected[words]} | own if words in _words(text) else own
+        if not own:
             continue
         ruling, evidence, theme = map(own.get, ("ruling", "evidence", "theme"))
         last = ruling or own["any"]
@@ -66,3 +75,7 @@ def in_force(units: pl.DataFrame, log: Sequence[Decision]) -> tuple[pl.DataFrame
             for rank, (start, end) in enumerate((evidence and evidence.passages) or (), 1)
         ]
     return UNIT_REVIEWS.frame(reviews), CORRECTED_EVIDENCE.frame(passages)
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(words_in(text))} "

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.document import VOID
 from veracity_assets.documents.orders import gives_orders
 from veracity_assets.errors import VeracityError
@@ -47,10 +48,9 @@ class Source(NamedTuple):
     sentences: pl.DataFrame
 
 
-def find_sources(texts: pl.DataFrame, corpus: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
+def find_sources(texts: pl.DataFrame, corpus: Directory) -> tuple[pl.DataFrame, ...]:
     documents = defaultdict(list)
-    named = corpus.filter(pl.col("doc_id").is_in(set(texts["doc_id"].drop_nulls())))
-    for document in named.iter_rows(named=True):
+    for document in corpus.whole(texts["doc_id"].drop_nulls()).iter_rows(named=True):
         documents[document["doc_id"]].append(document)
     rows, words = [], {}
     for text_id, given, doc_id in texts["text_id", "source", "doc_id"].iter_rows():

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,7 +12,7 @@ from veracity_assets.models.chat.messages import Fields
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.chat.replies import Reply
 from veracity_assets.models.local import LocalModel
-from veracity_assets.progress import progress
+from veracity_assets.progress import Advance, progress
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.call_cache import CallCache
 
@@ -80,7 +81,7 @@ class Calls:
     ) -> None:
         self._cache = cache
         self._place = {"dataset": dataset, "stage": stage}
-        self._dry_run = dry_run
+        self.dry_run = dry_run
         self.budget = budget
         self.tally = Tally()
 
@@ -133,10 +134,13 @@ class Calls:
         self,
         model: Model[Request],
         requests: Sequence[Request],
-        label: str,
+        shown: str | Advance,
         question: Question | None = None,
     ) -> list[bytes | None]:
-        """A reply to each request, or None where there is none. A failure is never cached."""
+        """A reply to each request, or None where there is none. A failure is never cached.
+
+        `shown` is a label for its progress, or the progress of larger work, counted in requests.
+        """
         keys = [model.key(request) for request in requests]
         first: dict[str, int] = {}
         for at, key in enumerate(keys):
@@ -144,9 +148,11 @@ class Calls:
         replies = self._cache.get(list(first))
         # In the order of their hashes, so that one claim's failures do not look like an outage.
         missing = [first[key] for key in sorted(first.keys() - replies.keys())]
+        if not isinstance(shown, str):
+            shown(len(keys) - len(missing), skipped=True)
         if question:
             self.tally.cached_calls += len(replies)
-        if missing and self._dry_run:
+        if missing and self.dry_run:
             self.tally.unanswered["not asked yet"] += len(missing)
             for at in missing if question else ():
                 assert question
@@ -156,23 +162,31 @@ class Calls:
             who = question.judge if question else model.name
             self.tally.unanswered[f"{who}: the cache has no answer."] += len(missing)
         elif missing:
-            for answers in self._answers(model, [requests[at] for at in missing], label, question):
+            for answers in self._answers(model, [requests[at] for at in missing], shown, question):
                 placed = [(missing[answer.index], answer) for answer in answers]
                 replies |= self._keep(placed, keys, model.name, question)
         return [replies.get(key) for key in keys]
 
     def _answers(
-        self, model: Model[Request], requests: list[Request], label: str, question: Question | None
+        self,
+        model: Model[Request],
+        requests: list[Request],
+        shown: str | Advance,
+        question: Question | None,
     ) -> Iterator[list[Answer]]:
         if question and isinstance(model, LocalModel):  # a chat model keeps to the budget itself
             refusals = [Allowance.reserve([self.budget.of_run], 0) for _ in requests]
             yield [Answer(at, None, why, asked=False) for at, why in enumerate(refusals) if why]
             requests = requests[: refusals.count(None)]
         sizes = [len(str(request)) for request in requests]
-        with progress(f"{label} ({len(requests):,})", sum(sizes)) as advance:
+        share = len(sizes) / (sum(sizes) or 1)
+        label = f"{shown} ({len(requests):,})"
+        with (
+            progress(label, len(sizes)) if isinstance(shown, str) else nullcontext(shown) as advance
+        ):
             for answers in model.answer(requests) if requests else ():
                 yield answers
-                advance(sum(sizes[answer.index] for answer in answers))
+                advance(share * sum(sizes[answer.index] for answer in answers))
 
     def _keep(
         self,

@@ -1,24 +1,34 @@
 """Building a collection's search index."""
 
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
 import polars as pl
 
 from veracity_assets.documents.document import DOC_ID
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
-from veracity_assets.project.ladder import SELF_PUBLISHED
+from veracity_assets.progress import Advance, progress
 from veracity_assets.search.copies import copy_groups
 from veracity_assets.search.terms import terms
-from veracity_assets.store.schema import COLLECTION, TEXT, Column, Table
+from veracity_assets.store.batches import Batches, batched, height, in_batches, rows_of
+from veracity_assets.store.schema import COLLECTION, INTEGER, TEXT, Column, Table
 
 SEARCH_INDEX = Table(
     "search_index",
-    "One row per section: its terms for BM25, its vector, and its document's near-copies.",
-    key=("section_id",),
+    "One row per section: its terms for BM25, its vector, and its document's near-copies. "
+    "While vectors are missing, it has only the first section that lacks one.",
+    key=("doc_id", "start_char"),
+    is_large=True,
     columns=(
         COLLECTION,
         DOC_ID,
-        Column("section_id", TEXT, "The section."),
-        Column("copy_group", TEXT, "The smallest doc_id among the near-copies of its document."),
+        Column("start_char", INTEGER, "Where the section starts."),
+        Column(
+            "copy_group", TEXT, "The smallest doc_id among its document's near-copies, or empty."
+        ),
         Column("terms", TEXT, "Stems of its title, heading and text, between spaces."),
         Column("vector", pl.Binary(), "A float16 unit vector; null if that failed.", nullable=True),
     ),
@@ -31,17 +41,31 @@ def with_context(title: str | None, heading: str | None, text: str) -> str:
 
 
 def build_index(
-    corpus: pl.DataFrame, sections: pl.DataFrame, embedder: LocalModel, calls: Calls
-) -> pl.DataFrame:
-    titled = sections.join(corpus.select("doc_id", "title"), on="doc_id", maintain_order="left")
-    passages = [with_context(*row) for row in titled.select("title", "heading", "text").iter_rows()]
-    vectors = calls.ask(embedder, [(passage,) for passage in passages], "Indexing sections")
-    index = titled.with_columns(vector=pl.Series(vectors, dtype=pl.Binary))
-    if None in vectors or not vectors:
-        return index.with_columns(copy_group="doc_id", terms=pl.lit(""))  # it cannot be searched
-    posts = set(corpus.filter(pl.col("source_type").is_in(SELF_PUBLISHED))["doc_id"])
-    groups = copy_groups(dict(corpus.select("doc_id", "text").iter_rows()), posts)
-    return index.with_columns(
-        copy_group=pl.col("doc_id").replace_strict(groups),
-        terms=pl.Series([" ".join(terms(passage)) for passage in passages], dtype=pl.String),
-    )
+    corpus: pl.LazyFrame, sections: pl.LazyFrame, embedder: LocalModel, calls: Calls
+) -> Batches:
+    """Vectors go to the cache as they are made, so a run that is stopped resumes from there."""
+    titles = dict(corpus.select("doc_id", "title").drop_nulls().collect().iter_rows())
+
+    def embedded(shown: Advance) -> Iterator[dict[str, Any]]:
+        for some in batched(rows_of(sections)):
+            texts = [with_context(titles.get(x["doc_id"]), x["heading"], x["text"]) for x in some]
+            vectors = calls.ask(embedder, [(text,) for text in texts], shown)
+            for section, text, vector in zip(some, texts, vectors, strict=True):
+                yield section | {"text": text, "vector": vector}
+
+    with progress(f"Indexing {(count := height(sections)):,} sections", count) as advance:
+        lacking = (row for row in embedded(advance) if row["vector"] is None)
+        failed = [{"copy_group": "", "terms": ""} | row for row in islice(lacking, 1)]
+        deque(() if calls.dry_run else lacking, maxlen=0)
+    if failed or not count:
+        return in_batches(SEARCH_INDEX, failed)
+
+    def indexed() -> Iterator[dict[str, Any]]:
+        groups = copy_groups(corpus)
+        with progress("Listing each section's terms", count) as advance:
+            for row in embedded(lambda *_, **__: None):
+                advance(1)
+                group = groups.get(row["doc_id"], row["doc_id"])
+                yield row | {"copy_group": group, "terms": " ".join(terms(row["text"]))}
+
+    return in_batches(SEARCH_INDEX, indexed())

@@ -1,20 +1,21 @@
-"""The first stage of search: BM25 and dense scores, fused, over a dataset's collections."""
+"""The first stage of search: the sections of a dataset's collections, ranked and made items."""
 
 from collections.abc import Collection, Iterator
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from veracity_assets.documents.addresses import domain_of
-from veracity_assets.models.local import STORED_AS
+from veracity_assets.documents.directory import ITEM_ID, Directory
+from veracity_assets.search.fusion import Ranker, Ranking, Rows, Scores
 from veracity_assets.search.outlets import Passage, merge_copies
 from veracity_assets.search.terms import terms
+from veracity_assets.store.batches import height
 
-DENSE_WEIGHT = 2.0
-"""Of a cosine, against BM25 scaled to a best of 1. Fitted on SciFact's training claims."""
+MOST_RANKED_EXACTLY = 50_000
 COPIES_COMPARED = 500
 
 
@@ -23,80 +24,80 @@ class Library:
 
     def __init__(
         self,
-        corpus: pl.DataFrame,
-        sections: pl.DataFrame,
-        index: pl.DataFrame,
+        documents: Directory,
+        sections: pl.LazyFrame,
+        index: pl.LazyFrame,
         exclude_domains: Collection[str] = (),
+        folder: Path | None = None,
     ) -> None:
+        self.documents, self.excluded, self._folder = documents, set[str](), folder
+        self.is_whole = not height(index.filter(copy_group=""))
         if exclude_domains:
-            kept = [not domain_of(url, exclude_domains) for url in corpus["url"]]
-            corpus = corpus.filter(pl.Series(kept, dtype=pl.Boolean))
-            index = index.join(corpus, on=["collection", "doc_id"], how="semi")
-        self.corpus = corpus
-        self._tables = corpus, sections, index
-        self._is_empty = index.is_empty()
-        self.is_whole = not index["vector"].has_nulls()
+            linked = documents.about.select("item_id", "url").drop_nulls().iter_rows()
+            self.excluded = {name for name, url in linked if domain_of(url, exclude_domains)}
+            sections, index = (x.remove(ITEM_ID.is_in(self.excluded)) for x in (sections, index))
+        self._sections, self._index = sections, index
+
+    def search(self, query: str, vector: Scores, as_of: date | None) -> Iterator[Passage]:
+        """Items, best first, each as its best section. Nothing published after `as_of`."""
+        if not self._size:
+            return
+        stems, seen = terms(query), set()
+        ranking = self._ranker.rank(stems, vector, as_of)
+        for row, score in ranking.best_first:
+            if (group := self._groups[row]) not in seen:
+                seen.add(group)
+                for item in merge_copies(
+                    [*map(self._passage, self._copies(row, ranking))], {*stems}
+                ):
+                    yield item | {"score": score}
+
+    def _copies(self, best: int, ranking: Ranking) -> list[int]:
+        """The best section of each document in this one's group, best first."""
+        order, starts = self._by_group
+        rows = order[starts[self._groups[best]] : starts[self._groups[best] + 1]]
+        if (self._items[rows] == self._items[best]).all():
+            return [best]
+        scores, found = ranking.scores(rows), dict[int, int]()
+        for at in np.argsort(-scores, kind="stable"):
+            if scores[at] > -np.inf and len(found) < COPIES_COMPARED:
+                found.setdefault(self._items[rows[at]], int(rows[at]))
+        return list(found.values())
+
+    def _passage(self, row: int) -> Passage:
+        item_id, group, _ = self._ranker.rows.row(row)
+        about = self.documents.get(item_id) or {}
+        return about | self._ranker.section(row) | {"copy_group": group.partition("/")[2]}
 
     @cached_property
-    def _loaded(self) -> "_Loaded":
-        return _Loaded(*self._tables)
+    def _size(self) -> int:
+        return height(self._index)
 
-    def search(
-        self, query: str, vector: NDArray[np.float32], as_of: date | None
-    ) -> Iterator[Passage]:
-        """Items, best first, each as its best section. Nothing published after `as_of`."""
-        return iter(()) if self._is_empty else self._loaded.search(query, vector, as_of)
+    @cached_property
+    def _ranker(self) -> Ranker:
+        tables = self.documents.about, self._sections, self._index
+        if self._folder and self._size > MOST_RANKED_EXACTLY:
+            from veracity_assets.search.approximate import ApproximateRanker
 
+            return ApproximateRanker(*tables, self._folder)
+        from veracity_assets.search.exact import ExactRanker
 
-class _Loaded:
-    def __init__(self, corpus: pl.DataFrame, sections: pl.DataFrame, index: pl.DataFrame) -> None:
-        import bm25s
+        return ExactRanker(*tables)
 
-        rows = (
-            index.join(sections.drop("doc_id"), on=["collection", "section_id"])
-            .join(corpus.drop("text"), on=["collection", "doc_id"])
-            .sort("doc_id", "collection", "start_char")  # the order in which ties are broken
-        )
-        self._passages = rows.drop("terms", "vector")
-        self._published = rows["published"].to_numpy()
-        self._documents = _numbered(rows, "doc_id")
-        self._groups = _numbered(rows, "copy_group")
-        self._by_group = np.argsort(self._groups, kind="stable")
-        self._group_starts = np.concatenate([[0], np.bincount(self._groups).cumsum()])
-        stored = np.frombuffer(b"".join(rows["vector"]), STORED_AS["embed"])
-        self._vectors = stored.reshape(rows.height, -1).astype(np.float32)
-        self._bm25 = bm25s.BM25()
-        self._bm25.index([text.split(" ") for text in rows["terms"]], show_progress=False)
+    @cached_property
+    def _items(self) -> Rows:
+        return _numbered(self._ranker.rows["item_id"])
 
-    def search(
-        self, query: str, vector: NDArray[np.float32], as_of: date | None
-    ) -> Iterator[Passage]:
-        stems = terms(query)
-        lexical = self._bm25.get_scores(stems) if stems else np.zeros(len(self._vectors))
-        # Rounded, so that equal texts tie although a matrix product sums rows in different orders.
-        scores = np.round(lexical / (lexical.max() or 1) + DENSE_WEIGHT * self._vectors @ vector, 5)
-        if as_of:
-            scores[self._published > np.datetime64(as_of)] = -np.inf
+    @cached_property
+    def _groups(self) -> Rows:
+        return _numbered(self._ranker.rows["copy_group"])
 
-        seen = set()
-        for best in np.argsort(-scores, kind="stable"):
-            if scores[best] == -np.inf:
-                return
-            if (group := self._groups[best]) not in seen:
-                seen.add(group)
-                for item in merge_copies(self._copies(group, scores), set(stems)):
-                    yield item | {"score": float(scores[best])}
-
-    def _copies(self, group: int, scores: NDArray[np.floating]) -> list[Passage]:
-        """The best section of each document in a group, best first."""
-        rows = self._by_group[self._group_starts[group] : self._group_starts[group + 1]]
-        best: dict[int, int] = {}
-        for row in rows[np.argsort(-scores[rows], kind="stable")]:
-            if scores[row] > -np.inf and len(best) < COPIES_COMPARED:
-                best.setdefault(self._documents[row], int(row))
-        return [self._passages.row(row, named=True) for row in best.values()]
+    @cached_property
+    def _by_group(self) -> tuple[Rows, Rows]:
+        """The rows in the order of their groups, and where each group starts among them."""
+        starts = np.concatenate([[0], np.bincount(self._groups).cumsum()])
+        return np.argsort(self._groups, kind="stable"), starts
 
 
-def _numbered(rows: pl.DataFrame, column: str) -> NDArray[np.int64]:
-    names = rows.select(pl.concat_str("collection", column, separator="/")).to_series()
+def _numbered(names: pl.Series) -> Rows:
     return (names.rank("dense").cast(pl.Int64) - 1).to_numpy()

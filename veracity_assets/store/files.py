@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 UNFINISHED = ".unfinished-"
 
@@ -22,11 +23,17 @@ def aside(target: Path) -> Iterator[Path]:
         remove(draft)
 
 
-def write_whole(target: Path, content: bytes) -> None:
+@contextmanager
+def whole_file(target: Path) -> Iterator[BinaryIO]:
     with aside(target) as draft, draft.open("wb") as file:
-        file.write(content)
+        yield file
         file.flush()
         os.fsync(file.fileno())
+
+
+def write_whole(target: Path, content: bytes) -> None:
+    with whole_file(target) as file:
+        file.write(content)
 
 
 def link_or_write(target: Path, content: bytes, twin: Path | None) -> None:

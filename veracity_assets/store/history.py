@@ -56,11 +56,11 @@ class History:
     def count_a_refresh(self) -> None:
         self._write(Stated(refreshes=self.refreshes + 1, snapshots=self._read().snapshots))
 
-    def has_lost(self, rows: pl.DataFrame) -> bool:
+    def has_lost(self, rows: pl.LazyFrame) -> bool:
         """Whether the latest of these rows of `snapshots` is gone, or is the latest no more."""
         latest = next(iter(self._read().snapshots), "")
         return (
-            latest != rows["snapshot_id"].first()
+            latest != rows.collect()["snapshot_id"].first()
             or not (self._warehouse.snapshots / latest).exists()
         )
 

@@ -62,6 +62,8 @@ class Table:
     """Whether users' scripts may rely on its view."""
     carries_input_columns: bool = False
     """Whether the user's own columns follow the declared ones, as text."""
+    is_large: bool = False
+    """If so, a step may yield it in batches, and the steps after it are given a `LazyFrame`."""
 
     @property
     def schema(self) -> pl.Schema:
@@ -85,15 +87,16 @@ class Table:
         declared = [pl.col(column.name).cast(column.dtype) for column in self.columns]
         return frame.select(*declared, *own).sort(self.key).rechunk()
 
-    def problems(self, frame: pl.DataFrame) -> dict[str, list[str]]:
+    def problems(self, frame: pl.LazyFrame) -> dict[str, list[str]]:
         """What is wrong with stored rows, under the name of each check."""
-        mistyped = [c.name for c in self.columns if frame.schema.get(c.name) != c.dtype]
-        if mistyped:
+        stored = frame.collect_schema()
+        if mistyped := [c.name for c in self.columns if stored.get(c.name) != c.dtype]:
             unchecked = ["not checked: the schema is wrong"]
             wrong = [f"{name} is missing or has the wrong type" for name in mistyped]
             return {"schema": wrong, "keys": unchecked, "ranges": unchecked}
-        repeats = frame.height - frame.select(self.key).n_unique()
-        counts = frame.select(c.out_of_range().sum().alias(c.name) for c in self.columns)
+        repeats = (keys := frame.select(self.key).collect()).height - keys.n_unique()
+        sums = frame.select(c.out_of_range().sum().alias(c.name) for c in self.columns)
+        counts = sums.collect(engine="streaming")
         return {
             "schema": [],
             "keys": [f"{repeats} rows repeat ({', '.join(self.key)})"] if repeats else [],

@@ -4,14 +4,11 @@ Replacing a Parquet file in place gives concurrent DuckDB readers wrong rows wit
 So a file is never rewritten: a build adds files, then swaps the small record that names them.
 """
 
-import hashlib
-import io
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -20,28 +17,12 @@ from filelock import FileLock, Timeout
 from veracity_assets.errors import VeracityError
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
-from veracity_assets.store.files import aside, copy_linked, remove, write_whole
+from veracity_assets.store.content import Content
+from veracity_assets.store.files import aside, copy_linked, remove, whole_file, write_whole
 from veracity_assets.store.formats import WAREHOUSE_FORMAT, refuse_newer
 
 POINTER = "current.json"
 RECORDS = ("calls.sqlite", "snapshots", "history")
-
-
-@dataclass(frozen=True)
-class Content:
-    """Rows on their way to a file."""
-
-    frame: pl.DataFrame
-
-    @cached_property
-    def parquet(self) -> bytes:
-        buffer = io.BytesIO()
-        self.frame.write_parquet(buffer, row_group_size=65_536)
-        return buffer.getvalue()
-
-    @cached_property
-    def hash(self) -> str:
-        return hashlib.sha256(self.parquet).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
@@ -62,6 +43,7 @@ class Warehouse:
         self.root, self.records = root, records or root
         self.tables = root / "tables"
         self.call_cache, self.snapshots, self.history = (self.records / name for name in RECORDS)
+        self.indexes = root / "indexes"
         self.catalog = root / "veracity.duckdb"
         self.dagster_home = root / "dagster"
         self._format = root / "format.json"
@@ -140,20 +122,31 @@ class Warehouse:
         return record if whole else None
 
     def read(self, asset: str, partition: str, content_hash: str) -> pl.DataFrame:
-        path = self.file(asset, partition, content_hash)
-        try:
+        with _readable(path := self.file(asset, partition, content_hash)):
             return pl.read_parquet(path, glob=False)
-        except pl.exceptions.ComputeError:
-            raise VeracityError(f"{path} is damaged. Delete it, and run again.") from None
+
+    def scan(self, asset: str, partition: str, content_hash: str) -> pl.LazyFrame:
+        with _readable(path := self.file(asset, partition, content_hash)):
+            (rows := pl.scan_parquet(path, glob=False)).collect_schema()
+            return rows
 
     def write(
         self, asset: str, partition: str, tables: Mapping[str, Content], record: Record
     ) -> None:
         for content in tables.values():
             if not (path := self.file(asset, partition, content.hash)).exists():
-                write_whole(path, content.parquet)
+                with whole_file(path) as file:
+                    content.copy_to(file)
         if replaced := self.record(asset, partition):
             for path in self.files(asset, partition, replaced).values():
                 with suppress(PermissionError):
                     path.touch()  # `gc` counts its grace period from here
         write_whole(self.folder(asset, partition) / POINTER, json.dumps(asdict(record)).encode())
+
+
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except pl.exceptions.ComputeError:
+        raise VeracityError(f"{path} is damaged. Delete it, and run again.") from None

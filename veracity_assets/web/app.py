@@ -67,6 +67,8 @@ def _on_error(request: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         problem = error.errors()[0]
         status, detail = 422, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        if isinstance(problem.get("input"), bytes):
+            detail = "Send JSON, with `Content-Type: application/json`."
     elif isinstance(error, NotFound):
         status, detail = 404, str(error)
     else:

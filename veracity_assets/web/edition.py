@@ -52,8 +52,10 @@ class Edition:
                 self.datasets[name] = Results(project, published, name)
 
     def results(self, name: str) -> Results:
+        if name in self.project.settings.datasets and name not in self.datasets:
+            raise NotFound(f"'{name}' has no results until `veracity run {name}`.")
         if name not in self.datasets:
-            raise NotFound(f"There is no dataset '{name}' with results.")
+            raise NotFound(f"There is no dataset '{name}'.")
         return self.datasets[name]
 
 

@@ -36,6 +36,7 @@ class Guard:
     def __init__(self, settings: ServeSettings, bound_to: str) -> None:
         self._names = public_names(settings) | {bound_to.casefold()}
         self._is_open = not is_loopback(bound_to)
+        self._limit = settings.max_request_bytes
         url = urlsplit(settings.url or "")
         self._public_origin = f"{url.scheme}://{url.netloc}".casefold()
 
@@ -43,6 +44,8 @@ class Guard:
         self, request: Request, answer: Callable[[Request], Awaitable[Response]]
     ) -> Response:
         response = self._refusal(request) or await answer(request)
+        if response.status_code == 413:
+            response = JSONResponse({"detail": f"The limit is {self._limit:,} bytes."}, 413)
         response.headers.update(HEADERS)
         return response
 

@@ -18,7 +18,7 @@ def snapshot(results: Results) -> Snapshot:
 
 
 def record(results: Results, claim_id: str) -> ClaimRecord:
-    if not (own := results.kept(snapshot)).has(claim_id):
+    if not (own := results.kept(snapshot)).has(claim_id := claim_id.strip()):
         raise NotFound(f"'{results.name}' has no claim with that id.")
     return own.claim(claim_id)
 

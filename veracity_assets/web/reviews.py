@@ -95,6 +95,8 @@ def record(desk: Desk, results: Results, person: Person, review: UnitReview | Cl
 
 def _decision(results: Results, stated: Json) -> Decision:
     unit_id, quotations = stated.pop("unit_id"), stated.pop("quotations")
+    if stated["action"] == "evidence" and not quotations:
+        raise VeracityError("'evidence' needs its `quotations`.")
     published = results.require("ground").published
     return of_units.decide(published, results.name, unit_id, stated, quotations)
 

@@ -1,11 +1,12 @@
 """The queue of Dagster runs that apply decisions and submissions, one at a time."""
 
 import multiprocessing
-import signal
+import os
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Condition, Thread
 from typing import Literal
@@ -65,10 +66,13 @@ class Worker:
     """A process of its own, so that pages stay quick and the models stay loaded between runs."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self._root, self._is_stopped = root, False
         self._pipe: Connection | None = None
+        self._process: BaseProcess | None = None
 
     def __call__(self, dataset: str) -> State:
+        if self._is_stopped:
+            return "failed"
         try:
             self._pipe = self._pipe or self._start()
             self._pipe.send(dataset)
@@ -77,16 +81,23 @@ class Worker:
             self._pipe, state = None, "failed"
         return state
 
+    def stop(self) -> None:
+        """A run that is killed loses nothing, and the next server takes it up."""
+        self._is_stopped = True
+        if self._process:
+            self._process.kill()
+
     def _start(self) -> Connection:
         spawn = multiprocessing.get_context("spawn")
         ours, theirs = spawn.Pipe()
-        spawn.Process(target=_answer, args=(self._root, theirs), daemon=True).start()
+        (process := spawn.Process(target=_answer, args=(self._root, theirs), daemon=True)).start()
+        self._process = process
         theirs.close()
         return ours
 
 
 def _answer(root: Path, pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends it
+    os.setsid()  # so that Ctrl-C reaches only the server
     with suppress(EOFError, OSError):
         while True:
             pipe.send(run_once(root, pipe.recv()))

@@ -1,6 +1,8 @@
 """Starting the server."""
 
+import signal
 import socket
+import sys
 
 import uvicorn
 
@@ -12,7 +14,7 @@ from veracity_assets.web.runs import Worker
 
 
 def serve(project: Project, host: str, port: int, owner: str | None) -> None:
-    app, is_v6 = create_app(project, host, Worker(project.root), owner), ":" in host
+    app, is_v6 = create_app(project, host, worker := Worker(project.root), owner), ":" in host
     try:
         family = socket.AF_INET6 if is_v6 else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -27,4 +29,10 @@ def serve(project: Project, host: str, port: int, owner: str | None) -> None:
         if project.review_log(name).exists() or project.submission_log(name).exists():
             app.state.desk.runs.ask_for(name)
     stderr.print(f"Serving http://{f'[{host}]' if is_v6 else host}:{port}. Ctrl-C stops it.")
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    signal.signal(
+        signal.SIGTERM, lambda *_: sys.exit()
+    )  # uvicorn passes it on, once it has stopped
+    try:
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    finally:
+        worker.stop()

@@ -11,7 +11,9 @@ import polars as pl
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
+from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import NotFound, VeracityError
+from veracity_assets.ground.columns import SENT
 from veracity_assets.ground.reading import MAX_CHARS, read_texts
 from veracity_assets.store.logs import append
 from veracity_assets.store.snapshots import Json
@@ -24,6 +26,7 @@ from veracity_assets.web.people import Person
 from veracity_assets.web.runs import State
 
 READERS = {"verify": read_claims, "ground": read_texts}
+LOGGED = Layout({"words": ("claim", "text")}, required="words")
 APPENDING = Lock()
 
 
@@ -31,7 +34,10 @@ class Claim(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     claim: Annotated[str, Field(min_length=1, max_length=MAX_CLAIM_CHARS)]
-    as_of: Annotated[date | None, Field(description="Nothing later is retrieved.")] = None
+    as_of: Annotated[
+        Annotated[date, Field(ge=date(1000, 1, 1))] | None,
+        Field(description="Nothing later is retrieved."),
+    ] = None
 
 
 class Text(BaseModel):
@@ -61,12 +67,12 @@ def submit(desk: Desk, results: Results, person: Person, sent: Claim | Text) -> 
     row = _as_row(results, sent)
     if isinstance(sent, Claim):
         row["id"] = _known_id(results, row) or row["id"]
-    if not (done := _finished(results, row["id"])):
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        with APPENDING:
-            if row["id"] not in _logged(results) and not _published(results, row["id"]):
-                line = RootModel[Json](row | {"submitter": person.name, "submitted_at": now})
-                append(results.project.submission_log(results.name), line)
+    with APPENDING:
+        if is_new := row["id"] not in _logged(results) and not _published(results, row["id"]):
+            now = datetime.now(UTC).isoformat(timespec="seconds")
+            line = RootModel[Json](row | {"submitter": person.name, "submitted_at": now})
+            append(results.project.submission_log(results.name), line)
+    if not (done := _finished(results, row["id"])) or is_new:
         desk.runs.ask_for(results.name)
     return done or Progress(row["id"], "queued")
 
@@ -90,7 +96,13 @@ def _as_row(results: Results, sent: Claim | Text) -> Json:
     project, stated = results.project, sent.model_dump(mode="json", exclude_none=True)
     if isinstance(sent, Text) and bool(sent.source) == bool(sent.doc_id):
         raise HTTPException(422, "Give either `source` or `doc_id`.")
-    settings = project.dataset(results.name).model_copy(update={"columns": {}, "where": None})
+    if not any(map(str.isalnum, sent.claim if isinstance(sent, Claim) else sent.text)):
+        raise HTTPException(422, "It has no words.")
+    own = project.dataset(results.name)
+    named = (results.published.document(results.name, x, stated["doc_id"]) for x in own.collections)
+    if stated.get("doc_id") and not any(named):
+        raise HTTPException(422, "None of the dataset's collections has that `doc_id`.")
+    settings = own.model_copy(update={"columns": {}, "where": None})
     with TemporaryDirectory() as scratch:
         (path := Path(scratch) / "row.jsonl").write_text(json.dumps(stated))
         try:
@@ -102,7 +114,7 @@ def _as_row(results: Results, sent: Claim | Text) -> Json:
     if not row["text"].strip() or not (row["source"] or row["doc_id"]):
         raise HTTPException(422, "The text or its source is empty, or on the never-send list.")
     # An id of its own, so that sending a text shows nothing of the input's rows.
-    return {"id": f"sent-{row['text_id']}"} | {name: row[name] for name in Text.model_fields}
+    return {"id": SENT + row["text_id"]} | {name: row[name] for name in Text.model_fields}
 
 
 def _known_id(results: Results, row: Json) -> str | None:
@@ -135,8 +147,6 @@ def _finished(results: Results, name: str) -> Progress | None:
     )
 
 
-def _logged(results: Results) -> set[str]:
+def _logged(results: Results) -> set[str | None]:
     log = results.project.submission_log(results.name)
-    if not log.exists() or not log.stat().st_size:
-        return set()
-    return set(pl.read_ndjson(log, schema={"id": pl.String})["id"])
+    return {row.text("id") for row in read_table(log, LOGGED, {}, None)} if log.exists() else set()

@@ -49,7 +49,7 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
         tally = builder.build(task, {node.name for node in context.job_def.nodes})
         record = bench.record(task)
         assert record
-        frames = {table: bench.rows(task, table.name) for table in step.tables}
+        frames = {table: bench.scan(task, table.name) for table in step.tables}
         yield dg.MaterializeResult(
             # An output that came out the same keeps its version, so nothing after it goes stale.
             data_version=dg.DataVersion(digest(record.hashes)[:32]),

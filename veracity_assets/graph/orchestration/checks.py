@@ -31,7 +31,7 @@ def specs(step: Step, partitions: dg.PartitionsDefinition) -> list[dg.AssetCheck
 
 
 def results(
-    step: Step, frames: Mapping[Table, pl.DataFrame], record: Record
+    step: Step, frames: Mapping[Table, pl.LazyFrame], record: Record
 ) -> Iterator[dg.AssetCheckResult]:
     problems = [(table, table.problems(frame)) for table, frame in frames.items()]
     found = {

@@ -17,6 +17,7 @@ from veracity_assets.report.evaluation.tables import (
     RELIABILITY_DIAGRAM,
     RISK_COVERAGE,
 )
+from veracity_assets.store.batches import height
 from veracity_assets.store.schema import SQL_TYPES, Table
 
 PREVIEW_ROWS = 5
@@ -39,42 +40,42 @@ def column_schema(table: Table) -> dg.TableSchema:
 
 
 def of_output(
-    frames: Mapping[Table, pl.DataFrame], tally: Tally | None, files: Mapping[str, Path]
+    frames: Mapping[Table, pl.LazyFrame], tally: Tally | None, files: Mapping[str, Path]
 ) -> dict[str, Any]:
     """`tally` is None where nothing had to be recomputed."""
     (main, frame), *others = frames.items()
     return {
-        "dagster/row_count": frame.height,
+        "dagster/row_count": (count := height(frame)),
         "preview": _preview(frame if main.key in SHOWN_WHOLE else frame.head(PREVIEW_ROWS)),
         "file": dg.MetadataValue.path(files[main.name]),
         "recomputed": tally is not None,
         "model_calls": tally.model_calls if tally else 0,
         "cached_calls": tally.cached_calls if tally else 0,
-        **{f"{table.name} rows": other.height for table, other in others},
-        **(_of_calibration(frames) if main is CALIBRATION and frame.height else {}),
+        **{f"{table.name} rows": height(other) for table, other in others},
+        **(_of_calibration(frames) if main is CALIBRATION and count else {}),
     }
 
 
-def _of_calibration(frames: Mapping[Table, pl.DataFrame]) -> dict[str, Any]:
+def _of_calibration(frames: Mapping[Table, pl.LazyFrame]) -> dict[str, Any]:
     """Dagster plots each number from run to run, which shows drift."""
     plots = {
-        "reliability diagram": reliability_plot(frames[RELIABILITY_DIAGRAM]),
-        "risk against coverage": risk_coverage_plot(frames[RISK_COVERAGE]),
+        "reliability diagram": reliability_plot(frames[RELIABILITY_DIAGRAM].collect()),
+        "risk against coverage": risk_coverage_plot(frames[RISK_COVERAGE].collect()),
     }
     images = (
         f"![{name}](data:image/svg+xml;base64,{b64encode(svg.encode()).decode()})"
         for name, svg in plots.items()
     )
-    figures = dict(frames[CALIBRATION].select("figure", "value").drop_nulls().iter_rows())
+    figures = dict(frames[CALIBRATION].select("figure", "value").drop_nulls().collect().rows())
     return {
         "plots": dg.MetadataValue.md(" ".join(images)),
         "cuts": _preview(frames[CUTS]),
     } | figures
 
 
-def _preview(frame: pl.DataFrame) -> dg.TableMetadataValue:
+def _preview(frame: pl.LazyFrame) -> dg.TableMetadataValue:
     """A table rather than Markdown, so that a document's text is shown as text."""
-    shown = frame.select(pl.exclude(pl.Binary))
+    shown = frame.select(pl.exclude(pl.Binary)).collect()
     return dg.MetadataValue.table(
         [dg.TableRecord({k: _cell(v) for k, v in row.items()}) for row in shown.to_dicts()],
         dg.TableSchema([dg.TableColumn(name) for name in shown.columns]),

@@ -5,7 +5,7 @@ import polars as pl
 from veracity_assets.graph import sources as s
 from veracity_assets.graph.inputs import input_rows
 from veracity_assets.graph.step import CALLS, Derived, Rows, Step
-from veracity_assets.graph.steps.documents import corpus
+from veracity_assets.graph.steps.documents import directory
 from veracity_assets.verify.claims.decomposition import CLAIM_TREES, LEAVES, TREE_NODES, build_trees
 from veracity_assets.verify.claims.extraction import EXTRACTED_CLAIMS, extract_claims
 from veracity_assets.verify.claims.reading import BY_SUBMITTER, CLAIMS, read_claims
@@ -59,6 +59,6 @@ vanished = Step(
     "shard",
     (VANISHED,),
     find_vanished,
-    (s.BASELINE_SNAPSHOT, claims.rows, corpus.rows),
+    (s.BASELINE_SNAPSHOT, claims.rows, directory),
     needed=Derived(bool, s.BASELINE_SNAPSHOT),
 )

@@ -3,7 +3,7 @@
 from veracity_assets.graph import sources as s
 from veracity_assets.graph.step import Derived, Step
 from veracity_assets.graph.steps.claims import bare_leaves, claims
-from veracity_assets.graph.steps.documents import corpus
+from veracity_assets.graph.steps.documents import directory
 from veracity_assets.graph.steps.evidence import items, pages
 from veracity_assets.verify.corrections.log import Correction
 from veracity_assets.verify.corrections.standing import CORRECTIONS, find_corrections
@@ -21,7 +21,7 @@ corrections = Step(
         claims.rows,
         bare_leaves,
         items,
-        Derived(documents_by_item, corpus.rows, pages),
+        Derived(documents_by_item, directory, pages, items),
         s.JUDGE_NAMES,
     ),
     needed=Derived(bool, CORRECTION_LOG),

@@ -14,7 +14,7 @@ from veracity_assets.graph.steps.claims import (
     triage,
     vanished,
 )
-from veracity_assets.graph.steps.documents import corpus
+from veracity_assets.graph.steps.documents import directory
 from veracity_assets.graph.steps.passes import Pass, gathering_pass
 from veracity_assets.search.web.pages import latest
 from veracity_assets.verify.claims.triage import TRIAGE, in_their_circumstances, triage_claims
@@ -28,7 +28,7 @@ from veracity_assets.verify.trust.cases import Signals
 
 
 def traced(triaged: Input, pools: Pass) -> Derived:
-    citations = Derived(Citations, corpus.rows, Derived(latest, pools.pages), s.WEB_REGISTRY)
+    citations = Derived(Citations, directory, Derived(latest, pools.pages), s.WEB_REGISTRY)
     return Derived(trace_items, triaged, bare_leaves, pools.results, pools.roots, citations, s.KEPT)
 
 

@@ -5,7 +5,7 @@ import polars as pl
 from veracity_assets.graph import sources as s
 from veracity_assets.graph.inputs import input_rows
 from veracity_assets.graph.step import CALLS, HISTORY, PREVIOUS, Derived, Rows, Step
-from veracity_assets.graph.steps.documents import corpus
+from veracity_assets.graph.steps.documents import directory
 from veracity_assets.ground import snapshots
 from veracity_assets.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
 from veracity_assets.ground.decisions import CORRECTED_EVIDENCE, UNIT_REVIEWS, in_force
@@ -45,7 +45,7 @@ text_sources = Step(
     "shard",
     (TEXT_SOURCES, SOURCE_TEXTS, SOURCE_SENTENCES),
     find_sources,
-    (texts.rows, corpus.rows),
+    (texts.rows, directory),
 )
 sources = Derived(by_source, *(Rows(text_sources, x) for x in (SOURCE_TEXTS, SOURCE_SENTENCES)))
 units = Step("texts", "shard", (UNITS, STATEMENTS), cut_units, (texts.rows, text_sources.rows))

@@ -8,7 +8,7 @@ import polars as pl
 from veracity_assets.documents.registry import Registry
 from veracity_assets.graph import sources as s
 from veracity_assets.graph.step import CALLS, Derived, Input, Rows, Step
-from veracity_assets.graph.steps.documents import corpus, library
+from veracity_assets.graph.steps.documents import directory, library
 from veracity_assets.models.calls import Calls
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.search.reach import Reach
@@ -67,7 +67,7 @@ def gathering_pass(
         *(RETRIEVAL_RESULTS, SEARCHES),
         called="results",
     )
-    documents = Derived(documents_by_item, corpus.rows, pages)
+    documents = Derived(documents_by_item, directory, pages, results)
     topics = before.queries if before else queries
 
     def ask(call: str, who: Input = s.PANEL) -> tuple[Input, ...]:

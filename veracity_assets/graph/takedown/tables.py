@@ -7,8 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from veracity_assets.graph.takedown.traces import WORDED, Traces
+from veracity_assets.store.content import InMemory
 from veracity_assets.store.files import remove
-from veracity_assets.store.warehouse import POINTER, Content, Warehouse
+from veracity_assets.store.warehouse import POINTER, Warehouse
 
 OF_DOCUMENTS = ("sections", "search_index", "web_pages", "corpus")
 """Here its rows go. Elsewhere they stay, with their numbers."""
@@ -53,13 +54,14 @@ def inputs(warehouse: Warehouse, traces: Traces) -> Iterator[list[tuple[str, str
 def scrub_tables(warehouse: Warehouse, traces: Traces) -> int:
     """How many were changed. Each is stale afterwards, and replaced files are deleted at once."""
     changed = 0
+    remove(warehouse.indexes)
     # The corpus goes last, so that a purge that was stopped finds the words again.
     for asset, partition, files in sorted(_built(warehouse), key=lambda one: one[0] == "corpus"):
         frames = {x: warehouse.read(asset, partition, path.stem) for x, path in files.items()}
         scrubbed = {name: _scrubbed(name, frame, traces) for name, frame in frames.items()}
         record = warehouse.record(asset, partition)
         if record and (
-            tables := {k: Content(x) for k, x in scrubbed.items() if not x.equals(frames[k])}
+            tables := {k: InMemory(x) for k, x in scrubbed.items() if not x.equals(frames[k])}
         ):
             hashes = record.hashes | {name: content.hash for name, content in tables.items()}
             fingerprint = record.fingerprint | {"a purged document": "#"}

@@ -11,7 +11,8 @@ SCALE = {"false": 1, "mostly_false": 2, "mixed": 3, "mostly_true": 4, "true": 5}
 
 
 def claim_path(dataset: str, claim_id: str) -> str:
-    return f"/datasets/{dataset}/claims/{quote(claim_id, safe='')}"
+    """A browser would read `..` as a step up, so that gets a space, which no id ends in."""
+    return f"/datasets/{dataset}/claims/{quote(claim_id, safe='')}" + "%20" * (claim_id in "..")
 
 
 def claim_review(verdict: Json, dataset: str, at: datetime, settings: ServeSettings) -> Json | None:

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from veracity_assets.documents.sections import cut_sections
+from veracity_assets.documents.directory import Directory
+from veracity_assets.documents.sections import SECTIONS, cut_sections
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
 from veracity_assets.search.index import SEARCH_INDEX, build_index
@@ -33,13 +34,16 @@ class Shelves:
     def _library(
         self, collection: str, doc_ids: list[str], query: str, embedder: LocalModel, calls: Calls
     ) -> Library:
-        pages = self.pages.filter(pl.col("doc_id").is_in(doc_ids), collection=collection)
-        sections, wanted = cut_sections(pages), set(terms(query))
+        own = self.pages.filter(pl.col("doc_id").is_in(doc_ids), collection=collection)
+        pages, wanted = own.sort("doc_id").lazy(), set(terms(query))
+        sections = pl.concat([SECTIONS.frame(), *cut_sections(pages)])
         shared = [len(wanted.intersection(terms(text))) for text in sections["text"]]
         best = (
             sections.with_columns(collection=pl.lit(collection))
             .sort(-pl.Series(shared, dtype=pl.Int64), "start_char")
             .filter(pl.int_range(pl.len()).over("doc_id") < SECTIONS_PER_PAGE)
         )
-        index = SEARCH_INDEX.conform(build_index(pages, best, embedder, calls), collection)
-        return Library(pages, best, index)
+        index = pl.concat([SEARCH_INDEX.frame(), *build_index(pages, best.lazy(), embedder, calls)])
+        return Library(
+            Directory(pages), best.lazy(), SEARCH_INDEX.conform(index, collection).lazy()
+        )

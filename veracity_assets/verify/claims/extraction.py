@@ -79,7 +79,8 @@ def extract_claims(
 
 def _read(articles: Articles) -> Iterator[Row]:
     location = articles.files.location
-    corpus, rejected = read_corpus(articles.files, Registry({}), CORPUS.frame())
+    read = read_corpus(articles.files, Registry({}), CORPUS.frame().lazy())
+    corpus, rejected = (pl.concat(batches) for batches in read)
     for name, cause in rejected.select("input", "cause").iter_rows():
         raise VeracityError(f"{location}: {name}: {cause}.")
     chosen = pl.col("doc_id").is_in(sampled(corpus["doc_id"], articles.sample))

@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.documents.addresses import address
-from veracity_assets.documents.document import CORPUS
+from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.registry import Registry
 from veracity_assets.project.ladder import TIERS
 from veracity_assets.search.terms import terms
@@ -41,25 +41,25 @@ class Trail:
 class Citations:
     """A dataset's documents, by every name under which one of them may cite another."""
 
-    def __init__(self, corpus: pl.DataFrame, pages: pl.DataFrame, registry: Registry) -> None:
-        self._rows = pl.concat(frame.select(CORPUS.names[:-1]) for frame in (corpus, pages))
-        ids = self._rows.select(pl.concat_str("collection", "doc_id", separator="/")).to_series()
-        self._rows = self._rows.with_columns(item_id=ids)
-        self._places = {item_id: at for at, item_id in enumerate(ids)}
+    def __init__(self, corpus: Directory, pages: pl.DataFrame, registry: Registry) -> None:
+        self._directories = Directory(pages.lazy()), corpus
+        self._rows = pl.concat([one.about for one in self._directories], rechunk=False)
         self._registry = registry
-        linked = self._rows.filter(pl.col("cites").list.len() > 0)
-        self.collections_with_cites = set(linked["collection"])
-        self._citing = linked
+        self._citing = self._rows.filter(pl.col("cites").list.len() > 0)
+        self.collections_with_cites = set(self._citing["collection"])
         self._terms = lru_cache(maxsize=4096)(self._read_terms)
 
+    def __contains__(self, item_id: str) -> bool:
+        return any(item_id in one for one in self._directories)
+
     def get(self, item_id: str) -> Document | None:
-        return None if (at := self._places.get(item_id)) is None else self._rows.row(at, named=True)
+        return next(filter(None, (one.get(item_id) for one in self._directories)), None)
 
     def resolve(self, written: str, collection: str) -> str:
         """The item id of the document that is meant, or else the usual form of what was written."""
-        if (sibling := f"{collection}/{written}") in self._places:
+        if (sibling := f"{collection}/{written}") in self:
             return sibling
-        if written in self._places:
+        if written in self:
             return written
         usual = address(written) or (written if "/" in written else None)
         return self._aliases.get(usual or written) or usual or origin_name(written)
@@ -109,16 +109,19 @@ class Citations:
 
     def _bearing(self, names: list[str], leaf: Set[str]) -> Iterator[str]:
         for name in names:
-            if name in self._places and len(leaf & self._terms(name)) >= SHARED_TERMS * len(leaf):
+            if name in self and len(leaf & self._terms(name)) >= SHARED_TERMS * len(leaf):
                 yield name
 
     def _read_terms(self, item_id: str) -> frozenset[str]:
-        document = self.get(item_id) or {}
+        directory = next(one for one in self._directories if item_id in one)
+        document = directory.whole([item_id.partition("/")[2]]).row(
+            by_predicate=pl.col("item_id") == item_id, named=True
+        )
         return frozenset(terms(f"{document['title'] or ''} {document['text']}"))
 
     def _type(self, name: str) -> str | None:
         """Of what is not in the corpus: a URL, or a name such as `wikipedia`."""
-        if name in self._places or name.startswith("doi:"):
+        if name in self or name.startswith("doi:"):
             return None
         site = SITE_NAME.fullmatch(name)
         guesses = [f"{site[1]}.{end}" for end in ("com", "org")] if site else [name] * ("." in name)

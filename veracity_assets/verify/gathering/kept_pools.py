@@ -7,9 +7,11 @@ from typing import TypeVar
 
 import polars as pl
 
+from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.sections import heading_at
 from veracity_assets.documents.sentences import Span
 from veracity_assets.hashing import text_digest
+from veracity_assets.search.library import Library
 from veracity_assets.search.outlets import Passage
 
 Place = TypeVar("Place")
@@ -24,14 +26,15 @@ def reference(item: Passage) -> Passage:
 
 
 def restored(
-    pools: Mapping[Place, Sequence[Passage]], sources: Sequence[pl.DataFrame]
+    pools: Mapping[Place, Sequence[Passage]], library: Library, pages: pl.DataFrame
 ) -> dict[Place, list[Passage]]:
-    """Those whose every excerpt still stands in its document, among `sources`."""
-    is_wanted = pl.col("doc_id").is_in({one["doc_id"] for pool in pools.values() for one in pool})
+    """Those whose every excerpt still stands in its document."""
+    doc_ids = {one["doc_id"] for pool in pools.values() for one in pool}
     documents = {
         (row["collection"], row["doc_id"]): row
-        for frame in (sources if pools else ())
-        for row in frame.filter(is_wanted).iter_rows(named=True)
+        for directory in (library.documents, Directory(pages.lazy()))
+        for row in directory.whole(doc_ids).iter_rows(named=True)
+        if row["item_id"] not in library.excluded
     }
     found = {
         place: [_item(one, documents.get((one["collection"], one["doc_id"]))) for one in pool]

@@ -117,7 +117,7 @@ def find_items(
         ]
         for leaf, rows in asked.items()
     }
-    added = restored(kept.recall(questions), [library.corpus, shelves.pages])
+    added = restored(kept.recall(questions), library, shelves.pages)
 
     searches = {
         (leaf, row["query"]): Search(

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.documents.addresses import DOI, address
+from veracity_assets.documents.directory import Directory
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.replies import Reply
 from veracity_assets.models.lineup import Writer
@@ -54,10 +55,16 @@ class Roots(Reply):
     roots: list[str]
 
 
-def documents_by_item(corpus: pl.DataFrame, pages: pl.DataFrame) -> pl.DataFrame:
-    item_id = pl.concat_str("collection", pl.lit("/"), "doc_id")
-    kept = ("text", "root", "doi", "author")
-    return pl.concat(frame.select(*kept, item_id=item_id) for frame in (corpus, pages))
+def documents_by_item(
+    corpus: Directory, pages: pl.DataFrame, results: pl.DataFrame
+) -> pl.DataFrame:
+    """Those of these items, and those that they name as their root."""
+    both, own = (corpus, Directory(pages.lazy())), results.select("item_id")
+    roots = (root for x in both for root in x.about.join(own, on="item_id")["root"].drop_nulls())
+    doc_ids = {*results["doc_id"], *roots}
+    return pl.concat(
+        x.whole(doc_ids).select("item_id", "text", "root", "doi", "author") for x in both
+    )
 
 
 def find_roots(
@@ -69,7 +76,9 @@ def find_roots(
     calls: Calls,
 ) -> pl.DataFrame:
     known = set(documents["item_id"])
-    items = results.join(documents, on="item_id").sort(ITEM).to_dicts()
+    texts = dict(documents.select("item_id", "text").iter_rows())  # one copy, however many pools
+    rows = results.join(documents.drop("text"), on="item_id").sort(ITEM).iter_rows(named=True)
+    items = [row | {"text": texts[row["item_id"]]} for row in rows]
     stating = {at: x for at, x in enumerate(items) if x["root"]}
     questions = {
         at: ["root", *(x[k] for k in (*ITEM, "excerpt", "root"))] for at, x in stating.items()

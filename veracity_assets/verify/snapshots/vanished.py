@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from veracity_assets.documents.directory import Directory
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import SETTINGS_FILE, Project
 from veracity_assets.store.schema import DATASET, Table
@@ -35,10 +36,10 @@ def baseline_snapshot(project: Project, dataset: str) -> Snapshot | None:
     return Snapshot(folder)
 
 
-def find_vanished(baseline: Snapshot, claims: pl.DataFrame, corpus: pl.DataFrame) -> pl.DataFrame:
+def find_vanished(baseline: Snapshot, claims: pl.DataFrame, corpus: Directory) -> pl.DataFrame:
     """Only of the collections of files that are still searched: a web page that a search no longer
     finds is not known to be gone."""
-    present, searched = set(corpus["collection", "doc_id"].iter_rows()), set(corpus["collection"])
+    searched = set(corpus.about["collection"].unique())
     rows = []
     for claim_id in filter(baseline.index.__contains__, claims["claim_id"]):
         then = baseline.claim(claim_id).inputs
@@ -47,6 +48,6 @@ def find_vanished(baseline: Snapshot, claims: pl.DataFrame, corpus: pl.DataFrame
             {"claim_id": claim_id, "item_id": item["item_id"]}
             for item in then["items"]
             if item["item_id"] in sided and item["collection"] in searched
-            if (item["collection"], item["doc_id"]) not in present
+            if item["item_id"] not in corpus
         ]
     return VANISHED.frame(rows).unique()

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
+from veracity_assets.documents.decoding import unix_newlines
 from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import VeracityError
 from veracity_assets.ground.scoring import REASONS
@@ -33,7 +34,7 @@ router = APIRouter()
 class Filled(BaseModel):
     """A form: `choice` is an action, a verdict or a direction, and `words` what was typed."""
 
-    subject: str
+    subject: Annotated[str, AfterValidator(unix_newlines)]
     choice: str
     words: str
     item_id: str | None = None

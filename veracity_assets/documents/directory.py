@@ -1,0 +1,39 @@
+"""Looking documents up in a corpus whose text stays on disk."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.document import CORPUS
+
+ITEM_ID = pl.concat_str("collection", "doc_id", separator="/").alias("item_id")
+UNREAD = ("text", "listed_ends", "stated_type", "stated_status", "read_from")
+
+
+class Directory:
+    def __init__(self, corpus: pl.LazyFrame) -> None:
+        self._corpus = corpus
+
+    def __contains__(self, item_id: object) -> bool:
+        return item_id in self._places
+
+    @cached_property
+    def about(self) -> pl.DataFrame:
+        """A row for each document, without its text."""
+        return self._corpus.select(*(x for x in CORPUS.names if x not in UNREAD), ITEM_ID).collect()
+
+    def get(self, item_id: str) -> dict[str, Any] | None:
+        """Its row of `about`."""
+        return None if (at := self._places.get(item_id)) is None else self.about.row(at, named=True)
+
+    def whole(self, doc_ids: Iterable[str]) -> pl.DataFrame:
+        """The documents that have these ids, with their text. It may take a pass over them all."""
+        wanted = pl.Series(list(set(doc_ids)), dtype=pl.String)
+        rows = self._corpus.filter(pl.col("doc_id").is_in(wanted.implode())).with_columns(ITEM_ID)
+        return (rows if len(wanted) else rows.clear()).collect(engine="streaming")
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {item_id: at for at, item_id in enumerate(self.about["item_id"])}

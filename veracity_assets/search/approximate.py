@@ -1,0 +1,150 @@
+"""Ranking a large corpus: Tantivy's best by BM25 and FAISS's best by vector, scored by both."""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import faiss
+import numpy as np
+import polars as pl
+import tantivy
+from tantivy import FieldType, Occur, Query
+
+from veracity_assets.progress import progress
+from veracity_assets.search.fusion import Ranking, Rows, Scores, as_matrix, fused, keys_of
+from veracity_assets.store.batches import BATCH_ROWS, rows_of
+from veracity_assets.store.files import aside
+
+DEPTHS = (100, 1_000, 10_000)
+"""How many each index is asked for. The next is tried when copies have used those up."""
+CELLS_PROBED = 32
+TRAINED_ON = 40
+"""Vectors for each cell."""
+VECTORS = "vectors.faiss"
+
+
+class ApproximateRanker:
+    """Its files in `folder` derive from the tables, and are built when first needed."""
+
+    def __init__(
+        self, about: pl.DataFrame, sections: pl.LazyFrame, index: pl.LazyFrame, folder: Path
+    ) -> None:
+        self.rows = keys_of(index, about)
+        self._days = self.rows["published"].cast(pl.Int64).fill_null(-(10**7)).to_numpy()
+        if not folder.exists():
+            try:
+                with aside(folder) as draft:
+                    draft.mkdir()
+                    _write_words(sections, index, self._days, draft)
+                    _write_vectors(index, len(self.rows), draft / VECTORS)
+            except OSError:
+                if not folder.exists():  # or else another process was quicker
+                    raise
+        with suppress(PermissionError):
+            os.utime(folder)  # `gc` counts its grace period from here
+        words = tantivy.Index.open(str(folder))
+        self._schema, self._words = words.schema, words.searcher()
+        self._vectors: Any = faiss.read_index(str(folder / VECTORS))
+        self._vectors.make_direct_map()
+        self._until = lru_cache(maxsize=8)(self._published_by)
+
+    def rank(self, stems: list[str], vector: Scores, as_of: date | None) -> Ranking:
+        terms = [(Occur.Should, Query.term_query(self._schema, "terms", x, "freq")) for x in stems]
+        last_day = (as_of - date(1970, 1, 1)).days if as_of else None
+        lexical = self._matches(terms, DEPTHS[0], last_day)
+        best = max(lexical.values(), default=0)
+
+        def scores(rows: Rows) -> Scores:
+            if unknown := [row for row in rows.tolist() if row not in lexical]:
+                among = Query.const_score_query(
+                    Query.term_set_query(self._schema, "row", unknown), 0
+                )
+                lexical.update(self._matches([(Occur.Must, among), *terms], len(unknown)))
+            cosines = self._vectors.reconstruct_batch(rows) @ vector
+            own = fused(np.array([lexical[row] for row in rows.tolist()]), best, cosines)
+            return own if last_day is None else np.where(self._days[rows] > last_day, -np.inf, own)
+
+        def best_first() -> Iterator[tuple[int, float]]:
+            for depth in DEPTHS:
+                lexical.update(self._matches(terms, depth, last_day) if depth > DEPTHS[0] else {})
+                rows = np.union1d(self._nearest(vector, depth, last_day), [*lexical]).astype(int)
+                own = scores(rows) if len(rows) else np.zeros(0)
+                order = np.argsort(-own, kind="stable")[: np.isfinite(own).sum()]
+                yield from zip(rows[order].tolist(), own[order].tolist(), strict=True)
+
+        return Ranking(best_first(), scores)
+
+    def section(self, row: int) -> dict[str, Any]:
+        [(_, address)] = self._words.search(Query.term_query(self._schema, "row", row), 1).hits
+        return dict(json.loads(self._words.doc(address)["section"][0]))
+
+    def _matches(
+        self, clauses: list[tuple[Occur, Query]], depth: int, last_day: int | None = None
+    ) -> dict[int, float]:
+        query = Query.boolean_query(clauses)
+        if last_day is not None:
+            dated = Query.range_query(self._schema, "day", FieldType.Integer, -(10**7), last_day)
+            query = query.and_must_match(Query.const_score_query(dated, 0))
+        hits = self._words.search(query, depth, count=False).hits
+        rows: Any = self._words.fast_field_values("row", [address for _, address in hits])
+        return dict(zip(rows, (score for score, _ in hits), strict=True))
+
+    def _nearest(self, vector: Scores, depth: int, last_day: int | None) -> Rows:
+        how: Any = faiss.SearchParametersIVF()
+        how.nprobe = CELLS_PROBED * depth // DEPTHS[0]
+        how.sel = None if last_day is None else self._until(last_day)
+        (rows,) = self._vectors.search(vector[None], depth, params=how)[1]
+        return np.asarray(rows[rows >= 0])
+
+    def _published_by(self, last_day: int) -> Any:
+        return faiss.IDSelectorBitmap(np.packbits(self._days <= last_day, bitorder="little"))
+
+
+def _write_words(sections: pl.LazyFrame, index: pl.LazyFrame, days: Rows, folder: Path) -> None:
+    """The two tables have the same sections, in the same order."""
+    fields = tantivy.SchemaBuilder()
+    fields.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    fields.add_integer_field("row", indexed=True, fast=True)
+    fields.add_integer_field("day", fast=True)
+    fields.add_bytes_field("section", stored=True)
+    writer = tantivy.Index(fields.build(), str(folder)).writer(num_threads=1)
+    tables = sections.select("heading", "start_char", "text"), index.select("terms")
+    with progress("Building the word index", len(days)) as advance:
+        for row, (section, own) in enumerate(zip(*map(rows_of, tables), strict=True)):
+            stored = json.dumps(section).encode()
+            writer.add_document(
+                tantivy.Document(**own, row=row, day=int(days[row]), section=stored)
+            )
+            advance(1)
+    writer.commit()
+    writer.wait_merging_threads()
+
+
+def _write_vectors(index: pl.LazyFrame, count: int, path: Path) -> None:
+    """An inverted file of 8-bit codes: a quarter of the vectors' size, and one pass to build."""
+
+    def batches() -> Iterator[Scores]:
+        return (
+            as_matrix(x["vector"])
+            for x in index.select("vector").collect_batches(chunk_size=BATCH_ROWS)
+        )
+
+    cells = math.isqrt(count)
+    step = max(1, count // (TRAINED_ON * cells))
+    sample = np.concatenate([batch[::step].copy() for batch in batches()])
+    vectors: Any = faiss.index_factory(
+        sample.shape[1], f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT
+    )
+    vectors.cp.min_points_per_centroid = 1
+    vectors.train(sample)
+    with progress("Building the vector index", count) as advance:
+        for batch in batches():
+            vectors.add(batch)
+            advance(len(batch))
+    faiss.write_index(vectors, str(path))
