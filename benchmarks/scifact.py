@@ -17,11 +17,13 @@ def dataset(claims: Path | str, **more: object) -> dict:
     return {"input": claims, "collections": ["papers"], "rubric": "single_source"} | more
 
 
-def measure(data: Path, project: Path) -> dict[str, float]:
+def measure(data: Path, project: Path, dtype: str) -> dict[str, float]:
     def set_dials(**dials: float) -> None:
         dev = dataset(data / "claims_dev.jsonl", dials=dials)
         datasets = {"index": dataset("one_claim.txt"), "dev": dev}
         configure(project, collections=papers(data), datasets=datasets)
+        with (project / "veracity.toml").open("a") as file:
+            file.writelines(f'[{x}]\ndtype = "{dtype}"\n' for x in ("search", "judges.local"))
 
     project.mkdir(parents=True)
     set_dials()
@@ -61,8 +63,9 @@ if __name__ == "__main__":
         default=1,
         help="time every Nth batch of the stock script; 0: none",
     )
+    parser.add_argument("--dtype", default="auto", choices=("auto", "float32", "bfloat16"))
     given = parser.parse_args()
-    report(own := measure(given.data, given.project))
+    report(own := measure(given.data, given.project, given.dtype))
     if given.stock_every:
         import stock_script
 

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import transformers
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.models.answer import Answer
+from veracity_assets.models.encoders import Bert, quicker
 from veracity_assets.models.local import LocalModel, Texts
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -110,14 +111,33 @@ class Loaded:
         ]
 
     def forward(self, batch: list[dict[str, list[int]]]) -> Any:
-        inputs = self.tokenizer.pad(batch, return_tensors="pt").to(DEVICE)
         with torch.inference_mode():
-            output = self.network(**inputs)
+            outputs = self._quickly(batch) if self._quicker else self._as_published(batch)
         if self.task != "embed":
-            return output.logits[:, self.logits].float().cpu().numpy()
-        states = output.last_hidden_state.float() * inputs["attention_mask"].unsqueeze(-1)
-        pooled = states[:, 0] if self.pools_first else states.sum(dim=1)
-        return torch.nn.functional.normalize(pooled).cpu().numpy()
+            return outputs[:, self.logits].float().cpu().numpy()
+        pooled = [states[0] if self.pools_first else states.float().sum(0) for states in outputs]
+        return torch.nn.functional.normalize(torch.stack(pooled).float()).cpu().numpy()
+
+    @cached_property
+    def _quicker(self) -> Bert | None:
+        """A GPU does better on padded batches."""
+        return quicker(self.network, self.max_tokens) if DEVICE == "cpu" else None
+
+    def _quickly(self, batch: list[dict[str, list[int]]]) -> Any:
+        assert self._quicker
+        texts = [{k: torch.tensor([x[k]]) for k in x if k != "attention_mask"} for x in batch]
+        if self.task == "embed":
+            return self._quicker.states(texts, first_only=bool(self.pools_first))
+        return self._quicker.logits(texts)
+
+    def _as_published(self, batch: list[dict[str, list[int]]]) -> Any:
+        """The logits, or each text's last hidden states."""
+        inputs = self.tokenizer.pad(batch, return_tensors="pt").to(DEVICE)
+        output = self.network(**inputs)
+        if self.task != "embed":
+            return output.logits
+        each = zip(output.last_hidden_state, inputs["attention_mask"].bool(), strict=True)
+        return [states[is_a_token] for states, is_a_token in each]
 
 
 def load(model: LocalModel) -> Loaded:
