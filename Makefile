@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-live lint install docs constraints
+.PHONY: demo test test-live lint install install-servers servers docs constraints
 
 demo: install
 	$(BIN)/veracity run
@@ -28,6 +28,18 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@
+
+# Postgres, Redis and SeaweedFS from conda-forge, for trying a cluster and for its tests.
+VERACITY_SERVERS ?= $(CURDIR)/.servers
+CONDA ?= micromamba
+
+install-servers: $(VERACITY_SERVERS)/bin/weed
+
+$(VERACITY_SERVERS)/bin/weed:
+	$(CONDA) create -y -q -p $(VERACITY_SERVERS) -c conda-forge postgresql redis-server seaweedfs
+
+servers: install install-servers
+	$(BIN)/python scripts/servers.py
 
 docs: install
 	$(BIN)/python docs/generate.py

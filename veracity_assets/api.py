@@ -1,11 +1,18 @@
-"""Veracity inside an application. Nothing here needs a project, or imports Dagster."""
+"""Veracity inside an application. Only `dagster_definitions` imports Dagster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.ground.result import Grounding
+
+if TYPE_CHECKING:
+    import dagster
+    import polars
+
+READING_INPUTS = ("corpus", "claims", "extracted_claims", "texts", "pieces")
 
 
 def ground_text(
@@ -35,3 +42,37 @@ def ground_text(
     return one_text.ground(
         text, parts, kind, loaded, {"judges": judges, "threshold_set": threshold_set}
     )
+
+
+def query(sql: str, *parameters: object, project: str | PathLike[str]) -> "polars.DataFrame":
+    """Query a project's views, as `veracity sql` does. Each `?` takes one of `parameters`."""
+    import duckdb
+
+    from veracity_assets.graph.publishing import queryable
+    from veracity_assets.project.project import Project
+    from veracity_assets.report.published import Published
+
+    try:
+        return Published(queryable(Project.load(Path(project)))).query(sql, *parameters)
+    except duckdb.Error as error:
+        raise VeracityError(f"The query failed. {error}") from None
+
+
+def dagster_definitions(
+    project: str | PathLike[str],
+    *,
+    prefix: str | None = None,
+    after: Mapping[str, Sequence[Any]] | None = None,
+) -> "dagster.Definitions":
+    """A project's assets, checks and sensors, for `Definitions.merge`.
+
+    `prefix` goes before each asset's key. `after` names, for an asset that reads the project's
+    files (`corpus`, `claims`, `extracted_claims`, `texts` or `pieces`), the assets that write them.
+    """
+    from veracity_assets.graph.orchestration.assets import Naming
+    from veracity_assets.graph.orchestration.definitions import build_definitions
+    from veracity_assets.project.project import Project
+
+    for name in set(after or ()) - set(READING_INPUTS):
+        raise VeracityError(f"after: '{name}' reads no input. {suggest(name, READING_INPUTS)}")
+    return build_definitions(Project.load(Path(project)), Naming(prefix, after or {}))

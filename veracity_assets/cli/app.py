@@ -48,6 +48,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "gc": upkeep.gc,
     "ui": projects.ui,
     "serve": projects.serve,
+    "worker": projects.worker,
 }
 
 app = typer.Typer(

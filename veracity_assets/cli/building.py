@@ -88,6 +88,7 @@ def run(
     cache_only: Annotated[
         bool, typer.Option("--cache-only", help="Call nothing. It needs no key, server or model.")
     ] = False,
+    here: Annotated[bool, typer.Option("--here", help="On this machine, not on workers.")] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
@@ -97,7 +98,10 @@ def run(
     if (warehouse := Warehouse.of(loaded)).records != loaded.records:
         warehouse.move_records(loaded.records)
         note(f"The answers and snapshots were moved to {loaded.records}.")
-    builder = running.run(Bench.of(loaded, Limits(max_calls, max_cost, cache_only)), names)
+    limits = Limits(max_calls, max_cost, cache_only)
+    # One process can keep to a cap, and several cannot.
+    on_workers = bool(loaded.settings.cluster.redis_url_env) and not here and limits == Limits()
+    builder = running.run(Bench.of(loaded, limits), names, on_workers=on_workers)
     published = Published(builder.bench.warehouse)
     collections = {one for name in names for one in loaded.dataset(name).collections}
     report: dict[str, Any] = {

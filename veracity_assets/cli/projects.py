@@ -1,4 +1,4 @@
-"""`init`, `doctor`, `ui` and `serve`."""
+"""`init` and `doctor`, and the servers: `ui`, `serve` and `worker`."""
 
 import shlex
 from pathlib import Path
@@ -9,7 +9,8 @@ from rich.text import Text
 
 from veracity_assets.cli.options import AsJson, ProjectFolder, Reviewer
 from veracity_assets.cli.output import MISMATCH, print_json, printable, say, stdout
-from veracity_assets.project.project import Project
+from veracity_assets.errors import VeracityError
+from veracity_assets.project.project import SETTINGS_FILE, Project
 from veracity_assets.project.scaffold import create_project
 
 
@@ -68,3 +69,15 @@ def serve(
     from veracity_assets.web.serving import serve
 
     serve(Project.load(project), host, port, reviewer)
+
+
+def worker(
+    name: Annotated[str | None, typer.Option(help="By default, its process id.")] = None,
+    project: ProjectFolder = None,
+) -> None:
+    """Make the runs that `veracity run` sends to a cluster, one at a time."""
+    if not (loaded := Project.load(project)).settings.cluster.redis_url_env:
+        raise VeracityError(f"{loaded.root / SETTINGS_FILE}: [cluster] has no `redis_url_env`.")
+    from veracity_assets.graph.orchestration.workers import work
+
+    work(loaded, name)

@@ -1,12 +1,14 @@
 """The files that a collection's `path` names."""
 
 import glob
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from veracity_assets.documents.decoding import suffix
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import file_digest
+from veracity_assets.project.plugins import Plugin
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
 
@@ -17,12 +19,18 @@ class CollectionFiles:
     location: Path
     never_send: tuple[str, ...]
     purged: tuple[str, ...] = ()
+    readers: dict[str, Plugin] = field(default_factory=dict)
+    """The team's own, by the suffix that each reads."""
 
     @classmethod
     def of(
         cls, project: Project, settings: Collection, purged: tuple[str, ...] = ()
     ) -> "CollectionFiles":
-        return cls(settings, project.path(settings.path), project.never_send, purged)
+        readers = {
+            f".{name.lstrip('.')}": Plugin.find(function, project.root)
+            for name, function in project.settings.readers.items()
+        }
+        return cls(settings, project.path(settings.path), project.never_send, purged, readers)
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -44,7 +52,9 @@ class CollectionFiles:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
-        return {name: content_hash(path) for name, path in self.paths.items()}
+        """Of each file, with its reader where that is the team's own."""
+        own = {end: f" by {one.name}@{one.revision}" for end, one in self.readers.items()}
+        return {name: content_hash(x) + own.get(suffix(x), "") for name, x in self.paths.items()}
 
 
 def content_hash(path: Path) -> str:

@@ -10,7 +10,7 @@ import polars as pl
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
-from veracity_assets.documents.file_formats import read_file
+from veracity_assets.documents.file_formats import FILE_READERS, read_file, with_own
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
 from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.registry import Registry
@@ -51,13 +51,14 @@ def _documents(
     unread = {digest([name, files.hashes[name], *how])[:32]: name for name in files.paths}
     for row in rows_of(previous.filter(pl.col("read_from").is_in(list(unread)))):
         yield unread.pop(row["read_from"]), row
+    readers = with_own(FILE_READERS, files.readers)
     with progress(f"Reading {len(unread):,} files", len(unread)) as advance:
         for stamp, name in unread.items():
             try:
-                if suffix(path := files.paths[name]) in TABLE_READERS:
+                if suffix(path := files.paths[name]) in TABLE_READERS.keys() - readers.keys():
                     yield from _of_table(name, files, rejected)
                 else:
-                    yield name, _row(name, read_file(path), files) | {"read_from": stamp}
+                    yield name, _row(name, read_file(path, readers), files) | {"read_from": stamp}
             except Unreadable as error:
                 rejected[name] = error.cause
             advance(1)

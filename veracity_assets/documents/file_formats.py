@@ -26,9 +26,10 @@ from veracity_assets.documents.decoding import (
 from veracity_assets.documents.document import Document
 from veracity_assets.documents.headings import headings
 from veracity_assets.documents.layouts import marks
-from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
+from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described, from_function
 from veracity_assets.documents.rows import Row, column_name
 from veracity_assets.errors import VeracityError
+from veracity_assets.project.plugins import Plugin
 
 PDFIUM = threading.Lock()  # it is not safe in threads, and pages are fetched in them
 FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[^\n]*:.*?\n)---[ \t]*\n", re.S)
@@ -131,6 +132,13 @@ DOWNLOADS = {
     "application/pdf": ".pdf",
     "text/plain": ".txt",
 }
+
+
+def with_own(readers: Mapping[str, Reader], own: Mapping[str, Plugin]) -> dict[str, Reader]:
+    def read(function: Callable[[Path], object], path: Path) -> Document:
+        return from_function(function(path), path)[1]
+
+    return {**readers, **{end: partial(read, plugin.load()) for end, plugin in own.items()}}
 
 
 def read_download(content: bytes, media_type: str) -> Document:

@@ -1,9 +1,11 @@
 """What a document says of itself, in a table's row or in Markdown front matter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from pathlib import Path
 
 from veracity_assets.documents.dates import date_column
+from veracity_assets.documents.decoding import unix_newlines
 from veracity_assets.documents.document import SCOPE, STATUSES, Document
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout
@@ -36,6 +38,16 @@ def described(texts: Sequence[str], rows: Sequence[Row]) -> Iterator[Document]:
     """Rows are taken together, because one date can show how the others are written."""
     dates = (date_column(rows, column) for column in ("published", "last_confirmed"))
     return map(_document, texts, rows, *dates)
+
+
+def from_function(given: object, origin: Path) -> tuple[str | None, Document]:
+    """A team's function gives a text, or what a table's row would. With its id, if it has one."""
+    cells = dict(given) if isinstance(given, Mapping) else {"text": given}
+    row = Row(origin, "its document", DOCUMENT_LAYOUT.in_our_words(cells))
+    if not isinstance(text := row.cells.get("text"), str):
+        raise row.error("it must be a string, or a mapping with a `text`.")
+    (document,) = described([unix_newlines(text).strip()], [row])
+    return row.text("doc_id"), document
 
 
 def _document(text: str, row: Row, published: date | None, confirmed: date | None) -> Document:

@@ -78,8 +78,7 @@ class Bench:
 
     @classmethod
     def of(cls, project: Project, limits: Limits | None = None) -> "Bench":
-        warehouse = Warehouse.of(project)
-        return cls(project, warehouse, CallCache(warehouse.call_cache), limits)
+        return cls(project, Warehouse.of(project), CallCache.of(project), limits)
 
     def fetch_models(self, datasets: Iterable[str]) -> None:
         if not self.budget.limits.cache_only and lineup.download(

@@ -37,9 +37,13 @@ class Builder:
             output = self.bench.compute(task)
             self.bench.cache.keep()
             self.bench.warehouse.write(*task.place, output.tables, output.record)
-            self.built[task] = output.tally
-            self.tally.add(output.tally)
+            self.note(task, output.tally)
         return self.built.get(task)
+
+    def note(self, task: Task, tally: Tally) -> None:
+        """That the task was built, here or by a worker."""
+        self.built[task] = tally
+        self.tally.add(tally)
 
     def _require_upstream(self, task: Task, selected: Collection[str]) -> None:
         for up in self.bench.upstream(task):

@@ -19,7 +19,6 @@ from veracity_assets.project.settings import Collection
 from veracity_assets.search.reach import WebSource
 from veracity_assets.search.web.source import Fetched, finder
 from veracity_assets.store.call_cache import CallCache
-from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.gathering.direction import Direction
 
 STATEMENT = "The Orrin bridge opened in 2019."
@@ -36,7 +35,7 @@ class Finding:
 
 def diagnose(project: Project) -> Iterator[Finding]:
     settings = project.settings
-    cache = CallCache(Warehouse.of(project).call_cache)
+    cache = CallCache.of(project)
     used = {name for own in settings.datasets.values() for name in (*own.judges, own.writer)}
     trials: dict[str, Callable[[], str]] = {
         f"judges.{name}": partial(_judge, project, name, cache)
@@ -93,7 +92,7 @@ def _collection(project: Project, name: str, cache: CallCache) -> str:
     if isinstance(settings, Collection):
         files = CollectionFiles.of(project, settings).paths
         return f"{settings.path} has {len(files):,} file{'s' * (len(files) != 1)}."
-    source = WebSource.of(name, settings.model_copy(update={"retries": 0}), ())
+    source = WebSource.of(project, name, settings.model_copy(update={"retries": 0}))
     answer = _once(finder(source, 1, Budget(cache)), QUERY)
     if answer.reply is None:
         raise VeracityError(f"{source.source} at {source.endpoint}: {answer.error}")

@@ -12,7 +12,6 @@ from veracity_assets.models.chat.replies import Reply
 from veracity_assets.project.project import Project
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.call_cache import CallCache
-from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
 from veracity_assets.verify.gathering.premises import sentences_of
 from veracity_assets.verify.second_look.briefing import Briefing
@@ -42,7 +41,7 @@ def ask(
     judge = lineup.ready(project, name)
     on_topic = {one["item_id"] for one in record.inputs["judgments"] if one["status"] == "ok"}
     briefing = Briefing(x for x in record.rows("items") if x["item_id"] in on_topic)
-    with closing(CallCache(Warehouse.of(project).call_cache)) as cache:
+    with closing(CallCache.of(project)) as cache:
         calls = Calls(cache, Budget(cache), dataset, "ask")
         if isinstance(judge, ChatModel):
             answer = _written(

@@ -9,7 +9,8 @@ from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.publishing import places, publish
 from veracity_assets.store import catalog
 from veracity_assets.store.files import UNFINISHED, remove, size
-from veracity_assets.store.warehouse import POINTER, Warehouse
+from veracity_assets.store.formats import POINTER
+from veracity_assets.store.warehouse import Warehouse
 
 
 def collect_garbage(bench: Bench, grace: timedelta, *, dry_run: bool) -> dict[Path, int]:

@@ -45,8 +45,8 @@ def computed(
     temporary = Project(project.root if project else scratch, settings)
     temporary.submissions = scratch
     warehouse = Warehouse.of(temporary)
-    path = warehouse.call_cache if project else user_cache_path("veracity") / "calls.sqlite"
-    with closing(CallCache(path)) as cache:
+    usual = user_cache_path("veracity") / "calls.sqlite"
+    with closing(CallCache.of(project) if project else CallCache(usual)) as cache:
         bench, tally = Bench(temporary, warehouse, cache, limits), Tally()
         prepare(bench, [name])
         *_, last = every = tasks(temporary, [name])

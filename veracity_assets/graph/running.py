@@ -48,9 +48,12 @@ def _require_its_past(bench: Bench) -> None:
             )
 
 
-def run(bench: Bench, datasets: Sequence[str]) -> Builder:
+def run(bench: Bench, datasets: Sequence[str], *, on_workers: bool = False) -> Builder:
     """Bad input and a model that cannot be had stop this before anything is written."""
     _require_its_past(bench)
+    if bench.warehouse.bucket:
+        with bench.warehouse.writing():
+            pass  # this fetches what other machines have built
     prepare(bench, datasets)
     builder, project = Builder(bench), bench.project
     with builder.writing():
@@ -60,7 +63,9 @@ def run(bench: Bench, datasets: Sequence[str]) -> Builder:
         project.refreshing = ()
         # Planned again, because another run may have come between. Rehearsals are not repeated.
         if runs := runs_for(make_plan(bench, datasets), project, datasets):
-            from veracity_assets.graph.orchestration.runner import execute
-
+            if on_workers:
+                from veracity_assets.graph.orchestration.dispatch import execute
+            else:
+                from veracity_assets.graph.orchestration.runner import execute
             execute(builder, runs)
     return builder

@@ -19,7 +19,6 @@ from veracity_assets.report.evaluation.figures import class_figures
 from veracity_assets.report.published import Published
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.files import aside
-from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.learning.examples import (
     Example,
     Row,
@@ -45,6 +44,8 @@ def train(
         raise VeracityError(f"{folder} already exists. Choose another folder with --out.")
     if not isinstance(judge := lineup.ready(project, name), lineup.LocalJudge):
         raise VeracityError(f"The judge '{name}' is a chat model. Only a local one can be trained.")
+    if judge.direction.runtime != "torch":
+        raise VeracityError(f"The judge '{name}' is a function, which has no weights to train.")
     claims = published.table("claims", dataset).drop_nulls("supporting_doc_ids")
     views = ("corrections", "leaves", "retrieval_results")
     corrected = corrected_items(*(published.table(view, dataset) for view in views))
@@ -65,7 +66,7 @@ def train(
         )
 
     header = project.prompt("direction", dataset).header
-    with closing(CallCache(Warehouse.of(project).call_cache)) as cache:
+    with closing(CallCache.of(project)) as cache:
         calls = Calls(cache, Budget(cache), dataset, "train")
         read = partial(reading_examples, name=name, header=header, calls=calls)
         before = _figures(judge.direction, read(held_out, judge=judge), calls)

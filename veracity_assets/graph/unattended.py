@@ -6,12 +6,12 @@ from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.inputs import SUBMISSIONS
 from veracity_assets.graph.sources import REVIEWS
-from veracity_assets.graph.steps import STEPS
+from veracity_assets.graph.steps import TABLE_NAMES
 from veracity_assets.graph.steps.corrections import corrections
 from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project
 
-EXPECTED = {REVIEWS, SUBMISSIONS, *(table.name for step in STEPS for table in step.tables)}
+EXPECTED = {REVIEWS, SUBMISSIONS, *TABLE_NAMES}
 """A table changes only after some setting or input does, and that is judged where it is read."""
 
 

@@ -1,4 +1,4 @@
-"""A quicker way through BERT and DeBERTa-v3 on a CPU, with their own weights and to the same outputs.
+"""A quicker way through BERT and DeBERTa-v3 on a CPU, to the same outputs.
 
 The texts of a batch lie end to end, so nothing is padded or masked. DeBERTa's projections of
 relative positions are worked out once. And a classifier reads only each text's first token, so

@@ -7,6 +7,7 @@ from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.models import hub
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.local import LocalModel, Task
+from veracity_assets.models.own import OwnModel
 from veracity_assets.models.training import PICKER, Training
 from veracity_assets.models.vendors import Voter
 from veracity_assets.project.dials import Depth
@@ -86,7 +87,11 @@ def judge(project: Project, name: str) -> Judge:
     picker = directness
     if (trained := project.path(own.model) / PICKER).is_dir():
         picker = LocalModel.find("relevance", str(trained), directness.dtype, project.root)
-    direction = _local(project, "entailment", own, "model")
+    direction = (
+        OwnModel.of(own.function, project.root)
+        if own.function
+        else _local(project, "entailment", own, "model")
+    )
     return LocalJudge(directness=directness, picker=picker, direction=direction)
 
 

@@ -48,7 +48,7 @@ class Project:
         self.root = root
         self.settings = settings
         self.lock = lock or Lock.read(root)
-        self.submissions = root / "submissions"
+        self.warehouse, self.submissions = root / "warehouse", root / "submissions"
         self.refreshing: Collection[str] = ()
         """Datasets to be planned as if `run --refresh` had been given."""
         self._remembered: dict[tuple[object, str], Any] = {}
@@ -61,10 +61,6 @@ class Project:
         """`upgraded` sets its lock file aside."""
         root = find_root(folder)
         return cls(root, read_toml(Settings, root / SETTINGS_FILE), Lock() if upgraded else None)
-
-    @property
-    def warehouse(self) -> Path:
-        return self.root / "warehouse"
 
     @property
     def records(self) -> Path:

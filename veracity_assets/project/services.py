@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, model_validator
 
 from veracity_assets.project.ladder import SourceType
+from veracity_assets.project.plugins import FunctionName
 from veracity_assets.project.validation import Strict
 
 PUBLIC_SOURCES = {
@@ -91,8 +92,9 @@ class ChatJudgeSettings(Remote):
 
 
 class WebCollection(Remote):
-    source: Literal["wikipedia", "europepmc", "searxng"]
-    contact: Annotated[str, AfterValidator(_contact)]
+    source: Literal["wikipedia", "europepmc", "searxng", "python"] = "python"
+    function: FunctionName | None = None
+    contact: Annotated[str, AfterValidator(_contact)] | None = None
     base_url: Address | None = None
     source_type: SourceType | None = None
     edition: str = ""
@@ -104,13 +106,17 @@ class WebCollection(Remote):
 
     @model_validator(mode="after")
     def _has_an_address(self) -> Self:
-        if not self.base_url and self.source not in PUBLIC_SOURCES:
+        if (self.source == "python") != bool(self.function):
+            raise ValueError("give either a service as `source`, or a `function` of your own")
+        if not self.function and not self.contact:
+            raise ValueError("contact: this key is required")
+        if not self.base_url and self.source == "searxng":
             raise ValueError(f"{self.source} needs the `base_url` of your own instance")
         return self
 
     @property
     def url(self) -> str:
-        return self.base_url or PUBLIC_SOURCES[self.source]
+        return self.base_url or PUBLIC_SOURCES.get(self.source, f"python://{self.function}")
 
 
 def endpoint(url: str) -> str:

@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator, model_validator
 
 from veracity_assets.errors import suggest
+from veracity_assets.project.cluster import ClusterSettings
 from veracity_assets.project.dials import Depth
 from veracity_assets.project.inheritance import with_inherited
 from veracity_assets.project.ladder import SourceType
+from veracity_assets.project.plugins import FunctionName
 from veracity_assets.project.services import ChatJudgeSettings, WebCollection
 from veracity_assets.project.serving import ServeSettings
 from veracity_assets.project.validation import Strict
@@ -125,6 +127,7 @@ class Dataset(Strict):
 class LocalJudgeSettings(Strict):
     provider: Literal["local"] = "local"
     model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    function: FunctionName | None = None
     directness_model: str = CROSS_ENCODER
     dtype: Dtype = "auto"
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
@@ -154,7 +157,7 @@ class SensorSettings(Strict):
 
 def _kind_of_collection(values: Any) -> str:
     stated = values if isinstance(values, dict) else getattr(values, "__dict__", {})
-    return "[web]" if "source" in stated else "[files]"
+    return "[web]" if stated.keys() & {"source", "function"} else "[files]"
 
 
 def _kind_of_judge(values: Any) -> str:
@@ -183,6 +186,10 @@ class Settings(Strict):
     storage: StorageSettings = Field(default_factory=StorageSettings)
     sensor: SensorSettings = Field(default_factory=SensorSettings)
     serve: ServeSettings = Field(default_factory=ServeSettings)
+    cluster: ClusterSettings = Field(default_factory=ClusterSettings)
+    readers: dict[Annotated[str, Field(pattern=r"^\.?[a-z0-9]+$")], FunctionName] = Field(
+        default_factory=dict
+    )
 
     @field_validator("datasets", mode="before")
     @classmethod
@@ -198,6 +205,8 @@ class Settings(Strict):
 
     @model_validator(mode="after")
     def _references_exist(self) -> Self:
+        if self.storage.records and self.cluster.warehouse:
+            raise ValueError("with a warehouse under [cluster], the records are there too")
         for name, dataset in self.datasets.items():
             references = [("collections", "collections", used) for used in dataset.collections]
             references += [("judges", "judges", used) for used in dataset.judges]

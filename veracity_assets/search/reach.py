@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from veracity_assets.documents.addresses import host, page_of
+from veracity_assets.project.plugins import Plugin
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import WebCollection, endpoint
 from veracity_assets.project.validation import Strict
@@ -21,13 +22,20 @@ class WebSource(Strict):
     private_hosts: tuple[str, ...]
     never_send: tuple[str, ...]
     purged: tuple[str, ...] = ()
+    plugin: Plugin | None = None
     settings: WebCollection = Field(exclude=True, repr=False)
 
     @classmethod
-    def of(cls, name: str, settings: WebCollection, never_send: tuple[str, ...]) -> "WebSource":
-        shared = {key: value for key, value in settings if key in cls.model_fields}
-        address = endpoint(settings.url)
-        return cls(name=name, endpoint=address, never_send=never_send, settings=settings, **shared)
+    def of(cls, project: Project, name: str, settings: WebCollection) -> "WebSource":
+        return cls(
+            name=name,
+            endpoint=endpoint(settings.url),
+            never_send=project.never_send,
+            purged=purged(project, name),
+            plugin=Plugin.find(settings.function, project.root) if settings.function else None,
+            settings=settings,
+            **{key: value for key, value in settings if key in cls.model_fields},
+        )
 
     def allows(self, doc_id: str) -> bool:
         return page_of(doc_id) not in map(page_of, self.purged)
@@ -43,9 +51,7 @@ def reach(project: Project, dataset: str) -> Reach:
     named = {name: project.settings.collections[name] for name in sorted(own.collections)}
     return Reach(
         web={
-            n: WebSource.of(n, one, project.never_send).model_copy(
-                update={"purged": purged(project, n)}
-            )
+            n: WebSource.of(project, n, one)
             for n, one in named.items()
             if isinstance(one, WebCollection)
         },

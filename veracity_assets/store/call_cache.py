@@ -4,15 +4,19 @@ An answer is filed under a hash of its request; the request itself is not stored
 """
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
 
 from veracity_assets.errors import VeracityError
+from veracity_assets.project.project import Project
+from veracity_assets.store.batches import batched
 from veracity_assets.store.formats import CACHE_FORMAT, refuse_newer
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, TEXT, TIMESTAMP, Column, Table
+from veracity_assets.store.warehouse import Warehouse
 
 MODEL_CALLS = Table(
     "model_calls",
@@ -52,56 +56,67 @@ CREATE TABLE IF NOT EXISTS ledger (
 PRAGMA user_version = {CACHE_FORMAT};
 COMMIT;
 """
+ADD_ANSWERS = "INSERT INTO answers VALUES (?, ?) ON CONFLICT DO NOTHING"
+ADD_KEPT = "INSERT INTO kept VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET reply = excluded.reply"
 KEYS_PER_QUERY = 500
 
 
 class CallCache:
-    """Reading a cache that does not exist yet finds nothing, and creates nothing."""
+    """Reading a cache that does not exist yet finds nothing, and creates nothing.
+
+    Its queries are those that SQLite and Postgres have in common.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.to_keep: dict[str, bytes] = {}
         """What searches found. It waits for a step to be built, since a plan writes nothing."""
-        self._connection: sqlite3.Connection | None = None
-        if path.exists():
-            self._open()
+        self._connection: Any = None
+        self._read("SELECT 1")  # so that one that cannot be used says so at once
+
+    @staticmethod
+    def of(project: Project) -> "CallCache":
+        path = Warehouse.of(project).call_cache
+        if not (variable := project.settings.cluster.postgres_url_env):
+            return CallCache(path)
+        from veracity_assets.store.postgres import PostgresCache
+
+        return PostgresCache(path, variable)
 
     def get(
         self, keys: Sequence[str], table: Literal["answers", "kept"] = "answers"
     ) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
-        for start in range(0, len(keys), KEYS_PER_QUERY):
-            some = keys[start : start + KEYS_PER_QUERY]
-            marks = ",".join("?" * len(some))
-            found.update(self._read(f"SELECT key, reply FROM {table} WHERE key IN ({marks})", some))
+        for some in batched(keys, KEYS_PER_QUERY):
+            rows = self._read(f"SELECT key, reply FROM {table} WHERE key IN ({_marks(some)})", some)
+            found |= {key: bytes(reply) for key, reply in rows}
         return found
 
     def put(self, answers: Mapping[str, bytes], calls: Sequence[Mapping[str, Any]] = ()) -> None:
         """Keep answers and the ledger rows of their calls, all or none."""
-        with self._open() as transaction:
-            transaction.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", answers.items())
-            for call in calls:
-                marks = ",".join("?" * len(call))
-                transaction.execute(
-                    f"INSERT INTO ledger ({','.join(call)}) VALUES ({marks})", list(call.values())
-                )
+        self._write(
+            (ADD_ANSWERS, sorted(answers.items())),
+            *(
+                (f"INSERT INTO ledger ({','.join(x)}) VALUES ({_marks(x)})", [[*x.values()]])
+                for x in calls
+            ),
+        )
 
     def keep(self) -> None:
         if self.to_keep:
-            with self._open() as transaction:
-                transaction.executemany("REPLACE INTO kept VALUES (?, ?)", self.to_keep.items())
+            self._write((ADD_KEPT, sorted(self.to_keep.items())))
             self.to_keep.clear()
 
     def spent_today(self, judge: str) -> tuple[int, float]:
         """A judge's calls and dollars since midnight UTC."""
-        today = "SELECT count(*), total(cost_usd) FROM ledger WHERE called_at >= date('now')"
-        [(calls, usd)] = self._read(f"{today} AND judge = ?", [judge]) or [(0, 0.0)]
-        return calls, usd
+        query = "SELECT count(*), sum(cost_usd) FROM ledger WHERE called_at >= ? AND judge = ?"
+        today = datetime.now(UTC).date().isoformat()
+        [(calls, usd)] = self._read(query, [today, judge]) or [(0, None)]
+        return calls, usd or 0.0
 
     def ledger_end(self) -> tuple[Any, ...]:
-        """The id and time of the last call, which tell one state of the ledger from another."""
-        last = self._read("SELECT call_id, called_at FROM ledger ORDER BY call_id DESC LIMIT 1")
-        return last[0] if last else ()
+        """Enough to tell one state of the ledger from another."""
+        return next(iter(self._read("SELECT count(*), max(called_at) FROM ledger")), (0, None))
 
     def ledger(self) -> pl.DataFrame:
         rows = self._read(f"SELECT {','.join(MODEL_CALLS.names)} FROM ledger")
@@ -118,9 +133,15 @@ class CallCache:
     def _read(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         if not self._connection and not self.path.exists():
             return []
-        return self._open().execute(query, values).fetchall()
+        return list(self._open().execute(query, values))
 
-    def _open(self) -> sqlite3.Connection:
+    def _write(self, *statements: tuple[str, Sequence[Sequence[object]]]) -> None:
+        """Each with its rows of values, in one transaction."""
+        with self._open() as transaction:
+            for statement, rows in statements:
+                transaction.executemany(statement, rows)
+
+    def _open(self) -> Any:
         if self._connection:
             return self._connection
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -141,3 +162,7 @@ class CallCache:
         connection.execute("PRAGMA synchronous = NORMAL")
         self._connection = connection
         return connection
+
+
+def _marks(values: Sized) -> str:
+    return ",".join("?" * len(values))

@@ -9,6 +9,9 @@ CACHE_FORMAT = 2
 SNAPSHOT_FORMAT = 1
 REVIEW_FORMAT = 1
 
+FORMAT_FILE = "format.json"
+POINTER = "current.json"
+
 
 def refuse_newer(path: Path, found: int, known: int) -> None:
     if found > known:

@@ -69,6 +69,7 @@ class History:
         home, stated = self._warehouse.snapshots, self._read()
         latest = next((home / name for name in stated.snapshots), None)
         if (folder := write_snapshot(home, manifest, entries, latest)) != latest:
+            self._warehouse.share(folder)
             earlier = {name: at for name, at in stated.snapshots.items() if name != folder.name}
             now = {folder.name: datetime.now(UTC).replace(tzinfo=None)}
             self._write(stated := Stated(refreshes=stated.refreshes, snapshots=now | earlier))
@@ -84,3 +85,4 @@ class History:
 
     def _write(self, stated: Stated) -> None:
         write_whole(self._path, stated.model_dump_json(indent=1).encode())
+        self._warehouse.share(self._path)

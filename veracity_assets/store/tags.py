@@ -25,7 +25,8 @@ def add_tag(warehouse: Warehouse, name: str, snapshot_id: str, datasets: Collect
         )
     if name in datasets:
         raise VeracityError(f"'{name}' is a dataset, which stands for its latest snapshot already.")
-    write_whole(warehouse.history / "tags" / name, f"{snapshot_id}\n".encode())
+    write_whole(path := warehouse.history / "tags" / name, f"{snapshot_id}\n".encode())
+    warehouse.share(path)
 
 
 def find_snapshot(warehouse: Warehouse, reference: str) -> Path | None:

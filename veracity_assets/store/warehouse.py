@@ -17,11 +17,11 @@ from filelock import FileLock, Timeout
 from veracity_assets.errors import VeracityError
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
+from veracity_assets.store.bucket import Bucket
 from veracity_assets.store.content import Content
 from veracity_assets.store.files import aside, copy_linked, remove, whole_file, write_whole
-from veracity_assets.store.formats import WAREHOUSE_FORMAT, refuse_newer
+from veracity_assets.store.formats import FORMAT_FILE, POINTER, WAREHOUSE_FORMAT, refuse_newer
 
-POINTER = "current.json"
 RECORDS = ("calls.sqlite", "snapshots", "history")
 
 
@@ -39,14 +39,15 @@ class Record:
 class Warehouse:
     """`records` holds what cannot be rebuilt for free: the answers, snapshots and their history."""
 
-    def __init__(self, root: Path, records: Path | None = None) -> None:
+    def __init__(self, root: Path, records: Path | None = None, url: str | None = None) -> None:
         self.root, self.records = root, records or root
+        self.bucket = Bucket(url, root) if url else None
         self.tables = root / "tables"
         self.call_cache, self.snapshots, self.history = (self.records / name for name in RECORDS)
         self.indexes = root / "indexes"
         self.catalog = root / "veracity.duckdb"
         self.dagster_home = root / "dagster"
-        self._format = root / "format.json"
+        self._format = root / FORMAT_FILE
         self._lock = FileLock(root / ".lock", thread_local=False)
         if self._format.exists():
             try:
@@ -61,7 +62,7 @@ class Warehouse:
         """Records that have yet to be moved to `[storage] records` are read where they are."""
         root, records = project.warehouse, project.records
         is_unmoved = (root / RECORDS[0]).exists() and not (records / RECORDS[0]).exists()
-        return cls(root, root if is_unmoved else records)
+        return cls(root, root if is_unmoved else records, project.settings.cluster.warehouse)
 
     def move_records(self, target: Path) -> None:
         """The cache goes last, since its place says where the records are."""
@@ -90,9 +91,16 @@ class Warehouse:
         try:
             if not self._format.exists():
                 write_whole(self._format, json.dumps({"format": WAREHOUSE_FORMAT}).encode())
+            if self.bucket and self._lock.lock_counter == 1:
+                self.bucket.sync()
             yield
         finally:
             self._lock.release()
+
+    def share(self, path: Path) -> None:
+        """Call this on each pointer, snapshot and file of the history that is written."""
+        if self.bucket:
+            self.bucket.send(path)
 
     def is_being_written(self) -> bool:
         if not self._format.exists():
@@ -141,7 +149,9 @@ class Warehouse:
             for path in self.files(asset, partition, replaced).values():
                 with suppress(PermissionError):
                     path.touch()  # `gc` counts its grace period from here
-        write_whole(self.folder(asset, partition) / POINTER, json.dumps(asdict(record)).encode())
+        pointer = self.folder(asset, partition) / POINTER
+        write_whole(pointer, json.dumps(asdict(record)).encode())
+        self.share(pointer)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import polars as pl
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix
 from veracity_assets.documents.document import Document
-from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file
+from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file, with_own
 from veracity_assets.documents.footnotes import with_footnotes_in_place
 from veracity_assets.documents.headings import extract_headings, headings, is_coded
 from veracity_assets.documents.never_send import blanked, withheld
@@ -88,7 +88,8 @@ def read_pieces(given: PieceFiles) -> pl.DataFrame:
 
 
 def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
-    document, never_send = read_file(path, WITH_SMALL_PRINT), given.files.never_send
+    document = read_file(path, with_own(WITH_SMALL_PRINT, given.files.readers))
+    never_send = given.files.never_send
     if (size := len(whole := document.text)) > MAX_CHARS:
         raise Unreadable(path, f"it has {size:,} characters; the limit is {MAX_CHARS:,}")
     if suffix(path) in (".md", ".markdown"):

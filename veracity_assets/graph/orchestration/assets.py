@@ -1,6 +1,7 @@
 """One Dagster asset per step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import dagster as dg
@@ -8,22 +9,37 @@ import dagster as dg
 from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.orchestration import checks, metadata
 from veracity_assets.graph.partitions import Partition, feeding
+from veracity_assets.graph.publishing import publish
 from veracity_assets.graph.step import Step, Task
-from veracity_assets.graph.steps import partitions_of
+from veracity_assets.graph.steps import STEPS, partitions_of
 from veracity_assets.hashing import digest
 from veracity_assets.models.locking import write_lock
 from veracity_assets.project.project import Project
+
+RESOURCE = "veracity"
+
+
+@dataclass(frozen=True)
+class Naming:
+    """How the assets stand among a team's own."""
+
+    prefix: str | None = None
+    after: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """By a step's name, the team's assets that write what it reads."""
+
+    def key(self, step: Step) -> dg.AssetKey:
+        return dg.AssetKey([*filter(None, [self.prefix]), step.name])
 
 
 def partitions_by_key(project: Project, step: Step) -> dict[str, Partition]:
     return {one.key: one for one in partitions_of(step, project, project.settings.datasets)}
 
 
-def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
+def asset_for(step: Step, project: Project, naming: Naming) -> dg.AssetsDefinition:
     own_partitions = dg.StaticPartitionsDefinition(list(partitions_by_key(project, step)))
 
     @dg.asset(
-        name=step.name,
+        key=naming.key(step),
         group_name=step.group,
         description=metadata.description(step),
         metadata={"dagster/column_schema": metadata.column_schema(step.tables[0])},
@@ -31,13 +47,18 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
         code_version=step.code_version,
         partitions_def=own_partitions,
         deps=[
-            _dependency(step, up, project) for up in step.upstream if partitions_by_key(project, up)
+            *(
+                dg.AssetDep(naming.key(up), partition_mapping=_mapping(step, up, project))
+                for up in step.upstream
+                if partitions_by_key(project, up)
+            ),
+            *naming.after.get(step.name, ()),
         ],
-        check_specs=checks.specs(step, own_partitions),
-        required_resource_keys={"builder"},
+        check_specs=checks.specs(step, naming.key(step), own_partitions),
+        required_resource_keys={RESOURCE},
     )
     def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
-        builder: Builder = context.resources.builder
+        builder: Builder = getattr(context.resources, RESOURCE)
         bench = builder.bench
         partition = partitions_by_key(bench.project, step).get(context.partition_key)
         if partition is None:
@@ -46,7 +67,10 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
         bench.fetch_models(datasets)
         write_lock(bench.project, datasets)
         task = Task(step, partition)
-        tally = builder.build(task, {node.name for node in context.job_def.nodes})
+        keys = context.job_def.asset_layer.selected_asset_keys
+        tally = builder.build(task, selected := {x.name for x in STEPS if naming.key(x) in keys})
+        if len(selected) < len(keys) and any(table.public for table in step.tables):
+            publish(bench)  # a team's asset in this run may be about to query it
         record = bench.record(task)
         assert record
         frames = {table: bench.scan(task, table.name) for table in step.tables}
@@ -65,14 +89,14 @@ def asset_for(step: Step, project: Project) -> dg.AssetsDefinition:
     return materialize
 
 
-def _dependency(step: Step, upstream: Step, project: Project) -> dg.AssetDep:
+def _mapping(step: Step, upstream: Step, project: Project) -> dg.PartitionMapping | None:
     """Static mappings let Dagster mark exactly the partitions that depend on one another."""
     own, theirs = partitions_by_key(project, step), partitions_by_key(project, upstream)
     is_alike = (step.scope == "collection") == (upstream.scope == "collection")
     if is_alike and own.keys() == theirs.keys():
-        return dg.AssetDep(upstream.name)
+        return None
     fed: dict[str, list[str]] = {key: [] for key in theirs}
     for key, partition in own.items():
         for source in feeding(project, partition, upstream.scope):
             fed[source.key].append(key)
-    return dg.AssetDep(upstream.name, partition_mapping=dg.StaticPartitionMapping(fed))
+    return dg.StaticPartitionMapping(fed)

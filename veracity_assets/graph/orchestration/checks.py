@@ -20,12 +20,14 @@ VALID = {"valid": "Its columns, keys and values are as declared."}
 """One check for a table that is not public: Dagster spends longer on a check than a step does."""
 
 
-def specs(step: Step, partitions: dg.PartitionsDefinition) -> list[dg.AssetCheckSpec]:
+def specs(
+    step: Step, key: dg.AssetKey, partitions: dg.PartitionsDefinition
+) -> list[dg.AssetCheckSpec]:
     described = {UP_TO_DATE: "Fails, with the reason, while `veracity plan` lists the partition."}
     # Partitioned checks are a preview feature of the Dagster release that is pinned.
     with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
         return [
-            dg.AssetCheckSpec(name, asset=step.name, description=doc, partitions_def=partitions)
+            dg.AssetCheckSpec(name, asset=key, description=doc, partitions_def=partitions)
             for name, doc in (described | _table_checks(step)).items()
         ]
 

@@ -6,6 +6,7 @@ import dagster as dg
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.bench import Bench, tasks
+from veracity_assets.graph.orchestration.assets import Naming
 from veracity_assets.graph.orchestration.checks import UP_TO_DATE
 from veracity_assets.graph.planner import make_plan
 from veracity_assets.graph.reasons import why_stale
@@ -15,12 +16,12 @@ from veracity_assets.project.project import Project
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def marking_sensor(project: Project) -> dg.SensorDefinition:
+def marking_sensor(project: Project, naming: Naming) -> dg.SensorDefinition:
     known = {task.place for task in tasks(project, project.settings.datasets)}
 
     @dg.op
     def report_checks(context: dg.OpExecutionContext) -> None:
-        for evaluation in _evaluations(Bench.of(Project.load(project.root)), known):
+        for evaluation in _evaluations(Bench.of(Project.load(project.root)), known, naming):
             context.log_event(evaluation)  # type: ignore[arg-type]  # taken, but not annotated
 
     # A run does the publishing: outside one, Dagster stores a partition's check only once.
@@ -53,14 +54,16 @@ def _watch(bench: Bench, cursor: str | None) -> dg.SensorResult:
     return dg.SensorResult([dg.RunRequest()], cursor=state)
 
 
-def _evaluations(bench: Bench, known: set[tuple[str, str]]) -> Iterator[dg.AssetCheckEvaluation]:
+def _evaluations(
+    bench: Bench, known: set[tuple[str, str]], naming: Naming
+) -> Iterator[dg.AssetCheckEvaluation]:
     """Failures come last, so that an asset's latest result is one while any partition is stale."""
     datasets = list(bench.project.settings.datasets)
     stale = make_plan(bench, datasets).stale
     for task in sorted(tasks(bench.project, datasets), key=stale.__contains__):
         if task.place in known:
             yield dg.AssetCheckEvaluation(
-                asset_key=dg.AssetKey(task.step.name),
+                asset_key=naming.key(task.step),
                 check_name=UP_TO_DATE,
                 passed=task not in stale,
                 description=stale.get(task),

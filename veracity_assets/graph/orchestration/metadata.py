@@ -1,6 +1,7 @@
 """What Dagster's UI shows of a table: its description, columns, row count and first rows."""
 
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import dagster as dg
 import polars as pl
 
 from veracity_assets.graph.step import Step
-from veracity_assets.models.calls import Tally
+from veracity_assets.models.calls import Spent, Tally
 from veracity_assets.report.evaluation.plots import reliability_plot, risk_coverage_plot
 from veracity_assets.report.evaluation.tables import (
     CALIBRATION,
@@ -51,9 +52,22 @@ def of_output(
         "recomputed": tally is not None,
         "model_calls": tally.model_calls if tally else 0,
         "cached_calls": tally.cached_calls if tally else 0,
+        **(
+            {"spent": {call: list(x) for call, x in tally.spent.items()}}
+            if tally and tally.spent
+            else {}
+        ),
+        **({"unanswered": dict(tally.unanswered)} if tally and tally.unanswered else {}),
         **{f"{table.name} rows": height(other) for table, other in others},
         **(_of_calibration(frames) if main is CALIBRATION and count else {}),
     }
+
+
+def tally_in(shown: Mapping[str, Any]) -> Tally | None:
+    """Of a worker's output, from the values that `of_output` gave Dagster."""
+    spent = {call: Spent(*own) for call, own in shown.get("spent", {}).items()}
+    counts = shown["model_calls"], shown["cached_calls"]
+    return Tally(*counts, spent, Counter(shown.get("unanswered"))) if shown["recomputed"] else None
 
 
 def _of_calibration(frames: Mapping[Table, pl.LazyFrame]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import dagster as dg
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.bench import Bench, tasks
+from veracity_assets.graph.orchestration.assets import Naming
 from veracity_assets.graph.planner import make_plan
 from veracity_assets.graph.runs import runs_for
 from veracity_assets.graph.step import Task
@@ -23,25 +24,29 @@ UNDER_WAY = [
     dg.DagsterRunStatus.STARTING,
     dg.DagsterRunStatus.STARTED,
 ]
+FROM_SENSOR = {"veracity/command": "rebuild_stale"}
 
 
-def rebuilding_sensor(project: Project) -> dg.SensorDefinition:
-    known = {task.place for task in tasks(project, project.settings.datasets)}
+def rebuilding_sensor(project: Project, naming: Naming) -> dg.SensorDefinition:
+    every = tasks(project, project.settings.datasets)
+    known = {task.place for task in every}
+    ours = dg.AssetSelection.assets(*dict.fromkeys(naming.key(task.step) for task in every))
 
-    @dg.sensor(minimum_interval_seconds=15, asset_selection=dg.AssetSelection.all())
+    @dg.sensor(minimum_interval_seconds=15, asset_selection=ours)
     def rebuild_stale(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         """Builds what is stale, unless that may take more calls than `[sensor] max_calls`."""
-        return _rebuild(context, project.root, known)
+        return _rebuild(context, project.root, known, naming)
 
     return rebuild_stale
 
 
 def _rebuild(
-    context: dg.SensorEvaluationContext, root: Path, known: set[tuple[str, str]]
+    context: dg.SensorEvaluationContext, root: Path, known: set[tuple[str, str]], naming: Naming
 ) -> dg.SensorResult:
     """`cursor` holds, for each run that is still wanted, how often and when it was last tried."""
     bench = Bench.of(Project.load(root))
-    if context.instance.get_runs(dg.RunsFilter(statuses=UNDER_WAY), limit=1):
+    asked_for = dg.RunsFilter(statuses=UNDER_WAY, tags=FROM_SENSOR)
+    if bench.warehouse.is_being_written() or context.instance.get_runs(asked_for, limit=1):
         return dg.SensorResult(skip_reason="A run is under way.")
     tried: dict[str, tuple[int, float]] = json.loads(context.cursor or "{}")
     still: dict[str, tuple[int, float]] = {}
@@ -57,8 +62,8 @@ def _rebuild(
             notes.append(f"{run[0].partition.key} failed; the next try is in {left:.0f} s.")
             continue
         still[attempt] = failures + 1, now()
-        assets = [dg.AssetKey(task.step.name) for task in run]
-        requests.append(dg.RunRequest(asset_selection=assets, partition_key=run[0].partition.key))
+        assets, key = [naming.key(task.step) for task in run], run[0].partition.key
+        requests.append(dg.RunRequest(asset_selection=assets, partition_key=key, tags=FROM_SENSOR))
     skip_reason = None if requests else " ".join(notes) or "Everything is up to date."
     return dg.SensorResult(requests, skip_reason, cursor=json.dumps(still))
 

@@ -6,11 +6,10 @@ import sys
 from typing import NoReturn
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph.orchestration.runner import dagster_home
+from veracity_assets.graph.orchestration.home import dagster_home
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
 from veracity_assets.project.shipped import SHIPPED
-from veracity_assets.store.warehouse import Warehouse
 
 HOST = "127.0.0.1"
 
@@ -22,7 +21,7 @@ def serve(project: Project, port: int) -> NoReturn:
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise VeracityError(f"Port {port}: {cause}. Choose another with --port.") from None
-    home = dagster_home(Warehouse.of(project))
+    home = dagster_home(project)
     stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}/asset-groups. Ctrl-C stops it.")
     workspace = str(SHIPPED / "starter" / "workspace.yaml")
     options = [

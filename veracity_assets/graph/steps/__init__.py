@@ -39,6 +39,7 @@ JOBS = {
     ),
 }
 STEPS = list(dict.fromkeys(step for steps in JOBS.values() for step in steps))
+TABLE_NAMES = {table.name for step in STEPS for table in step.tables}
 OPEN_CALLS = {
     results.verdicts: results.OPEN_CALLS,
     grounding.text_units: grounding.OPEN_CALLS,

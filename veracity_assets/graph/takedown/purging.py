@@ -20,6 +20,10 @@ from veracity_assets.store.warehouse import Warehouse
 
 
 def purge(project: Project, collection: str, doc_id: str, who: str) -> Json:
+    if project.settings.cluster.postgres_url_env or project.settings.cluster.warehouse:
+        raise VeracityError(
+            "Nothing was purged: `purge` cannot reach a cluster's servers and copies."
+        )
     bench = Bench.of(project)
     warehouse = bench.warehouse
     if not warehouse.tables.exists():

@@ -9,7 +9,8 @@ import polars as pl
 from veracity_assets.graph.takedown.traces import WORDED, Traces
 from veracity_assets.store.content import InMemory
 from veracity_assets.store.files import remove
-from veracity_assets.store.warehouse import POINTER, Warehouse
+from veracity_assets.store.formats import POINTER
+from veracity_assets.store.warehouse import Warehouse
 
 OF_DOCUMENTS = ("sections", "search_index", "web_pages", "corpus")
 """Here its rows go. Elsewhere they stay, with their numbers."""

@@ -19,7 +19,7 @@ from veracity_assets.models.remote.failures import Failure, Transient
 from veracity_assets.models.remote.service import FIRST_WAIT_S, Service
 from veracity_assets.models.remote.threads import concurrently
 from veracity_assets.search.reach import WebSource
-from veracity_assets.search.web import europepmc, searxng, wikipedia
+from veracity_assets.search.web import europepmc, own, searxng, wikipedia
 from veracity_assets.search.web.fetching import ROBOT, Fetcher
 from veracity_assets.search.web.hit import Hit
 
@@ -72,13 +72,18 @@ class Lookup:
 
 
 def finder(source: WebSource, limit: int, budget: Budget) -> Lookup:
-    service, search = _service(source, budget), SEARCH[source.source]
-    return Lookup(
-        source,
-        lambda query: ["search", source.source, source.endpoint, source.edition, query, limit],
-        lambda query: search(service, query, limit),
-        service,
-    )
+    service, plugin = _service(source, budget), source.plugin
+    edition = [source.edition, plugin.revision] if plugin else source.edition
+
+    def search(query: str) -> list[Hit]:
+        if plugin:
+            return own.search(plugin, query, limit)
+        return SEARCH[source.source](service, query, limit)
+
+    def identity(query: str) -> object:
+        return ["search", source.source, source.endpoint, edition, query, limit]
+
+    return Lookup(source, identity, search, service)
 
 
 def reader(source: WebSource, budget: Budget) -> Lookup:

@@ -1,0 +1,62 @@
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+import dagster as dg
+import pytest
+
+from tests.doubles.sandbox import Sandbox
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture
+def own_parts(tmp_path, models, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield Sandbox(shutil.copytree(EXAMPLES / "own_parts", tmp_path / "own"))
+    sys.modules.pop("ours", None)
+
+
+def rewrite(sandbox, old, new):
+    sandbox.write("ours.py", (sandbox.root / "ours.py").read_text().replace(old, new))
+    sys.modules.pop("ours", None)
+
+
+def test_a_teams_judge_reader_and_source_give_verdicts_and_an_edit_asks_again(own_parts, models):
+    verdicts = "SELECT claim_id, verdict FROM verdicts"
+    own_parts.json("run")
+    assert dict(own_parts.sql(verdicts)) == {"ferry": "refuted", "lighthouse": "supported"}
+    assert not models.requests("entailment") and not own_parts.json("plan")["stale"]
+    assert own_parts.json("doctor")["ok"]
+
+    rewrite(own_parts, "31 metres", "forty or 40 metres")
+    assert {"corpus", "first_web_pages", "first_direction"} <= set(own_parts.json("run")["built"])
+    assert dict(own_parts.sql(verdicts))["lighthouse"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "said"),
+    [
+        ("(0.9, 0.05, 0.05)", "(0.9, 0.9)", 3, "three probabilities"),
+        ("best[:limit]", "best[1 / 0]", 3, "ZeroDivisionError"),
+        ('"text": " ".join', '"words": " ".join', 2, "evening-news.srt"),
+        ("def compare_figures", "def renamed", 2, "'ours:compare_figures' cannot be loaded"),
+    ],
+)
+def test_a_function_that_fails_is_named_and_never_a_verdict(own_parts, old, new, status, said):
+    rewrite(own_parts, old, new)
+    outcome = own_parts("run")
+    assert outcome.status == status and said in outcome.err
+
+
+def test_a_teams_assets_hang_on_either_end_of_one_run(tmp_path, models):
+    root = shutil.copytree(EXAMPLES / "own_dagster", tmp_path / "team")
+    defs = runpy.run_path(str(root / "team.py"))["defs"]
+    dg.Definitions.validate_loadable(defs)
+    job, graph = defs.resolve_implicit_global_asset_job_def(), defs.resolve_asset_graph()
+    partitions = {key: graph.get(key).partitions_def for key in graph.materializable_asset_keys}
+    of_notes = [key for key, own in partitions.items() if own and own.has_partition_key("notes")]
+    job.execute_in_process(partition_key="notes", asset_selection=of_notes)
+    job.execute_in_process(partition_key="desk", asset_selection=[*partitions.keys() - of_notes])
+    assert "open on Mondays" in (root / "corrections.csv").read_text()

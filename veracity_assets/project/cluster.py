@@ -1,0 +1,53 @@
+"""The `[cluster]` table: the servers that several machines share."""
+
+import os
+from importlib.util import find_spec
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.project.services import Variable
+from veracity_assets.project.validation import Strict
+
+EXTRAS = {
+    "postgres_url_env": ("postgres", "dagster_postgres"),
+    "warehouse": ("s3", "boto3"),
+    "redis_url_env": ("celery", "dagster_celery"),
+}
+"""For each key, the extra that it takes, and a module of that."""
+
+
+class ClusterSettings(Strict):
+    postgres_url_env: Annotated[
+        Variable | None,
+        Field(description="The variable with the URL of a database for runs and the call cache."),
+    ] = None
+    warehouse: Annotated[
+        Annotated[str, Field(pattern=r"^s3://[^/]+")] | None,
+        Field(description="`s3://BUCKET/PREFIX`, for the tables, snapshots and history."),
+    ] = None
+    redis_url_env: Annotated[
+        Variable | None,
+        Field(description="The variable with Redis's URL. With it, `run` builds on the workers."),
+    ] = None
+
+    @model_validator(mode="after")
+    def _can_work(self) -> Self:
+        if self.redis_url_env and not (self.postgres_url_env and self.warehouse):
+            raise ValueError(
+                "workers share their results through `postgres_url_env` and `warehouse`"
+            )
+        for key, (extra, module) in EXTRAS.items():
+            if getattr(self, key) and not find_spec(module):
+                raise ValueError(
+                    f"`{key}` takes Veracity's extra `{extra}`, which is not installed"
+                )
+        return self
+
+
+def url_in(variable: str) -> str:
+    """A URL may hold a password, so the settings only name its variable."""
+    if not (url := os.environ.get(variable)):
+        raise VeracityError(f"veracity.toml: [cluster] names {variable}, which is not set.")
+    return url
