@@ -116,7 +116,7 @@ class WebCollection(Remote):
 
     @property
     def url(self) -> str:
-        return self.base_url or PUBLIC_SOURCES.get(self.source, f"python://{self.function}")
+        return self.base_url or PUBLIC_SOURCES.get(self.source, f"python://project/{self.function}")
 
 
 def endpoint(url: str) -> str:
