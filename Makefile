@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-live lint install install-servers servers docs constraints
+.PHONY: demo test test-live test-install lint install install-servers servers docs constraints
 
 demo: install
 	$(BIN)/veracity run
@@ -15,6 +15,9 @@ test: lint
 
 test-live: install
 	$(BIN)/pytest -q -m live
+
+test-install:
+	scripts/try_install.sh $(PYTHON)
 
 lint: install
 	$(BIN)/ruff check .

@@ -17,10 +17,10 @@ from veracity_assets.graph.steps.claims import extracted_claims
 from veracity_assets.project.dials import Dials
 from veracity_assets.project.ladder import TYPE_RANKS
 from veracity_assets.project.project import Project
-from veracity_assets.report.evaluation.figures import Figure, intervals, mean
-from veracity_assets.report.evaluation.verdicts import answered, of_answers, of_confidence
+from veracity_assets.report.figures import Figure, intervals, mean
 from veracity_assets.report.published import Published
-from veracity_assets.report.recorded import Recorded
+from veracity_assets.report.verdicts.evaluation.verdicts import answered, of_answers, of_confidence
+from veracity_assets.report.verdicts.recorded import Recorded
 from veracity_assets.search.terms import terms
 
 RUBRICS = ("locked", "newsroom", "single_source")

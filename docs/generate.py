@@ -1,35 +1,135 @@
-"""Writes the pages that derive from the code. `make docs` runs it; a test holds them current."""
+"""Writes the reference, from the code. `make docs` runs it; a test holds the pages current."""
 
+import ast
+import inspect
+import json
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
+from typing import Literal, get_args, get_origin, get_type_hints
 
+import typer.main
+from pydantic import BaseModel
+from typer.core import TyperArgument, TyperOption
+
+from veracity_assets.cli.app import app
 from veracity_assets.graph.steps import STEPS
+from veracity_assets.project import services, settings
+from veracity_assets.project.cluster import ClusterSettings
+from veracity_assets.project.serving import ServeSettings
 from veracity_assets.store.call_cache import MODEL_CALLS
-from veracity_assets.store.schema import SQL_TYPES, Column, Table
+from veracity_assets.store.schema import SQL_TYPES
 
-INTRODUCTION = """# Tables
-
-These views of `warehouse/veracity.duckdb` keep their names and columns from release to release.
-Query them with `veracity sql`, or with any DuckDB client. The other assets have views in the
-schema `stages`, whose shape may change. `make docs` writes this page from the schemas.
-"""
-
-
-def row(column: Column) -> str:
-    kind = SQL_TYPES[column.dtype] + ", or null" * column.nullable
-    choices = f" One of: {', '.join(column.among)}." if column.among else ""
-    return f"| `{column.name}` | {kind} | {column.doc}{choices} |"
-
-
-def section(table: Table) -> str:
-    rows = map(row, table.columns)
-    header = ["| column | type | |", "|---|---|---|"]
-    return "\n".join([f"## {table.name}", "", table.doc, "", *header, *rows, ""])
+DOCS = Path(__file__).parent
+MARK = "<!-- `make docs` writes the rest of this page. -->\n"
+SETTINGS = {
+    settings.Collection: ("A collection of files", "collections.NAME", "inputs"),
+    services.WebCollection: ("A collection on the web", "collections.NAME", "web"),
+    settings.Dataset: ("A dataset", "datasets.NAME", "inputs"),
+    settings.LocalJudgeSettings: ("A built-in judge", "judges.NAME", "scoring"),
+    services.ChatJudgeSettings: ("A chat judge", "judges.NAME", "chat-judges"),
+    settings.SearchSettings: ("Search", "search", "scale"),
+    settings.PrivacySettings: ("Privacy", "privacy", "privacy"),
+    settings.StorageSettings: ("Storage", "storage", "storage"),
+    settings.SensorSettings: ("The sensor", "sensor", "edits"),
+    ServeSettings: ("The server", "serve", "serving"),
+    ClusterSettings: ("A cluster", "cluster", "cluster"),
+}
 
 
-def tables_page() -> str:
-    tables = dict.fromkeys(table for step in STEPS for table in step.tables if table.public)
-    return "\n".join([INTRODUCTION, *map(section, [*tables, MODEL_CALLS])])
+def section(title: str, about: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    head = [f"| {' | '.join(header)} |", "|" + "---|" * len(list(header))] if lines else []
+    return "\n\n".join(filter(None, [f"## {title}", about, "\n".join(head + lines)])) + "\n"
+
+
+def tables() -> Iterator[str]:
+    for table in [
+        *dict.fromkeys(x for step in STEPS for x in step.tables if x.public),
+        MODEL_CALLS,
+    ]:
+        rows = (
+            (
+                f"`{column.name}`",
+                SQL_TYPES[column.dtype] + ", or null" * column.nullable,
+                column.doc + (f" One of: {', '.join(column.among)}." if column.among else ""),
+            )
+            for column in table.columns
+        )
+        yield section(table.name, table.doc, ("column", "type", ""), rows)
+
+
+def commands() -> Iterator[str]:
+    for name, command in typer.main.get_command(app).commands.items():
+        own = [one for one in command.params if one.name not in ("project", "as_json")]
+        given = [one for one in own if one.param_type_name == "argument"]
+        usage = [x.name.upper() + "..." * (x.nargs < 0) for x in given]
+        usage = [word if x.required else f"[{word}]" for word, x in zip(usage, given, strict=True)]
+        types = get_type_hints(command.callback)
+        rows = ((_as_typed(one), _help(one) + _choices(types[one.name])) for one in own)
+        yield section(
+            name, f"`veracity {' '.join([name, *usage])}`: {command.help}", ("", ""), rows
+        )
+
+
+def keys() -> Iterator[str]:
+    for model, (title, table, page) in SETTINGS.items():
+        texts = {k: v for own in reversed(model.__mro__) for k, v in _texts(own).items()}
+        rows = []
+        for name, field in model.model_fields.items():
+            usual = None if field.is_required() or field.default_factory else field.default
+            default = "" if usual in (None, (), "", {}, []) else f"`{json.dumps(usual)}`"
+            jobs = [job for job, own in settings.OWN_KEYS.items() if name in own]
+            only = f" In {' and '.join(jobs)} only." * bool(jobs and model is settings.Dataset)
+            rows.append(
+                (
+                    f"`{name}`",
+                    "required" if field.is_required() else default,
+                    texts[name] + _choices(field.annotation) + only,
+                )
+            )
+        yield section(title, f"`[{table}]`. See [{page}]({page}.md).", ("key", "default", ""), rows)
+
+
+def pages() -> dict[Path, str]:
+    written = {"tables.md": tables(), "commands.md": commands(), "settings.md": keys()}
+    return {
+        DOCS / name: "\n".join([(DOCS / name).read_text().partition(MARK)[0] + MARK, *sections])
+        for name, sections in written.items()
+    }
+
+
+def _as_typed(parameter: TyperArgument | TyperOption) -> str:
+    if parameter.param_type_name == "argument":
+        return f"`{parameter.name.upper()}`"
+    names = " / ".join([*parameter.opts, *parameter.secondary_opts])
+    return f"`{' '.join(filter(None, [names, parameter.metavar]))}`"
+
+
+def _help(parameter: TyperArgument | TyperOption) -> str:
+    has_default = parameter.default is not None and not isinstance(parameter.default, bool)
+    return (parameter.help or "") + f" By default, `{parameter.default}`." * has_default
+
+
+def _choices(annotation: object) -> str:
+    for one in (annotation, *get_args(annotation)):
+        if get_origin(one) is Literal and len(get_args(one)) > 1:
+            return f" One of: {', '.join(get_args(one))}."
+    return ""
+
+
+def _texts(model: type) -> dict[str, str]:
+    """The string under each of a class's fields."""
+    if not issubclass(model, BaseModel) or model is BaseModel:
+        return {}
+    (definition,) = ast.parse(inspect.getsource(model)).body
+    return {
+        field.target.id: text.value.value
+        for field, text in pairwise(definition.body)
+        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
+    }
 
 
 if __name__ == "__main__":
-    Path(__file__).with_name("tables.md").write_text(tables_page())
+    for path, text in pages().items():
+        path.write_text(text)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from docs.generate import tables_page
+from docs.generate import pages
 from veracity_assets.cli.app import COMMANDS
 from veracity_assets.project import settings
 from veracity_assets.project.dials import Dials
@@ -28,8 +28,18 @@ def test_the_locked_files_state_every_default():
     assert read_toml(SourcesFile, SHIPPED / "rubric/sources.toml").ladder == Ladder()
 
 
-def test_the_table_reference_is_current():
-    assert (ROOT / "docs/tables.md").read_text() == tables_page(), "run `make docs`"
+def test_the_reference_is_current():
+    assert {path: path.read_text() for path in pages()} == pages(), "run `make docs`"
+
+
+def test_every_link_in_the_docs_leads_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            titles = re.findall(r"^#+ (.*)", target.read_text() if anchor else "", re.M)
+            anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+            assert not anchor or anchor in anchors, f"{page.name}: {path}#{anchor}"
 
 
 def test_the_docs_name_every_command_setting_and_dial():

@@ -5,10 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import calibration, isotonic, metrics
 
-from veracity_assets.report.evaluation import reliability
-from veracity_assets.report.evaluation.documents import document_label_f1, ndcg
-from veracity_assets.report.evaluation.figures import intervals, mean
-from veracity_assets.report.evaluation.verdicts import answered, of_answers, pairs_of_judges
+from veracity_assets.report.figures import intervals, mean
+from veracity_assets.report.verdicts.evaluation import reliability
+from veracity_assets.report.verdicts.evaluation.documents import document_label_f1, ndcg
+from veracity_assets.report.verdicts.evaluation.verdicts import (
+    answered,
+    of_answers,
+    pairs_of_judges,
+)
 
 SIDES = {
     "supported": "supported",

@@ -10,7 +10,7 @@ import pytest
 from tests.doubles.stories import Story, doc, told
 from veracity_assets.models import hub
 from veracity_assets.models.local import LocalModel
-from veracity_assets.report.tuning.mapping import fit_mapping
+from veracity_assets.report.verdicts.tuning.mapping import fit_mapping
 from veracity_assets.verify.learning.folds import folds_of
 
 LABELS = {1: "supports", -1: "refutes"}

@@ -25,7 +25,6 @@ from veracity_assets.project.lock import Lock
 from veracity_assets.project.project import Project
 from veracity_assets.report.jobs import REPORTS
 from veracity_assets.report.published import Published
-from veracity_assets.report.summary import rejected_inputs
 from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.gathering.kept import sharing_pools
 
@@ -111,7 +110,7 @@ def run(
         "cost_usd": builder.tally.cost_usd,
         "by_call": {call: spent._asdict() for call, spent in builder.tally.spent.items()},
         "unanswered": dict(builder.tally.unanswered),
-        "rejected_inputs": rejected_inputs(published, collections),
+        "rejected_inputs": published.rejected_inputs(collections).to_dicts(),
         "datasets": {
             name: REPORTS[loaded.dataset(name).job].summarize(published, name) for name in names
         },

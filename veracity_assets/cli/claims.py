@@ -25,8 +25,8 @@ from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.project.settings import Collection
 from veracity_assets.project.validation import validate
-from veracity_assets.report import explanation
 from veracity_assets.report.published import Published
+from veracity_assets.report.verdicts import explanation
 
 Everything = Annotated[bool, typer.Option("--all", help="Also show the items that were off topic.")]
 ClaimId = Annotated[str, typer.Argument(metavar="ID", help="The claim's id.")]

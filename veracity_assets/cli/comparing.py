@@ -26,9 +26,9 @@ from veracity_assets.cli.output import (
 )
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import Project
-from veracity_assets.report.causes import Change
+from veracity_assets.report.changes import Change
 from veracity_assets.report.jobs import REPORTS, Reports
-from veracity_assets.report.rescoring import read_dial
+from veracity_assets.report.verdicts.rescoring import read_dial
 from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
 from veracity_assets.store.tags import add_tag, find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse

@@ -9,11 +9,11 @@ from veracity_assets.cli import sheets
 from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
 from veracity_assets.cli.output import counted, note, print_json, print_table, say
 from veracity_assets.cli.units import print_evaluation
-from veracity_assets.report.evaluation import report as evaluation
-from veracity_assets.report.evaluation.tables import FIGURES
 from veracity_assets.report.grounding import evaluation as of_units
 from veracity_assets.report.grounding.recorded import RecordedUnits
 from veracity_assets.report.published import Published
+from veracity_assets.report.verdicts.evaluation import report as evaluation
+from veracity_assets.report.verdicts.evaluation.tables import FIGURES
 from veracity_assets.report.worksheets import evaluation as of_sheets
 
 BAR_CELLS = 30

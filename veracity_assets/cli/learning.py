@@ -23,8 +23,8 @@ from veracity_assets.project.project import Project
 from veracity_assets.project.validation import validate
 from veracity_assets.report.grounding import tuning
 from veracity_assets.report.grounding.recorded import RecordedUnits
-from veracity_assets.report.recorded import Recorded
-from veracity_assets.report.tuning import validation
+from veracity_assets.report.verdicts.recorded import Recorded
+from veracity_assets.report.verdicts.tuning import validation
 
 USUAL = Recipe()
 

@@ -20,9 +20,9 @@ from veracity_assets.cli.output import WORK_MISSING, note, print_json
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.unattended import catch_up
 from veracity_assets.project.project import Project
-from veracity_assets.report import correcting
-from veracity_assets.report.grounding import review as reviews
+from veracity_assets.report.grounding import review as of_units
 from veracity_assets.report.published import Published
+from veracity_assets.report.verdicts import review as of_claims
 from veracity_assets.store.logs import Line, append, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.corrections.log import NUMBERS, Correction
@@ -75,19 +75,19 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """List what waits for a person, or record a decision and apply it."""
-    of_units = _given(approve=approve, reject=reject, evidence=evidence or None, theme=theme)
-    of_claims = _given(
+    for_units = _given(approve=approve, reject=reject, evidence=evidence or None, theme=theme)
+    for_claims = _given(
         verdict=verdict, exclude=exclude, item=item, undo=undo or None, reason=reason
     )
-    of_claims |= _given(direction=direction, strength=strength, directness=directness)
-    of_claims |= _given(quality=quality, leaf=leaf, judge=judge)
+    for_claims |= _given(direction=direction, strength=strength, directness=directness)
+    for_claims |= _given(quality=quality, leaf=leaf, judge=judge)
     if (job := job_of(project, dataset)) == "worksheet":
         raise VeracityError(
             f"Pieces take no decisions. `veracity worksheet {dataset}` shows their rows."
         )
     is_ground = job == "ground"
     published = results_of(project, dataset, "ground" if is_ground else "verify")
-    stated, foreign = (of_units, of_claims) if is_ground else (of_claims, of_units)
+    stated, foreign = (for_units, for_claims) if is_ground else (for_claims, for_units)
     noun = "unit" if is_ground else "claim"
     if foreign:
         raise VeracityError(f"--{min(foreign)} is not for the {noun}s that '{dataset}' has.")
@@ -98,11 +98,13 @@ def review(
                 f"Name the {noun}: veracity review {dataset} ID --{min(stated)} ..."
             )
         if is_ground:
-            rows = reviews.waiting(published, dataset, ["review", "fail"] if failed else ["review"])
-            waiting = reviews.in_full(published, dataset, rows)
+            rows = of_units.waiting(
+                published, dataset, ["review", "fail"] if failed else ["review"]
+            )
+            waiting = of_units.in_full(published, dataset, rows)
         else:
             log = read_log(loaded.review_log(dataset), Correction)
-            waiting = correcting.waiting(published, dataset, log).to_dicts()
+            waiting = of_claims.waiting(published, dataset, log).to_dicts()
         (print_json if as_json else (units if is_ground else corrections).print_queue)(waiting)
         return
 
@@ -140,7 +142,7 @@ def _decisions(
     fields |= {ruling: {"reason": stated.get(ruling)} for ruling in ("approve", "reject")}
     quotations = stated.get("evidence", ())
     return [
-        reviews.decide(published, dataset, unit, own | who | {"action": action}, quotations)
+        of_units.decide(published, dataset, unit, own | who | {"action": action}, quotations)
         for action, own in fields.items()
         if action in stated
     ]
@@ -164,4 +166,4 @@ def _corrections(
     fields = {FIELDS.get(name, name): value for name, value in stated.items() if name != "undo"}
     fields |= who | {"action": action, "direction": DIRECTIONS.get(stated.get("direction", ""))}
     log = reviews_of(project, dataset, Correction)
-    return [correcting.propose(published, dataset, claim_id, fields, log)]
+    return [of_claims.propose(published, dataset, claim_id, fields, log)]

@@ -15,7 +15,7 @@ from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
 from veracity_assets.models.training import OF_PICKER, PICKER, RECORD, Recipe, Training, claim_hash
 from veracity_assets.project.project import Project
-from veracity_assets.report.evaluation.figures import class_figures
+from veracity_assets.report.figures import class_figures
 from veracity_assets.report.published import Published
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.files import aside

@@ -1,6 +1,5 @@
 """Reading a dataset's generated texts, each with its source or the id of one."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.documents.never_send import blanked
+from veracity_assets.documents.records import Spellings, each_once, require_rows
 from veracity_assets.documents.rows import Row, as_text
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError, suggest
@@ -33,7 +33,6 @@ SPELLINGS = {
     "inconsistent, unfaithful, ungrounded, hallucinated, incorrect, inaccurate, refuted, refutes, "
     "contradiction, neutral, not enough info",
 }
-USUAL_LABELS = {word: label for label, words in SPELLINGS.items() for word in words.split(", ")}
 
 TEXTS = Table(
     "texts",
@@ -58,43 +57,23 @@ TEXTS = Table(
 
 def read_texts(path: Path, dataset: Dataset, never_send: Sequence[str]) -> pl.DataFrame:
     rows = read_table(path, TEXT_LAYOUT, dataset.columns, dataset.where)
-    if not rows:
-        why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
-        raise VeracityError(f"{path}: no texts; {why}.")
+    require_rows(rows, TEXTS, path, dataset.where)
     if not {"source", "doc_id"} & rows[0].cells.keys():
         raise VeracityError(
             f"{path}: no 'source' or 'doc_id' column. "
             'Name yours with columns = { source = "..." }.'
         )
-    labels = _labels(dataset)
-    texts: dict[str, tuple[Row, dict[str, Any]]] = {}
+    labels, texts = Spellings(SPELLINGS, dataset.labels), []
     for row in rows:
-        text = _text(row, labels, never_send)
+        texts.append((row, text := _text(row, labels, never_send)))
         if text["doc_id"] and not text["source"] and not dataset.collections:
             raise row.error(
                 "it has a `doc_id` and no source, and the dataset has no `collections`."
             )
-        first_row, first = texts.setdefault(text["text_id"], (row, text))
-        if first != text:
-            differing = next(key for key in first | text if first.get(key) != text.get(key))
-            same = f"id, '{row.text('id')}'" if row.text("id") else "text and source"
-            raise row.error(
-                f"{first_row.place} has the same {same}, but another '{differing}'. "
-                "Give each row an `id` of its own."
-            )
-    own = {name: TEXT for _, text in texts.values() for name in text if name not in TEXTS.names}
-    return pl.DataFrame([text for _, text in texts.values()], schema=TEXTS.schema | own)
+    return each_once(TEXTS, texts, "text and source")
 
 
-def _labels(dataset: Dataset) -> dict[str, str]:
-    for word, meaning in dataset.labels.items():
-        if _plain(meaning) not in USUAL_LABELS:
-            raise VeracityError(f"veracity.toml: labels.{word}: '{meaning}' is not pass or fail.")
-    own = {_plain(word): USUAL_LABELS[_plain(meaning)] for word, meaning in dataset.labels.items()}
-    return USUAL_LABELS | own
-
-
-def _text(row: Row, labels: dict[str, str], never_send: Sequence[str]) -> dict[str, Any]:
+def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, Any]:
     words = {"text": _verbatim(row.cells.get("text")), "source": _source(row)}
     for name, limit in MAX_CHARS.items():
         is_lacking = not words[name] and not (name == "source" and row.text("doc_id"))
@@ -105,11 +84,6 @@ def _text(row: Row, labels: dict[str, str], never_send: Sequence[str]) -> dict[s
         words[name] = blanked(words[name], never_send)
     if (kind := (row.text("kind") or KINDS[0]).casefold()) not in KINDS:
         raise row.error(f"unknown kind '{row.text('kind')}'. {suggest(kind, KINDS)}")
-    if (label := row.text("label")) and _plain(label) not in labels:
-        raise row.error(
-            f"unknown label '{label}'. Say what it means in the dataset's `labels`: "
-            f'labels = {{ "{label}" = "pass" }}, or "fail".'
-        )
     read = {
         "text": words["text"],
         "source": words["source"] if words["source"].strip() else None,
@@ -126,7 +100,7 @@ def _text(row: Row, labels: dict[str, str], never_send: Sequence[str]) -> dict[s
             "text_id": row.text("id") or digest(read)[:12],
             "has_own_id": bool(row.text("id")),
             "theme": row.text("theme"),
-            "label": labels[_plain(label)] if label else None,
+            "label": labels.read(row, label) if (label := row.text("label")) else None,
         }
     )
 
@@ -142,7 +116,3 @@ def _source(row: Row) -> str:
 def _verbatim(cell: Any) -> str:
     """With its white space, so that offsets are those of the user's own string."""
     return cell.encode(errors="replace").decode() if isinstance(cell, str) else as_text(cell) or ""
-
-
-def _plain(word: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", word.strip().casefold()))

@@ -19,18 +19,12 @@ EXTRAS = {
 
 
 class ClusterSettings(Strict):
-    postgres_url_env: Annotated[
-        Variable | None,
-        Field(description="The variable with the URL of a database for runs and the call cache."),
-    ] = None
-    warehouse: Annotated[
-        Annotated[str, Field(pattern=r"^s3://[^/]+")] | None,
-        Field(description="`s3://BUCKET/PREFIX`, for the tables, snapshots and history."),
-    ] = None
-    redis_url_env: Annotated[
-        Variable | None,
-        Field(description="The variable with Redis's URL. With it, `run` builds on the workers."),
-    ] = None
+    postgres_url_env: Variable | None = None
+    """The environment variable with the URL of a database for runs and the call cache."""
+    warehouse: Annotated[str, Field(pattern=r"^s3://[^/]+")] | None = None
+    """`s3://BUCKET/PREFIX`, for the tables, snapshots and history."""
+    redis_url_env: Variable | None = None
+    """The variable with Redis's URL. With it, `run` builds on the workers."""
 
     @model_validator(mode="after")
     def _can_work(self) -> Self:

@@ -50,26 +50,44 @@ class Remote(Strict):
     """How a service is called. None of this shapes an answer."""
 
     concurrency: Annotated[int, Field(ge=1, le=512)] = 8
+    """Requests in flight."""
     requests_per_minute: Annotated[float, Field(gt=0)] | None = None
+    """The most that are started."""
     timeout_s: Annotated[float, Field(gt=0, le=3600)] = 120
+    """For one request."""
     retries: Annotated[int, Field(ge=0, le=20)] = 6
+    """For one call."""
 
 
 class ChatJudgeSettings(Remote):
     provider: Literal["openai", "anthropic"]
+    """`openai` is any OpenAI-compatible server."""
     base_url: Address
+    """No host is ever assumed, and redirects are not followed."""
     model: Annotated[str, Field(min_length=1)]
+    """As the service names it."""
     cache_name: Annotated[str, Field(min_length=1)] | None = None
+    """Stands for the address in the cache key, so a model that moves keeps its answers."""
     vendor: str | None = None
+    """Who made the model, for the panel's action. By default, told from its name."""
     api_key_env: Variable | None = None
+    """The environment variable that holds the key."""
     max_tokens: Annotated[int, Field(ge=1)] = 4096
+    """For a reply, reasoning included."""
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    """Left out if an OpenAI-compatible server refuses it."""
     parameters: dict[str, Any] = Field(default_factory=dict)
+    """Further fields of the request: `{ reasoning_effort = "low" }`."""
     context_tokens: Annotated[int, Field(ge=1)] | None = None
+    """A longer request fails unsent. Set it for Ollama, which cuts prompts silently."""
     input_usd_per_million: Dollars | None = None
+    """A price, for the ledger."""
     output_usd_per_million: Dollars | None = None
+    """Likewise."""
     daily_calls: Annotated[int, Field(ge=0)] | None = None
+    """A cap for a UTC day, over all of the project's runs."""
     daily_cost_usd: Dollars | None = None
+    """Likewise."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -93,13 +111,21 @@ class ChatJudgeSettings(Remote):
 
 class WebCollection(Remote):
     source: Literal["wikipedia", "europepmc", "searxng", "python"] = "python"
+    """The service. `python` goes with `function`."""
     function: FunctionName | None = None
+    """Your own `module:function` to search with."""
     contact: Annotated[str, AfterValidator(_contact)] | None = None
+    """An email address or URL, which the services want in the User-Agent."""
     base_url: Address | None = None
+    """By default English Wikipedia's or Europe PMC's. Required for SearXNG."""
     source_type: SourceType | None = None
+    """One type for all of its pages."""
     edition: str = ""
+    """Any text. Change it to search and fetch afresh."""
     fetch_pages: bool = True
+    """If not, SearXNG's snippets are the evidence, and no other host is contacted."""
     private_hosts: tuple[str, ...] = ()
+    """Hosts on a private network whose pages may be fetched."""
     concurrency: Annotated[int, Field(ge=1, le=64)] = 3
     requests_per_minute: Annotated[float, Field(gt=0)] | None = 180
     timeout_s: Annotated[float, Field(gt=0, le=3600)] = 30

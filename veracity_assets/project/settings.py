@@ -1,4 +1,4 @@
-"""`veracity.toml`: collections, datasets and judges. docs/settings.md explains each key."""
+"""`veracity.toml`: collections, datasets and judges. Each key's text goes into the docs."""
 
 import re
 from datetime import date
@@ -42,9 +42,13 @@ Dtype = Literal["auto", "float32", "bfloat16"]
 
 class Collection(Strict):
     path: Annotated[str, Field(min_length=1)]
+    """A file, folder or glob, relative to `veracity.toml` or absolute."""
     source_type: SourceType = "unknown"
+    """For documents that state none. An `unknown` one is typed by its domain."""
     columns: dict[str, str] = Field(default_factory=dict)
+    """Your own column names: `{ text = "body" }`."""
     where: str | None = None
+    """A SQL filter on a table's rows, in your own column names."""
 
 
 class PromptVersions(Strict):
@@ -79,29 +83,53 @@ class PromptVersions(Strict):
 
 class Dataset(Strict):
     extends: str | None = None
+    """A dataset whose settings it has unless it gives its own. Tables merge key by key."""
     job: Job = "verify"
+    """What it checks: claims, generated text or marketing pieces."""
     input: Annotated[str, Field(min_length=1)]
+    """The file of claims or of generated texts, or the pieces."""
     collections: tuple[str, ...] = ()
+    """Those to search, as one. In `ground`, those that `doc_id` is looked up in."""
     rubric: Name = Field(default_factory=lambda stated: RUBRICS[stated.get("job", "verify")])
+    """A file in `rubric/`, less `.toml`. By job: `locked`, `grounding` or `checklist`."""
     threshold_set: Name | None = None
+    """A set in that file. By default, the file's `default`."""
     gold: Annotated[str, Field(min_length=1)] | None = None
+    """The file of gold rows."""
     judges: Annotated[tuple[str, ...], Field(min_length=1)] = ("local",)
+    """The panel. Its consensus is the median."""
     writer: str | None = None
+    """The judge that makes trees, queries and roots for all. By default, the first."""
     advisor: str | None = None
+    """A chat judge that reviews uncertain and flagged claims."""
     depth: Depth = "standard"
+    """How much is asked about each claim."""
     triage: bool = False
+    """Triage claims below `full` depth too."""
     extract: bool = False
+    """Whether `input` names articles, whose claims are to be found."""
     as_of: date | None = None
+    """For claims or pieces that state no date."""
     baseline_snapshot: Annotated[str, Field(min_length=1)] | None = None
+    """An id, tag or folder. Its sources that have left raise `data_disappearance`."""
     exclude_domains: tuple[str, ...] = ()
+    """Documents at these domains and their subdomains are never retrieved."""
     refresh: Literal["all", "new_claims"] = "all"
+    """With `new_claims`, a claim keeps its pool as documents are added."""
     sample: Annotated[int, Field(ge=1)] | None = None
+    """Only this many claims, texts, pieces or articles, by a stable hash of their ids."""
     prompts: PromptVersions = Field(default_factory=PromptVersions)
+    """Its own prompts: `{ direction = "direction_v3" }`."""
     dials: dict[str, Any] = Field(default_factory=dict)
+    """Overrides of the rubric's dials, recorded in the snapshot."""
     columns: dict[str, str] = Field(default_factory=dict)
+    """As for a collection."""
     labels: dict[str, str] = Field(default_factory=dict)
+    """Your own label words: `{ "pants-fire" = "refuted" }`."""
     where: str | None = None
+    """As for a collection."""
     shards: Annotated[int, Field(ge=1, le=64)] = 1
+    """Up to 64 partitions, by `submitter`, `argument_id` or id. An edit rebuilds one."""
 
     @field_validator("collections", "judges")
     @classmethod
@@ -126,33 +154,47 @@ class Dataset(Strict):
 
 class LocalJudgeSettings(Strict):
     provider: Literal["local"] = "local"
+    """May be left out."""
     model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    """An NLI model with three labels, by its hub name or folder. It gives the direction."""
     function: FunctionName | None = None
+    """Your own `module:function`, in that model's place."""
     directness_model: str = CROSS_ENCODER
+    """A cross-encoder. It gives directness, and chooses the sentences that are read."""
     dtype: Dtype = "auto"
+    """`auto` is `bfloat16` with AVX-512 BF16 or AMX. It is part of the cache key."""
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
+    """What the models read. A claim in another language is `not_checkable`."""
     vendor: str | None = None
+    """Who made the model, for the panel's action. By default, told from its name."""
 
 
 class SearchSettings(Strict):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """Makes the vectors of sections and queries."""
     reranker: str = CROSS_ENCODER
+    """A cross-encoder, which reorders each search's best."""
     dtype: Dtype = "auto"
+    """As for the built-in judge."""
 
 
 class PrivacySettings(Strict):
     never_send: tuple[Annotated[str, Field(pattern=r"[^\W_]", max_length=100)], ...] = (
         "Distribution Record",
     )
+    """Headings of sections that reach no model, cache, table or log, in any job."""
     send_uncut: bool = False
+    """Whether a chat judge may be sent a marketing piece that has no headings to cut at."""
 
 
 class StorageSettings(Strict):
     records: Annotated[str, Field(min_length=1)] | None = None
+    """A folder for what cannot be rebuilt. The next run moves it there, once."""
 
 
 class SensorSettings(Strict):
     max_calls: Annotated[int, Field(ge=0)] = 1000
+    """The most model calls that `rebuild_stale` may start for one dataset."""
 
 
 def _kind_of_collection(values: Any) -> str:

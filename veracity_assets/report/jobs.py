@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from veracity_assets.ground.snapshots import GroundSnapshot
-from veracity_assets.report import difference, reproduction, rescoring, summary
 from veracity_assets.report.grounding import comparison as of_units
+from veracity_assets.report.grounding import summary as units_summary
 from veracity_assets.report.published import Published
+from veracity_assets.report.verdicts import difference, reproduction, rescoring, summary
 from veracity_assets.report.worksheets import comparison as of_sheets
+from veracity_assets.report.worksheets import summary as sheets_summary
 from veracity_assets.store.snapshots import Json, Mismatch
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.worksheet.snapshots import WorksheetSnapshot
@@ -43,7 +45,7 @@ REPORTS = {
         reproduce=GroundSnapshot.reproduce,
         difference=of_units.difference,
         rescore=of_units.rescore,
-        summarize=summary.summarize_units,
+        summarize=units_summary.summarize,
     ),
     "worksheet": Reports(
         entry="piece",
@@ -52,6 +54,6 @@ REPORTS = {
         reproduce=WorksheetSnapshot.reproduce,
         difference=of_sheets.difference,
         rescore=of_sheets.rescore,
-        summarize=summary.summarize_pieces,
+        summarize=sheets_summary.summarize,
     ),
 }

@@ -50,3 +50,7 @@ class Published:
             SELECT text WHERE collection = ? AND doc_id = ?
         """
         return next(iter(self.query(query, dataset, collection, doc_id)["text"]), None)
+
+    def rejected_inputs(self, collections: set[str]) -> pl.DataFrame:
+        rejected = self.whole("rejected_inputs").filter(pl.col("collection").is_in(collections))
+        return rejected.sort("collection", "input")

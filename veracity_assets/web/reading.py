@@ -4,8 +4,8 @@ import polars as pl
 
 from veracity_assets.errors import NotFound
 from veracity_assets.ground.serving import without_gaps
-from veracity_assets.report.explanation import explain
-from veracity_assets.report.rescoring import rescore_claim
+from veracity_assets.report.verdicts.explanation import explain
+from veracity_assets.report.verdicts.rescoring import rescore_claim
 from veracity_assets.report.worksheets.sheets import worksheets
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.snapshots.folder import Snapshot

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from veracity_assets.errors import NotFound, VeracityError
 from veracity_assets.ground.review_log import Decision
 from veracity_assets.project.dials import Share
-from veracity_assets.report import correcting
 from veracity_assets.report.grounding import review as of_units
+from veracity_assets.report.verdicts import review as of_claims
 from veracity_assets.store.logs import Words, append, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.corrections.log import NEEDS, NUMBERS, SETTABLE, Correction, binding
@@ -109,7 +109,7 @@ def _correction(results: Results, stated: Json) -> Correction:
     if action in ("exclude", "judgment") and "item_id" not in stated:
         raise VeracityError(f"'{action}' needs its `item_id`.")
     log = reviews_of(results.project, results.name, Correction)
-    return correcting.propose(results.published, results.name, claim_id, stated, log)
+    return of_claims.propose(results.published, results.name, claim_id, stated, log)
 
 
 def _decisions(results: Results) -> list[Decision]:
@@ -122,7 +122,7 @@ def _units(results: Results, failed: bool) -> pl.DataFrame:
 
 def _claims(results: Results) -> pl.DataFrame:
     log = read_log(results.project.review_log(results.name), Correction)
-    return correcting.waiting(results.published, results.name, log)
+    return of_claims.waiting(results.published, results.name, log)
 
 
 def _is_settled(row: Json, made: list[Correction]) -> bool:

@@ -11,8 +11,8 @@ import polars as pl
 
 from veracity_assets.graph.step import Step
 from veracity_assets.models.calls import Spent, Tally
-from veracity_assets.report.evaluation.plots import reliability_plot, risk_coverage_plot
-from veracity_assets.report.evaluation.tables import (
+from veracity_assets.report.verdicts.evaluation.plots import reliability_plot, risk_coverage_plot
+from veracity_assets.report.verdicts.evaluation.tables import (
     CALIBRATION,
     CUTS,
     RELIABILITY_DIAGRAM,

@@ -24,7 +24,7 @@ from veracity_assets.graph.steps.evidence import (
 )
 from veracity_assets.graph.steps.gathering import every, final, final_triage, gate_flags
 from veracity_assets.project.dials import Dials
-from veracity_assets.report.evaluation.tables import CALIBRATION_TABLES, calibrate
+from veracity_assets.report.verdicts.evaluation.tables import CALIBRATION_TABLES, calibrate
 from veracity_assets.store.history import SNAPSHOTS, History
 from veracity_assets.verify.conclusion import Findings
 from veracity_assets.verify.corrections.applying import corrected

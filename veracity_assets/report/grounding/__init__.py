@@ -1,1 +1,1 @@
-"""What is read from a `ground` dataset's results: figures, fitted thresholds and differences."""
+"""What is reported of a `ground` dataset."""

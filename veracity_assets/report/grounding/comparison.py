@@ -8,7 +8,7 @@ import polars as pl
 from veracity_assets.ground.scoring import score_units
 from veracity_assets.ground.serving import serve
 from veracity_assets.ground.snapshots import GroundSnapshot, Manifest, units_of
-from veracity_assets.report.causes import Change, Settings, changes_between, of_models
+from veracity_assets.report.changes import Change, Settings, changes_between, of_models
 from veracity_assets.report.grounding.evaluation import labelled_rows, of_passes
 from veracity_assets.report.grounding.recorded import RecordedUnits
 from veracity_assets.report.published import Published

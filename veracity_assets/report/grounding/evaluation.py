@@ -9,7 +9,7 @@ import polars as pl
 from veracity_assets.errors import VeracityError
 from veracity_assets.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.ground.scoring import score_units
-from veracity_assets.report.evaluation.figures import (
+from veracity_assets.report.figures import (
     Array,
     Figure,
     columns,

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.report.causes import Settings, changes_between, of_models
+from veracity_assets.report.changes import Settings, changes_between, of_models
 from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import Json
 from veracity_assets.worksheet.facts import FACTS

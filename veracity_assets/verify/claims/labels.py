@@ -1,11 +1,10 @@
 """Gold labels in their usual spellings, and SciFact's labelled evidence."""
 
 import json
-import re
 from collections.abc import Mapping
 
+from veracity_assets.documents.records import Spellings
 from veracity_assets.documents.rows import Row
-from veracity_assets.errors import VeracityError
 from veracity_assets.verify.claims.claim_reviews import RATING, SHARE
 
 SPELLINGS = {
@@ -18,7 +17,6 @@ SPELLINGS = {
     "unknown, unproven, unverifiable, unverified, insufficient evidence, not checkable",
 }
 LABELS = tuple(SPELLINGS)
-USUAL = {word: label for label, words in SPELLINGS.items() for word in words.split(", ")}
 OF_FACT_CHECKERS = {
     "supported": "vrai, plutôt vrai, verdadero, verdadeiro, vero, wahr, richtig, stimmt",
     "refuted": "pants on fire, fake, fake news, hoax, fabricated, untrue, not true, wrong, "
@@ -26,35 +24,33 @@ OF_FACT_CHECKERS = {
     "neither": "misleading, missing context, lacks context, partly false, partly true, outdated, "
     "unsupported, no evidence, contested definition, trompeur, engañoso, enganoso, irreführend",
 }
-RATINGS = {word: label for label, words in OF_FACT_CHECKERS.items() for word in words.split(", ")}
 DOCUMENT_LABELS = {"supporting_doc_ids": "supported", "refuting_doc_ids": "refuted"}
 
 
 class Labels:
     def __init__(self, own: Mapping[str, str]) -> None:
-        self._known = dict(USUAL)
-        for word, meaning in own.items():
-            if _plain(meaning) not in USUAL:
-                raise VeracityError(
-                    f"veracity.toml: labels.{word}: '{meaning}' is none of {', '.join(LABELS)}."
-                )
-            self._known[_plain(word)] = USUAL[_plain(meaning)]
+        self._spellings, self._ratings = Spellings(SPELLINGS, own), Spellings(OF_FACT_CHECKERS, {})
 
     def of(self, row: Row) -> str | None:
         if written := row.text("label"):
-            return self._read(row, written)
+            return self._spellings.read(row, written)
         if isinstance(ratings := row.cells.get(RATING), list) and SHARE in row.cells:
             rated = set(map(self._rated, ratings, row.cells[SHARE])) - {None}
             return "neither" if len(rated) > 1 else next(iter(rated), None)
         if (evidence := labelled_evidence(row)) is None:
             return None
-        sides = {self._read(row, label) for labels in evidence.values() for label in labels}
+        sides = {
+            self._spellings.read(row, label) for labels in evidence.values() for label in labels
+        }
         return sides.pop() if len(sides) == 1 else "neither"
 
     def of_documents(self, row: Row) -> dict[str, list[str] | None]:
         """The documents labelled for the claim, and against it. None where none were labelled."""
         evidence = labelled_evidence(row)
-        sides = {doc: {self._read(row, x) for x in own} for doc, own in (evidence or {}).items()}
+        sides = {
+            doc: {self._spellings.read(row, x) for x in own}
+            for doc, own in (evidence or {}).items()
+        }
         return {
             column: None if evidence is None else [doc for doc in sides if sides[doc] == {label}]
             for column, label in DOCUMENT_LABELS.items()
@@ -62,19 +58,11 @@ class Labels:
 
     def _rated(self, words: str | None, share: float | None) -> str | None:
         """A fact-checker's rating may be any sentence, so an unknown one is no error."""
-        spellings = [_plain(words or ""), _plain((words or "").strip(".! "))]
-        known = (table.get(one) for one in spellings for table in (self._known, RATINGS))
+        written = words or "", (words or "").strip(".! ")
+        known = (table.get(one) for one in written for table in (self._spellings, self._ratings))
         if (label := next(filter(None, known), None)) or share is None:
             return label
         return "supported" if share >= 0.75 else "refuted" if share <= 0.25 else "neither"
-
-    def _read(self, row: Row, written: str) -> str:
-        if _plain(written) not in self._known:
-            raise row.error(
-                f"unknown label '{written}'. Say what it means in the dataset's `labels`: "
-                f'labels = {{ "{written}" = "refuted" }}, or "supported", or "neither".'
-            )
-        return self._known[_plain(written)]
 
 
 def labelled_evidence(row: Row) -> dict[str, list[str]] | None:
@@ -95,7 +83,3 @@ def labelled_sentences(evidence: str | None, doc_id: str) -> list[list[int]]:
     found = json.loads(evidence or "{}").get(doc_id) or ()
     sets = (one.get("sentences") for one in found)
     return [own for own in sets if isinstance(own, list) and {*map(type, own)} == {int}]
-
-
-def _plain(word: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", word.strip().casefold()))

@@ -12,6 +12,7 @@ from veracity_assets.documents.dates import date_column, moment_column
 from veracity_assets.documents.decoding import read_text, suffix
 from veracity_assets.documents.document import SCOPE
 from veracity_assets.documents.never_send import blanked
+from veracity_assets.documents.records import each_once, require_rows
 from veracity_assets.documents.rows import Row
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError
@@ -83,26 +84,13 @@ BY_SUBMITTER = pl.coalesce(pl.col("submitter").str.to_lowercase(), "claim_id")
 
 def read_claims(path: Path, dataset: Dataset, never_send: Sequence[str] = ()) -> pl.DataFrame:
     rows = _rows(path, dataset)
-    if not rows:
-        why = f'no row passes where = "{dataset.where}"' if dataset.where else "it is empty"
-        raise VeracityError(f"{path}: no claims; {why}.")
+    require_rows(rows, CLAIMS, path, dataset.where)
     labels = Labels(dataset.labels)
     days = date_column(rows, "as_of"), date_column(rows, "event_date")
     dates = zip(*days, moment_column(rows, "submitted_at"), strict=True)
-    claims: dict[str, tuple[Row, dict[str, Any]]] = {}
-    for row, own_dates in zip(rows, dates, strict=True):
-        claim = _claim(row, never_send, labels, *own_dates)
-        claim["as_of"] = claim["as_of"] or dataset.as_of
-        first_row, first = claims.setdefault(claim["claim_id"], (row, claim))
-        if first != claim:
-            differing = next(key for key in first | claim if first.get(key) != claim.get(key))
-            same = f"id, '{row.text('id')}'" if row.text("id") else "claim"
-            raise row.error(
-                f"{first_row.place} has the same {same}, but another '{differing}'. "
-                "Give each row an `id` of its own."
-            )
-    own = {name: TEXT for _, claim in claims.values() for name in claim if name not in CLAIMS.names}
-    return pl.DataFrame([claim for _, claim in claims.values()], schema=CLAIMS.schema | own)
+    read = ((x, _claim(x, never_send, labels, *own)) for x, own in zip(rows, dates, strict=True))
+    claims = each_once(CLAIMS, read, "claim")
+    return claims.with_columns(pl.col("as_of").fill_null(pl.lit(dataset.as_of, DATE)))
 
 
 def _rows(path: Path, dataset: Dataset) -> list[Row]:

@@ -12,7 +12,7 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Query, Response
 from veracity_assets.errors import VeracityError
 from veracity_assets.ground.serving import Detail, for_readers
 from veracity_assets.project.dials import Share
-from veracity_assets.report.rescoring import read_dial, rescore, rescored_rubric
+from veracity_assets.report.verdicts.rescoring import read_dial, rescore, rescored_rubric
 from veracity_assets.store.snapshots import Json
 from veracity_assets.web import listing, reading, reviews, submissions
 from veracity_assets.web.api import shapes

@@ -7,9 +7,9 @@ import polars as pl
 
 from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import NotFound
-from veracity_assets.report.evaluation.plots import reliability_plot, risk_coverage_plot
-from veracity_assets.report.evaluation.tables import SEEN_CLAIM
 from veracity_assets.report.exports.claim_review import claim_review
+from veracity_assets.report.verdicts.evaluation.plots import reliability_plot, risk_coverage_plot
+from veracity_assets.report.verdicts.evaluation.tables import SEEN_CLAIM
 from veracity_assets.store.snapshots import TOMBSTONES, Json
 from veracity_assets.verify.corrections.log import SETTABLE, binding
 from veracity_assets.verify.trust.confidence import BOUND_BY

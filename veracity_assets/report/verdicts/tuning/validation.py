@@ -7,16 +7,16 @@ import polars as pl
 from veracity_assets.errors import VeracityError
 from veracity_assets.progress import progress
 from veracity_assets.project.dials import Dials
-from veracity_assets.report.evaluation.reliability import risk_coverage
-from veracity_assets.report.evaluation.tables import SEEN_CLAIM
-from veracity_assets.report.evaluation.verdicts import (
+from veracity_assets.report.verdicts.evaluation.reliability import risk_coverage
+from veracity_assets.report.verdicts.evaluation.tables import SEEN_CLAIM
+from veracity_assets.report.verdicts.evaluation.verdicts import (
     answered,
     of_answers,
     of_confidence,
     selective,
 )
-from veracity_assets.report.recorded import Recorded
-from veracity_assets.report.tuning.search import Search
+from veracity_assets.report.verdicts.recorded import Recorded
+from veracity_assets.report.verdicts.tuning.search import Search
 from veracity_assets.verify.learning.folds import folds_of
 from veracity_assets.verify.scoring.bands import INCOMPLETE
 

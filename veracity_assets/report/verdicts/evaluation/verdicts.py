@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from veracity_assets.project.dials import ScoringDials
-from veracity_assets.report.evaluation.figures import Figure, mean, of_classes
-from veracity_assets.report.evaluation.reliability import brier, calibration_error
+from veracity_assets.report.figures import Figure, mean, of_classes
+from veracity_assets.report.verdicts.evaluation.reliability import brier, calibration_error
 from veracity_assets.verify.conclusion import COMPUTED_AS
 from veracity_assets.verify.scoring.bands import INCOMPLETE, band, side
 

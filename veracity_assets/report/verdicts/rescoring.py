@@ -7,12 +7,12 @@ from typing import Any
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.project.rubric import Rubric
-from veracity_assets.report.evaluation.verdicts import answered, of_answers
-from veracity_assets.report.explanation import explain
-from veracity_assets.report.movement import against_labels, changed_in_trust, moved
 from veracity_assets.report.published import Published
-from veracity_assets.report.recorded import Recorded
-from veracity_assets.report.reproduction import recomputed
+from veracity_assets.report.verdicts.evaluation.verdicts import answered, of_answers
+from veracity_assets.report.verdicts.explanation import explain
+from veracity_assets.report.verdicts.movement import against_labels, changed_in_trust, moved
+from veracity_assets.report.verdicts.recorded import Recorded
+from veracity_assets.report.verdicts.reproduction import recomputed
 from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import ClaimRecord
 

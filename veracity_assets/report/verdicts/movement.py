@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.report.evaluation.verdicts import answered
+from veracity_assets.report.verdicts.evaluation.verdicts import answered
 
 SMALLEST_MOVE = 1e-9
 OF_TRUST = ("confidence", "action", "rating")

@@ -6,9 +6,9 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.report.evaluation import tables
-from veracity_assets.report.evaluation.verdicts import answered, of_answers, of_confidence
 from veracity_assets.report.published import Published
+from veracity_assets.report.verdicts.evaluation import tables
+from veracity_assets.report.verdicts.evaluation.verdicts import answered, of_answers, of_confidence
 from veracity_assets.verify.claims.labels import LABELS
 from veracity_assets.verify.scoring.bands import INCOMPLETE
 from veracity_assets.verify.snapshots.folder import Snapshot

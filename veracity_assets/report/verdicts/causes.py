@@ -2,19 +2,15 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.project.ladder import TYPE_RANKS
+from veracity_assets.report.changes import Change, Kind, changes_between
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.corrections.standing import LAPSED
 from veracity_assets.verify.gathering.mapping import side_terms
 from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import ClaimRecord
-
-Kind = Literal["dial", "ladder", "prompt", "judge", "writer", "search", "depth", "advisor"]
-Settings = dict[tuple[Kind, str], str]
 
 OF_DIRECTION = {"direction", "guidance", "support_min", "refute_min", *side_terms("")}
 SHAPED_BY = {
@@ -29,37 +25,8 @@ OF_DOCUMENT = ("excerpt", "title", "heading", "source_type", "retracted", "root"
 OF_STANDING = ("status", "age_days", "cited_by", "misaligned")
 
 
-@dataclass(frozen=True)
-class Change:
-    kind: Kind
-    name: str
-    before: str | None
-    after: str | None
-
-    def __str__(self) -> str:
-        return f"{self.kind} {self.name}: {self.before or 'none'} \u2192 {self.after or 'none'}"
-
-
 def setting_changes(before: Manifest, after: Manifest) -> list[Change]:
     return changes_between(_settings(before), _settings(after))
-
-
-def changes_between(old: Settings, new: Settings) -> list[Change]:
-    return [Change(*k, old.get(k), new.get(k)) for k in old | new if old.get(k) != new.get(k)]
-
-
-def of_models(judges: dict[str, Json], embedder: Json, prompt: dict[str, str]) -> Settings:
-    """As the manifest of a job with one prompt has them."""
-
-    def model(stated: Json) -> str:
-        return ", ".join(f"{value}" for value in stated.values() if value)
-
-    call = prompt["version"].partition("_v")[0]
-    return {
-        **{("judge", name): model(own) for name, own in judges.items()},
-        ("search", "embedder"): model(embedder),
-        ("prompt", call): f"{prompt['version']}@{prompt['sha256'][:8]}",
-    }
 
 
 def causes_of(

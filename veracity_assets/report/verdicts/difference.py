@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from veracity_assets.project.dials import ClusteringDials, ScoringDials
-from veracity_assets.report.causes import Change, causes_of, setting_changes
-from veracity_assets.report.movement import against_labels, changed_in_trust, moved
+from veracity_assets.report.changes import Change
+from veracity_assets.report.verdicts.causes import causes_of, setting_changes
+from veracity_assets.report.verdicts.movement import against_labels, changed_in_trust, moved
 from veracity_assets.verify.corrections.applying import corrected
 from veracity_assets.verify.corrections.standing import CORRECTIONS
 from veracity_assets.verify.snapshots.folder import Snapshot

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity_assets.report.evaluation.figures import Array, Figure, columns, divide, mean
+from veracity_assets.report.figures import Array, Figure, columns, divide, mean
 
 BINS = 5
 MOST_POINTS = 100

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from veracity_assets.project.dials import MappingDials
-from veracity_assets.report.evaluation.figures import Array
+from veracity_assets.report.figures import Array
 from veracity_assets.verify.gathering.mapping import SIDE_LOGITS, side_terms
 
 FEWEST_A_SIDE = 10

@@ -1,9 +1,11 @@
 """Figures that are functions of sums over claims, so that a bootstrap is one matrix product."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from veracity_assets.verify.claims.labels import LABELS
@@ -89,3 +91,8 @@ def _resamples(claims: int) -> Iterable[Array]:
     dice = np.random.default_rng(0)
     for _ in range(RESAMPLES // AT_ONCE):
         yield dice.multinomial(claims, np.full(claims, 1 / claims), AT_ONCE).astype(float)
+
+
+def counts(values: pl.Series) -> dict[str, int]:
+    """The commonest first."""
+    return dict(Counter(values.drop_nulls().sort()).most_common())

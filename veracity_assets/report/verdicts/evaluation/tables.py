@@ -8,10 +8,10 @@ import polars as pl
 
 from veracity_assets.models.training import Training, claim_hash
 from veracity_assets.project.dials import ScoringDials
-from veracity_assets.report.evaluation import reliability
-from veracity_assets.report.evaluation.documents import document_label_f1, ndcg
-from veracity_assets.report.evaluation.figures import intervals
-from veracity_assets.report.evaluation.verdicts import (
+from veracity_assets.report.figures import intervals
+from veracity_assets.report.verdicts.evaluation import reliability
+from veracity_assets.report.verdicts.evaluation.documents import document_label_f1, ndcg
+from veracity_assets.report.verdicts.evaluation.verdicts import (
     agreement,
     answered,
     of_answers,

@@ -7,8 +7,8 @@ import polars as pl
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project.validation import validate
-from veracity_assets.report.explanation import record_of
 from veracity_assets.report.published import Published
+from veracity_assets.report.verdicts.explanation import record_of
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.corrections.log import Correction, binding
 from veracity_assets.verify.corrections.standing import CORRECTIONS, LAPSED, as_row, standing

@@ -7,9 +7,9 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.project.dials import Dials
-from veracity_assets.report.evaluation.verdicts import answered, of_answers, of_confidence
-from veracity_assets.report.recorded import Recorded
-from veracity_assets.report.tuning.mapping import fit_mapping, labelled_answers
+from veracity_assets.report.verdicts.evaluation.verdicts import answered, of_answers, of_confidence
+from veracity_assets.report.verdicts.recorded import Recorded
+from veracity_assets.report.verdicts.tuning.mapping import fit_mapping, labelled_answers
 
 OF_SCORING: dict[str, tuple[Any, ...]] = {
     "mass_min": (0.05, 0.1, 0.25, 0.5, 1.0, 1.5),

@@ -4,7 +4,7 @@ import math
 
 import polars as pl
 
-from veracity_assets.report.evaluation.figures import Figure, mean, ratio
+from veracity_assets.report.figures import Figure, mean, ratio
 from veracity_assets.verify.columns import ITEM
 
 RANKS_SCORED = 10

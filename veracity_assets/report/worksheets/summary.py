@@ -1,0 +1,18 @@
+"""What a run left behind, in a few counts."""
+
+from typing import Any
+
+from veracity_assets.report.figures import counts
+from veracity_assets.report.published import Published
+
+
+def summarize(published: Published, dataset: str) -> dict[str, Any]:
+    sheets = published.table("worksheets", dataset).sort("piece_id")
+    return {
+        "job": "worksheet",
+        "snapshot_id": published.folder(dataset).name,
+        "pieces": sheets.height,
+        "disclosures": counts(published.table("worksheet_rows", dataset)["disclosure"]),
+        "needs_author_review": sheets["needs_author_review"].sum(),
+        "unanswered": dict(sheets.drop_nulls("cause").select("piece_id", "cause").iter_rows()),
+    }
