@@ -74,6 +74,9 @@ def test_it_is_refused_with_its_file_and_cause(project, name, make, cause):
     else:
         project.main["input"] = name
     refused = project.save().start("plan", preexec_fn=capped)
-    _, said = refused.communicate()
+    try:
+        _, said = refused.communicate(timeout=300)  # out of memory, a process may hang
+    finally:
+        refused.kill()
     (project.root / name).unlink()
     assert refused.returncode == 2 and name in said and cause in said, said[-500:]

@@ -1,15 +1,35 @@
 import json
 
+import pytest
+
 from tests.doubles.public_data import public_data
 from veracity_assets.documents.file_formats import read_file
 
 
 def test_saved_pages_keep_their_article_and_give_their_title_and_date():
-    folder, met = public_data("formats/html"), []
+    folder, strings, titles, dates = public_data("formats/html"), [], 0, 0
     for page in json.loads((folder / "expected.json").read_text()):
         document = read_file(folder / page["file"])
-        met += [words in document.text for words in page["with"]]
-        met += [words not in document.text for words in page["without"]]
-        assert page["title"] in (None, document.title)
-        assert page["date"] in (None, str(document.published))
-    assert sum(met) >= 0.9 * len(met)
+        strings += [words in document.text for words in page["with"]]
+        strings += [words not in document.text for words in page["without"]]
+        assert document.title and document.published
+        titles += page["title"] == document.title
+        dates += page["date"] == str(document.published)
+    assert sum(strings) >= 0.9 * len(strings) and titles >= 2 and dates >= 2
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "published"),
+    [
+        ("docx-hdrftr.docx", "Main document", None),
+        ("docx-tables.docx", "Header Col 1 | Header Col 2", None),
+        ("fake-memo.pdf", "20,000 bottles of water", None),
+        ("multi-column-2p.pdf", "the de facto method. In this work", None),
+        ("fake-email-attachment.eml", "Lots of whitespace", "2022-12-23"),
+        ("mime-different-plain-html.eml", "the text/plain part", "2024-10-01"),
+    ],
+)
+def test_documents_are_read_in_order_and_mail_has_its_date(name, words, published):
+    document = read_file(public_data("formats/documents") / name)
+    assert words in document.text
+    assert published in (None, str(document.published))

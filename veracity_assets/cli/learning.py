@@ -120,9 +120,13 @@ def train(
         Path | None, typer.Option(metavar="DIR", help="By default, models/DATASET in the project.")
     ] = None,
     judge: Annotated[str, typer.Option(metavar="NAME", help="The judge to start from.")] = "local",
-    epochs: Annotated[int, typer.Option(min=1, max=100)] = USUAL.epochs,
+    epochs: Annotated[
+        int, typer.Option(min=1, max=100, help="Passes over the pairs.")
+    ] = USUAL.epochs,
     layers: Annotated[int, typer.Option(min=1, help="How many upper layers learn.")] = USUAL.layers,
-    learning_rate: Annotated[float, typer.Option(min=0, max=1)] = USUAL.learning_rate,
+    learning_rate: Annotated[
+        float, typer.Option(min=0, max=1, help="Its peak, for AdamW.")
+    ] = USUAL.learning_rate,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:

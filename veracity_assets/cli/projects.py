@@ -58,7 +58,7 @@ def ui(
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Any but a loopback one takes tokens.")
     ] = "127.0.0.1",

@@ -111,11 +111,12 @@ def parquet(path: Path, marks: Set[str]) -> Iterator[Row]:
 
     try:
         file = ParquetFile(io.BytesIO(read_bytes(path)) if path.suffix.lower() == ".gz" else path)
-        size = number = 0
+        size, number, limit = 0, 0, most_unpacked(path)
         for batch in file.iter_batches(PARQUET_ROWS):
-            if (size := size + batch.nbytes + batch.num_rows) > most_unpacked(path):
-                raise too_packed(path, most_unpacked(path))
             for record in pl.DataFrame(batch).iter_rows(named=True):
+                # Arrow's own size counts a value once, however many rows repeat it.
+                if (size := size + sum(len(str(cell)) for cell in record.values())) > limit:
+                    raise too_packed(path, limit)
                 yield _record(path, f"row {(number := number + 1)}", record)
     except FileNotFoundError:
         raise Unreadable(path, "no such file") from None
