@@ -7,6 +7,7 @@ import dagster as dg
 import pytest
 
 from tests.doubles.sandbox import Sandbox
+from veracity_assets.project.plugins import Plugin
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -14,13 +15,11 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 @pytest.fixture
 def own_parts(tmp_path, models, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    yield Sandbox(shutil.copytree(EXAMPLES / "own_parts", tmp_path / "own"))
-    sys.modules.pop("ours", None)
+    return Sandbox(shutil.copytree(EXAMPLES / "own_parts", tmp_path / "own"))
 
 
 def rewrite(sandbox, old, new):
     sandbox.write("ours.py", (sandbox.root / "ours.py").read_text().replace(old, new))
-    sys.modules.pop("ours", None)
 
 
 def test_a_teams_judge_reader_and_source_give_verdicts_and_an_edit_asks_again(own_parts, models):
@@ -29,6 +28,9 @@ def test_a_teams_judge_reader_and_source_give_verdicts_and_an_edit_asks_again(ow
     assert dict(own_parts.sql(verdicts)) == {"ferry": "leans_refuted", "lighthouse": "supported"}
     assert not models.requests("entailment") and not own_parts.json("plan")["stale"]
     assert own_parts.json("doctor")["ok"]
+
+    source = next(own_parts.root.rglob("*.srt"))
+    assert own_parts("ground", "The ferry runs.", "--source", source, "--json").json["units"]
 
     rewrite(own_parts, "31 metres", "forty or 40 metres")
     assert {"corpus", "first_web_pages", "first_direction"} <= set(own_parts.json("run")["built"])
@@ -48,6 +50,13 @@ def test_a_function_that_fails_is_named_and_never_a_verdict(own_parts, old, new,
     rewrite(own_parts, old, new)
     outcome = own_parts("run")
     assert outcome.status == status and said in outcome.err
+
+
+@pytest.mark.parametrize("file", ["statistics.py", "desk/__init__.py", "desk/parts.py"])
+def test_the_projects_own_module_is_the_one_that_is_run(own_parts, file):
+    name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    own_parts.write(file, "def answer():\n    return 'own'")
+    assert Plugin.find(f"{name}:answer", own_parts.root).load()() == "own"
 
 
 def test_a_teams_assets_hang_on_either_end_of_one_run(tmp_path, models):

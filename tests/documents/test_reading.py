@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.document import CORPUS
+from veracity_assets.documents.metadata import DOCUMENT_LAYOUT
 from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.sections import SECTION_CHARS, SECTIONS, cut_sections
+from veracity_assets.documents.tables import read_parts
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.settings import Collection
 
@@ -102,6 +104,20 @@ def test_beir_and_scifact_tables_load_as_they_are(tmp_path):
 def test_a_tables_dates_are_read_under_either_name(tmp_path, column):
     (tmp_path / "table.csv").write_text(f"id,text,{column}\n1,One.,25 March 2024")
     assert read(tmp_path)[0]["1"]["published"] == date(2024, 3, 25)
+
+
+def test_a_table_that_breaks_off_is_not_kept_in_part(tmp_path, monkeypatch):
+    monkeypatch.setattr("veracity_assets.documents.corpus.PART_ROWS", 1)
+    monkeypatch.setattr("veracity_assets.documents.decoding.MAX_LINE_CHARS", 30)
+    (tmp_path / "table.jsonl").write_text(f'"One."\n"Two."\n"{SENTENCE}"')
+    with pytest.raises(VeracityError, match=r"table\.jsonl: a line is over the limit"):
+        read(tmp_path)
+
+
+def test_where_takes_a_part_in_which_its_column_is_empty(tmp_path):
+    (path := tmp_path / "table.csv").write_text("text,year\nOne.,\nTwo.,2024\nThree.,1999")
+    parts = read_parts(path, DOCUMENT_LAYOUT, {}, "year > 2000", 1)
+    assert [row.text("text") for part in parts for row in part] == ["Two."]
 
 
 def test_one_id_on_two_documents_is_an_error(tmp_path):

@@ -78,6 +78,7 @@ def test_purge_asks_first_and_names_the_copies_that_stay(built, monkeypatch):
     built.settings["collections"] = {"renamed": built.settings["collections"]["notes"]}
     built.main["collections"] = ["renamed"]
     assert "rename this file" in built.save()("run").err
+    assert "rename this file" in built("check", "Otters eat urchins.").err
 
 
 def test_snapshots_that_shared_a_file_still_do(built):

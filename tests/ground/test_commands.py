@@ -53,6 +53,13 @@ def test_eval_agrees_with_scikit_learn_and_ignores_rulings(labelled):
     assert "QUANTITY_MISMATCH" in labelled("eval", "main").out
 
 
+def test_a_failed_call_lowers_the_auc(tmp_path, models):
+    rows = [{"text": fact, "label": 1} for fact in FACTS[:2]]
+    project = Generated(tmp_path, *rows, {"text": INVENTED, "label": 0}).save()
+    models.fails = lambda task, texts: task == "entailment" and texts[-1] == FACTS[1]
+    assert project("run").status == 3 and project.json("eval", "main")["auc"] == 0.5
+
+
 def test_a_threshold_edit_calls_no_model_and_diff_names_it(labelled):
     preview = labelled.json("rescore", "main", "--set", "regression_pass_min=1")
     before = labelled.units("threshold_set_id")[0]

@@ -134,6 +134,16 @@ def test_markup_stays_text_on_every_page(client, code):
     assert len(waiting) > 30 and showing > 6
 
 
+def test_the_queue_shows_evidence_as_an_editor_corrected_it(newsroom):
+    newsroom.main["dials"]["safe_min"] = 1
+    newsroom.save().build()
+    why = "--reason", "Read again."
+    newsroom.json("review", "main", "herons", "--item", "herons-a", "--quality", "0.9", *why)
+    newsroom.json("review", "main", "otters", "--exclude", "otters-b", *why)
+    quoted = " ".join(texts(read(newsroom.client(), f"{MAIN}/review"), "//blockquote"))
+    assert "tall trees" in quoted and "Divers filmed" not in quoted
+
+
 def test_the_language_is_the_browsers_until_one_is_chosen(client):
     assert read(client, "/", headers={"Accept-Language": "de, fr-CA;q=0.8"}).get("lang") == "fr"
     page = read(client, f"{MAIN}/claims/otters?lang=fr").text_content()

@@ -58,6 +58,14 @@ def test_moving_an_item_calls_no_model_and_diff_names_it(sheets, models):
     ]
 
 
+def test_a_piece_that_goes_unanswered_fails_the_gate(sheets):
+    sheets.pieces = {"a.txt": USUAL, "b.txt": USUAL}
+    sheets.ran().pieces["b.txt"] = ""
+    gate = sheets.ran()("diff", "main~1", "main", "--max-flips", "0", "--json")
+    assert gate.status == 1 and gate.json["flips"] == 4 and not gate.json["removed"]
+    assert {row["disclosure_after"] for row in gate.json["moved"]} == {"unanswered"}
+
+
 def test_a_snapshot_reproduces_until_it_is_altered(sheets):
     [entry] = (sheets.ran().snapshot() / "claims").iterdir()
     assert sheets("reproduce", "main").status == 0
@@ -75,7 +83,7 @@ def test_eval_keeps_the_two_mistakes_apart_beside_the_floor(sheets):
         {name: (x["count"], x["of"]) for name, x in report[part].items()}
         for part in ("figures", "floor")
     )
-    wanted = {"found": (3, 4), "phantoms": (1, 4), "waved_through": (1, 3), "false_gaps": (1, 1)}
+    wanted = {"found": (3, 4), "phantoms": (1, 4), "waved_through": (1, 2), "false_gaps": (1, 1)}
     assert figures.items() >= (wanted | {"disclosure": (1, 4), "horizon": (2, 4)}).items()
     assert (floor["waved_through"], floor["phantoms"]) == ((2, 3), (2, 6))
     assert "waved through: note_placement is in_this_block" in sheets("eval", "main").out

@@ -43,7 +43,7 @@ def plan(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what is stale, why, and what it will cost. Changes nothing."""
+    """Show what is stale, why, and what it will cost. Builds no table."""
     loaded = Project.load(project, upgraded=upgrade)
     made = make_plan(Bench.of(loaded), _select(loaded, datasets, refresh))
     if upgrade:
@@ -164,5 +164,5 @@ def _print_run(report: dict[str, Any]) -> None:
     else:
         say("Everything is up to date.")
     for name, summary in report["datasets"].items():
-        PRINTERS[summary["job"]].print_summary(name, summary)
+        PRINTERS[summary["job"]].summary(name, summary)
     note_rejected(report["rejected_inputs"])

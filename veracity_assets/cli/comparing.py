@@ -26,9 +26,8 @@ from veracity_assets.cli.output import (
 )
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import Project
-from veracity_assets.report.changes import Change
+from veracity_assets.report.changes import Change, read_dial
 from veracity_assets.report.jobs import REPORTS, Reports
-from veracity_assets.report.verdicts.rescoring import read_dial
 from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
 from veracity_assets.store.tags import add_tag, find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse
@@ -52,7 +51,7 @@ def rescore(
         return
     for name, value in report["dials"].items():
         say(str(Change("dial", name, str(value["before"]), str(value["after"]))))
-    PRINTERS[job].print_moves(report)
+    PRINTERS[job].moves(report)
     for key, title in SCORES.items():
         if (before := report.get(f"{key}_before")) is not None:
             say(f"{title}: {figure(before)} \u2192 {figure(report[f'{key}_after'])}")
@@ -80,7 +79,7 @@ def diff(
         for event in ("added", "removed"):
             if report[event]:
                 say(f"{counted(len(report[event]), noun)} {event}")
-        PRINTERS[opened.job].print_moves(report)
+        PRINTERS[opened.job].moves(report)
     if max_flips is not None and (report["flips"] > max_flips or not report[f"{noun}s"]):
         flips = f"{counted(report['flips'], 'verdict')} changed, and --max-flips is {max_flips}."
         note(flips if report[f"{noun}s"] else f"These snapshots have no {noun} in common.")

@@ -1,112 +1,20 @@
-"""`eval`, with its plots."""
+"""`eval`."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from rich.text import Text
-
-from veracity_assets.cli import sheets
+from veracity_assets.cli.jobs import PRINTERS
 from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
-from veracity_assets.cli.output import counted, note, print_json, print_table, say
-from veracity_assets.cli.units import print_evaluation
-from veracity_assets.report.grounding import evaluation as of_units
-from veracity_assets.report.grounding.recorded import RecordedUnits
-from veracity_assets.report.published import Published
-from veracity_assets.report.verdicts.evaluation import report as evaluation
-from veracity_assets.report.verdicts.evaluation.tables import FIGURES
-from veracity_assets.report.worksheets import evaluation as of_sheets
-
-BAR_CELLS = 30
-CURVE_ROWS = 8
-
-Row = dict[str, Any]
+from veracity_assets.cli.output import counted, note, print_json
+from veracity_assets.report.jobs import REPORTS
 
 
 def evaluate(dataset: DatasetName, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Score a dataset's verdicts against its labels, or its worksheets against their gold."""
-    job = job_of(project, dataset)
-    score = {"verify": _evaluate_claims, "ground": _evaluate_units, "worksheet": _evaluate_pieces}
-    score[job](results_of(project, dataset, job), dataset, as_json)
-
-
-def _evaluate_claims(published: Published, dataset: str, as_json: bool) -> None:
-    report = evaluation.evaluate(published, dataset)
-    (print_json if as_json else _print_report)(report)
-    if report["trained_on"]:
+    reports = REPORTS[job := job_of(project, dataset)]
+    report = reports.evaluate(results_of(project, dataset, job), dataset)
+    (print_json if as_json else PRINTERS[job].evaluation)(report)
+    if report.get("trained_on"):
         note(
             f"A judge was trained on {report['trained_on']:,} of these claims, so these figures "
             "flatter it. The `training` cut gives the rest apart."
         )
-    if report["incomplete"]:
-        note(f"{counted(report['incomplete'], 'claim')} had an answer missing, and count as wrong.")
-
-
-def _evaluate_units(published: Published, dataset: str, as_json: bool) -> None:
-    report = of_units.evaluate(RecordedUnits(published, dataset), dataset)
-    (print_json if as_json else print_evaluation)(report)
-    if report["incomplete"]:
-        note(f"{counted(report['incomplete'], 'row')} had an answer missing, and count as wrong.")
-
-
-def _evaluate_pieces(published: Published, dataset: str, as_json: bool) -> None:
-    report = of_sheets.evaluate(published, dataset)
-    (print_json if as_json else sheets.print_evaluation)(report)
-    if report["unanswered"]:
-        note(f"{counted(report['unanswered'], 'piece')} went unanswered; their claims are missed.")
-
-
-def _print_report(report: Row) -> None:
-    claims = counted(report["n"], "labelled claim")
-    say(f"{report['dataset']}: {claims}, snapshot {report['snapshot_id']}\n", "bold")
-    print_table(
-        ("figure", "value", "95% interval", ""),
-        (
-            (
-                name,
-                _cell(report[name]),
-                " to ".join(map(_cell, report["intervals"].get(name, ()))),
-                doc,
-            )
-            for name, doc in FIGURES.items()
-            if name in report and (report[name] is not None or not name.startswith("baseline"))
-        ),
-    )
-    answers = [*report["confusion"], *(["incomplete"] if report["incomplete"] else [])]
-    confusion = [
-        {"label": gold, **row, "F1": report["f1"][gold]}
-        for gold, row in report["confusion"].items()
-    ]
-    _section("Verdicts by label", confusion, "label", *answers, "F1")
-
-    diagram = [
-        row | {"": _bar(row["accuracy"], row["confidence"])}
-        for row in report["reliability_diagram"]
-    ]
-    title = "Reliability: a bar is the share that is right, and | the confidence"
-    _section(title, diagram, "confidence", "n", "accuracy", "")
-    curve = report["risk_coverage"]
-    shown = curve[:: -(len(curve) // CURVE_ROWS + 1)][::-1]
-    points = [row | {"": _bar(row["risk"])} for row in shown]
-    _section("Risk against coverage", points, "confidence", "coverage", "risk", "")
-    _section("Cuts", report["cuts"], "cut", "group", "n", "accuracy", "confidence", "macro_f1")
-    _section("Agreement", report["judge_pairs"], "judge", "other", "n", "agreement", "kappa")
-    if len(report["drift"]) > 1:
-        title = "Drift, the latest first; blank where the labelled claims were others"
-        _section(title, report["drift"], "snapshot_id", *evaluation.DRIFTING)
-
-
-def _section(title: str, rows: Sequence[Row], *columns: str) -> None:
-    if rows:
-        say(f"\n{title}", "bold")
-        print_table(columns, ((_cell(row[name]) for name in columns) for row in rows))
-
-
-def _bar(share: float, mark: float | None = None) -> Text:
-    cells = ["\u2588" if at < round(share * BAR_CELLS) else "\u00b7" for at in range(BAR_CELLS)]
-    if mark is not None:
-        cells[min(BAR_CELLS - 1, round(mark * BAR_CELLS))] = "|"
-    return Text("".join(cells), "cyan")
-
-
-def _cell(value: Any) -> Any:
-    return "" if value is None else f"{value:.3f}" if isinstance(value, float) else value
+    if missing := report.get("incomplete") or report.get("unanswered"):
+        note(f"{counted(missing, reports.entry)} had an answer missing, and count as wrong.")

@@ -19,7 +19,8 @@ from veracity_assets.cli.options import (
 )
 from veracity_assets.cli.output import MISMATCH, WORK_MISSING, note, print_json, say
 from veracity_assets.cli.units import print_unit
-from veracity_assets.documents.file_formats import read_file
+from veracity_assets.documents.collection import own_readers
+from veracity_assets.documents.file_formats import FILE_READERS, read_file, with_own
 from veracity_assets.graph import one_text
 from veracity_assets.ground.serving import Detail, for_readers, without_gaps
 from veracity_assets.models.budget import Limits
@@ -44,12 +45,13 @@ def ground(
     as_json: AsJson = False,
 ) -> None:
     """Check one text against its source. No project is needed. Exit 1 unless all of it passes."""
-    root = project or nearest_root()
+    loaded = Project.load(root) if (root := project or nearest_root()) else None
+    readers = with_own(FILE_READERS, own_readers(loaded) if loaded else {})
     result = one_text.ground(
         sys.stdin.read() if text == "-" else text,
-        [read_file(path.expanduser()).text for path in source],
+        [read_file(path.expanduser(), readers).text for path in source],
         kind,
-        Project.load(root) if root else None,
+        loaded,
         {"judges": judge or ["local"], "threshold_set": threshold_set},
         Limits(max_calls, max_cost),
     )

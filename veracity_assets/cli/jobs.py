@@ -1,5 +1,20 @@
-"""Each job's module of `print_summary` and `print_moves`."""
+"""How each job's reports are printed."""
 
-from veracity_assets.cli import sheets, units, verdicts
+from collections.abc import Callable
+from typing import NamedTuple
 
-PRINTERS = {"verify": verdicts, "ground": units, "worksheet": sheets}
+from veracity_assets.cli import calibration, sheets, units, verdicts
+from veracity_assets.store.snapshots import Json
+
+
+class Printers(NamedTuple):
+    summary: Callable[[str, Json], None]
+    moves: Callable[[Json], None]
+    evaluation: Callable[[Json], None]
+
+
+PRINTERS = {
+    "verify": Printers(verdicts.print_summary, verdicts.print_moves, calibration.print_evaluation),
+    "ground": Printers(units.print_summary, units.print_moves, units.print_evaluation),
+    "worksheet": Printers(sheets.print_summary, sheets.print_moves, sheets.print_evaluation),
+}

@@ -59,7 +59,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> Non
 
 
 def verdict_text(verdict: str, p: float | None = None) -> Text:
-    word = Text(verdict.replace("_", " "), COLOURS.get(verdict, "cyan"))
+    word = Text(spaced(verdict), COLOURS.get(verdict, "cyan"))
     return Text.assemble(word, "" if p is None else f", p = {p:.3f}")
 
 
@@ -85,3 +85,7 @@ def dollars(usd: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")

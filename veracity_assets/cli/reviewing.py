@@ -25,9 +25,8 @@ from veracity_assets.report.published import Published
 from veracity_assets.report.verdicts import review as of_claims
 from veracity_assets.store.logs import Line, append, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.corrections.log import NUMBERS, Correction
+from veracity_assets.verify.corrections.log import DIRECTIONS, NUMBERS, Correction
 
-DIRECTIONS = {"for": 1, "against": -1, "neither": 0}
 OF_A_JUDGMENT = {"item", "leaf", "judge", *NUMBERS}
 FIELDS = {"exclude": "item_id", "item": "item_id", "leaf": "leaf_id"}
 

@@ -13,6 +13,7 @@ from veracity_assets.cli.output import (
     printable,
     say,
     say_rest,
+    spaced,
     stdout,
     verdict_text,
 )
@@ -42,7 +43,7 @@ def print_worksheets(report: Row) -> None:
 
 
 def _print_row(row: Row) -> None:
-    about = printable(_words(f"{row['claim_kind']}{DOT}horizon: {row['horizon']}"))
+    about = printable(spaced(f"{row['claim_kind']}{DOT}horizon: {row['horizon']}"))
     code = printable(f"  {row['claim_code']}  ")
     stdout.print(Text.assemble(verdict_text(row["disclosure"]), code, (about, "dim")))
     _indented(row["claim_label"], "bold")
@@ -51,7 +52,7 @@ def _print_row(row: Row) -> None:
     for name, short in READ.items():
         quote = row[f"{name}_quote"]
         shown = f', from "{quote}"' if quote and quote != row["claim_label"] else ""
-        _indented(f"{short}: {_words(row[name])}{shown}", "dim")
+        _indented(f"{short}: {spaced(row[name])}{shown}", "dim")
     say("")
 
 
@@ -60,7 +61,8 @@ def print_summary(dataset: str, summary: Row) -> None:
     for call in filter(summary["disclosures"].__contains__, DISCLOSURES):
         stdout.print(Text.assemble(f"{summary['disclosures'][call]:>7,}  ", verdict_text(call)))
     pieces, unanswered = counted(summary["pieces"], "piece"), list(summary["unanswered"].items())
-    say(f"Of {pieces}, {summary['needs_author_review']:,} for author review.")
+    unsettled = f", and {summary['unsettled']:,} unsettled" * bool(summary["unsettled"])
+    say(f"Of {pieces}, {summary['needs_author_review']:,} for author review{unsettled}.")
     for piece_id, cause in unanswered[:SHOWN]:
         say(f"Unanswered: {piece_id}: {cause}.", "magenta")
     say_rest(unanswered)
@@ -78,7 +80,7 @@ def print_evaluation(report: Row) -> None:
             for k, doc in FIGURES.items()
         ),
     )
-    if kinds := [f"{n:,} {_words(kind)}" for kind, n in report["phantoms_by_kind"].items()]:
+    if kinds := [f"{n:,} {spaced(kind)}" for kind, n in report["phantoms_by_kind"].items()]:
         say(f"\nPhantoms: {', '.join(kinds)}.")
     if mistakes := report["mistakes"]:
         say("")
@@ -103,10 +105,6 @@ def print_moves(report: Row) -> None:
 
 def _indented(text: str, style: str) -> None:
     say(textwrap.fill(text, stdout.width, initial_indent="  ", subsequent_indent="    "), style)
-
-
-def _words(value: str) -> str:
-    return value.replace("_", " ")
 
 
 def _share(share: Row | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from veracity_assets.cli.output import DOT, printable
+from veracity_assets.cli.output import DOT, printable, spaced
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.trust.confidence import BOUND_BY
 
@@ -17,11 +17,11 @@ def standing(claim: Json) -> Text:
     marks = {f"the {who}'s": claim["rated_by"] == who for who in ("advisor", "editor")}
     marks |= {name: claim[name] for name in ("verified", "provisional")}
     said = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
-    parts = [Text(f"rated {_words(claim['rating'])}{said}", "bold")] if claim["rating"] else []
+    parts = [Text(f"rated {spaced(claim['rating'])}{said}", "bold")] if claim["rating"] else []
     parts += (
         [Text(f"confidence {claim['confidence']:.2f}")] if claim["confidence"] is not None else []
     )
-    action = Text(_words(claim["action"]), ACTION_COLOURS.get(claim["action"], "bold cyan"))
+    action = Text(spaced(claim["action"]), ACTION_COLOURS.get(claim["action"], "bold cyan"))
     return Text(DOT).join([*parts, action])
 
 
@@ -32,7 +32,7 @@ def trust_lines(claim: Json) -> Iterator[Text]:
         items = flag["items"][:ITEMS_NAMED] + ["..."] * (len(flag["items"]) > ITEMS_NAMED)
         named = f" ({', '.join(items)})" if items else ""
         yield Text.assemble(
-            (f"Flag: {_words(flag['flag'])}. ", "bold yellow"), printable(flag["detail"] + named)
+            (f"Flag: {spaced(flag['flag'])}. ", "bold yellow"), printable(flag["detail"] + named)
         )
     for own in claim["examinations"]:
         if own["found"] and own["signal"] not in claim["flags"]:
@@ -40,7 +40,7 @@ def trust_lines(claim: Json) -> Iterator[Text]:
     if (advice := claim["advice"]) and advice["reason"]:
         did = "concurs with" if advice["outcome"] == "concurs" else "revises"
         yield Text(
-            printable(f"The advisor {did} {_words(advice['shown_rating'])}: {advice['reason']}")
+            printable(f"The advisor {did} {spaced(advice['shown_rating'])}: {advice['reason']}")
         )
 
 
@@ -55,11 +55,7 @@ def _reasons(claim: Json) -> Iterator[str | None]:
         sure = "" if vote["confidence"] is None else f", {vote['confidence']:.2f}"
         yield f"Vote of {vote['judge']} ({vote['model']}): {vote['vote']}{sure}."
     if first := claim["escalation"]:
-        why = _words(", ".join(first["flags"]))
-        yield f"Run again at full depth, for {why}. It was {_words(first['first_verdict'])} before."
+        why = spaced(", ".join(first["flags"]))
+        yield f"Run again at full depth, for {why}. It was {spaced(first['first_verdict'])} before."
     if claim["unchecked"]:
-        yield f"Not checked: {_words(', '.join(claim['unchecked']))}."
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")
+        yield f"Not checked: {spaced(', '.join(claim['unchecked']))}."

@@ -26,11 +26,8 @@ class CollectionFiles:
     def of(
         cls, project: Project, settings: Collection, purged: tuple[str, ...] = ()
     ) -> "CollectionFiles":
-        readers = {
-            f".{name.lstrip('.')}": Plugin.find(function, project.root)
-            for name, function in project.settings.readers.items()
-        }
-        return cls(settings, project.path(settings.path), project.never_send, purged, readers)
+        location = project.path(settings.path)
+        return cls(settings, location, project.never_send, purged, own_readers(project))
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -55,6 +52,13 @@ class CollectionFiles:
         """Of each file, with its reader where that is the team's own."""
         own = {end: f" by {one.name}@{one.revision}" for end, one in self.readers.items()}
         return {name: content_hash(x) + own.get(suffix(x), "") for name, x in self.paths.items()}
+
+
+def own_readers(project: Project) -> dict[str, Plugin]:
+    return {
+        f".{name.lstrip('.')}": Plugin.find(function, project.root)
+        for name, function in project.settings.readers.items()
+    }
 
 
 def content_hash(path: Path) -> str:

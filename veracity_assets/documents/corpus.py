@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 import polars as pl
@@ -66,13 +66,23 @@ def _documents(
 
 def _of_table(name: str, files: CollectionFiles, rejected: dict[str, str]) -> Iterator[Placed]:
     own = files.settings
-    for rows in read_parts(files.paths[name], DOCUMENT_LAYOUT, own.columns, own.where, PART_ROWS):
+    parts = read_parts(files.paths[name], DOCUMENT_LAYOUT, own.columns, own.where, PART_ROWS)
+    for rows in _whole_or_not_at_all(parts):
         for row, document in zip(rows, described([*map(_text, rows)], rows), strict=True):
             document.listed_ends, place = _listed_ends(row), f"{name}, {row.place}"
             if document.text:
                 yield place, _row(row.text("doc_id") or _derived_id(document), document, files)
             else:
                 rejected[place] = "it has no text"
+
+
+def _whole_or_not_at_all(parts: Iterator[list[Row]]) -> Iterator[list[Row]]:
+    """Once some of its rows are in the corpus, a table can no longer be left out."""
+    yield from islice(parts, 1)
+    try:
+        yield from parts
+    except Unreadable as error:
+        raise VeracityError(f"{error}.") from None
 
 
 def _each_once(

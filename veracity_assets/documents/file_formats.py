@@ -135,10 +135,14 @@ DOWNLOADS = {
 
 
 def with_own(readers: Mapping[str, Reader], own: Mapping[str, Plugin]) -> dict[str, Reader]:
-    def read(function: Callable[[Path], object], path: Path) -> Document:
-        return from_function(function(path), path)[1]
+    def read(name: str, function: Callable[[Path], object], path: Path) -> Document:
+        try:
+            given = function(path)
+        except Exception as error:  # a team's function may fail in any way
+            raise Unreadable(path, f"{name}: {error!r:.300}") from None
+        return from_function(given, path)[1]
 
-    return {**readers, **{end: partial(read, plugin.load()) for end, plugin in own.items()}}
+    return {**readers, **{end: partial(read, one.name, one.load()) for end, one in own.items()}}
 
 
 def read_download(content: bytes, media_type: str) -> Document:

@@ -192,8 +192,10 @@ def _parse(path: Path, text: str, first_line: int) -> Any:
         hint = " With one object a line, name the file .jsonl." if "Extra" in error.msg else ""
         line = first_line + error.lineno - 1
         raise VeracityError(f"{path}, line {line}: not valid JSON: {error.msg}.{hint}") from None
-    except RecursionError:
-        raise VeracityError(f"{path}, line {first_line}: the JSON is nested too deeply.") from None
+    except (RecursionError, ValueError):
+        raise VeracityError(
+            f"{path}, line {first_line}: the JSON is nested too deeply, or a number is too long."
+        ) from None
 
 
 def _record(path: Path, place: str, record: object) -> Row:

@@ -112,8 +112,9 @@ def _filter(rows: list[Row], names: list[str], where: str) -> list[Row]:
 
 def _typed(column: pl.Series) -> pl.Series:
     """Numbers compare as numbers. An id such as `007` stays text."""
-    values = column.drop_nulls()
+    if (values := column.drop_nulls()).is_empty():
+        return pl.Series(column.name, [None] * len(column), pl.Null)  # compares with anything
     for pattern, dtype in [(r"", pl.Int64), (r"(\.\d+)?", pl.Float64)]:
-        if len(values) and values.str.contains(rf"^-?(0|[1-9]\d{{0,17}}){pattern}$").all():
+        if values.str.contains(rf"^-?(0|[1-9]\d{{0,17}}){pattern}$").all():
             return column.cast(dtype)
     return column

@@ -40,8 +40,9 @@ def computed(
     limits: Limits | None = None,
 ) -> Iterator[Computed]:
     """A project lends its judges, prompts, rubrics and cache. `scratch` stands in for none."""
-    own = {"collections": collections, "datasets": {name: dataset}}
-    settings = validate(Settings, dict(project.settings if project else Settings()) | own, name)
+    lent = project.settings if project else Settings()
+    own = {"collections": {**lent.collections, **collections}, "datasets": {name: dataset}}
+    settings = validate(Settings, dict(lent) | own, name)
     temporary = Project(project.root if project else scratch, settings)
     temporary.submissions = scratch
     warehouse = Warehouse.of(temporary)

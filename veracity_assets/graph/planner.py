@@ -22,7 +22,7 @@ class Plan:
 
 
 def make_plan(bench: Bench, datasets: Sequence[str]) -> Plan:
-    """Raises if an input cannot be read. Writes nothing."""
+    """Raises if an input cannot be read. Builds no table."""
     plan = Plan()
     undecided: set[Task] = set()
     try:

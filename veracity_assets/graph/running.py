@@ -32,20 +32,14 @@ def prepare(bench: Bench, datasets: Sequence[str]) -> None:
 
 
 def _require_its_past(bench: Bench) -> None:
-    """A changed name must neither have everything paid for again, nor undo a takedown."""
-    project, cache = bench.project, bench.warehouse.call_cache
+    """A changed setting must not have everything paid for again."""
+    cache = bench.warehouse.call_cache
     then = (catalog.published(bench.warehouse) or {}).get("records")
     if then and not cache.exists() and Path(then, cache.name).exists():
         raise VeracityError(
             f"The records are in {then}, and the settings now look in {cache.parent}. "
             f"Move or copy them there; or to start afresh, delete {bench.warehouse.catalog}."
         )
-    for log in project.takedown_log("any").parent.glob("*.jsonl"):
-        if log.stem not in project.settings.collections:
-            raise VeracityError(
-                f"{log}: there is no collection '{log.stem}'. If it was renamed, rename this file "
-                "too, or its purged documents come back. If it is gone, delete the file."
-            )
 
 
 def run(bench: Bench, datasets: Sequence[str], *, on_workers: bool = False) -> Builder:

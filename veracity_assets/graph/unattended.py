@@ -9,6 +9,7 @@ from veracity_assets.graph.sources import REVIEWS
 from veracity_assets.graph.steps import TABLE_NAMES
 from veracity_assets.graph.steps.corrections import corrections
 from veracity_assets.models.budget import Limits
+from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
 
 EXPECTED = {REVIEWS, SUBMISSIONS, *TABLE_NAMES}
@@ -21,7 +22,8 @@ def catch_up(project: Project, dataset: str) -> Builder | None:
     with bench.warehouse.writing():
         try:
             changed = _changed(bench, dataset)
-        except VeracityError:
+        except VeracityError as error:
+            stderr.print(str(error))
             return None
         if changed - EXPECTED:
             return None

@@ -16,11 +16,11 @@ LEAST_CHANCE = 1e-6
 class OwnModel(LocalModel):
     @classmethod
     def of(cls, function: str, root: Path) -> "OwnModel":
-        found = dict(Plugin.find(function, root))
+        found = Plugin.find(function, root).model_dump()
         return cls(task="entailment", runtime="python", dtype="float32", folder=root, **found)
 
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
-        judge = Plugin(name=self.name, revision=self.revision or "").load()
+        judge = Plugin.find(self.name, self.folder or Path()).load()
         for index, (evidence, statement) in enumerate(requests):
             began = time.perf_counter()
             try:

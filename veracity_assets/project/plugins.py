@@ -1,10 +1,12 @@
 """A team's own Python function, named in the settings as `module:function`."""
 
+import runpy
 import sys
 from collections.abc import Callable
-from importlib import import_module
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from threading import RLock
 from typing import Annotated, Any, Self, cast
 
 from pydantic import Field
@@ -14,31 +16,48 @@ from veracity_assets.hashing import file_digest
 from veracity_assets.project.validation import Strict
 
 FunctionName = Annotated[str, Field(pattern=r"^\w+(\.\w+)*:\w+$")]
+_LOADING = RLock()
 
 
 class Plugin(Strict):
     name: str
     revision: str
     """A hash of its module's file, so that an edit there asks it again."""
+    file: Path = Field(exclude=True, repr=False)
 
     @classmethod
     def find(cls, name: str, root: Path) -> Self:
-        """In the project's folder, or among the installed packages. The module is not run."""
+        """In the project's folder, or else among the installed packages."""
+        sys.path += [str(root)] * (str(root) not in sys.path)  # for what the module imports
         module = name.partition(":")[0]
-        sys.path += [str(root)] * (str(root) not in sys.path)
-        try:
-            spec = find_spec(module)
-        except ImportError:
-            spec = None
-        if not spec or not spec.has_location or not spec.origin:
+        stem = root.joinpath(*module.split("."))
+        own = filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py")))
+        if not (file := next(own, None) or _installed(module)):
             raise VeracityError(f"veracity.toml: '{name}': no module '{module}' is in {root}.")
-        return cls(name=name, revision=file_digest(Path(spec.origin))[:16])
+        return cls(name=name, revision=file_digest(file)[:16], file=file)
 
     def load(self) -> Callable[..., Any]:
         module, _, function = self.name.partition(":")
         try:
-            return cast(Callable[..., Any], getattr(import_module(module), function))
+            with _LOADING:
+                return cast(Callable[..., Any], _names(module, self.file, self.revision)[function])
         except Exception as error:  # a team's module may fail in any way
             raise VeracityError(
                 f"veracity.toml: '{self.name}' cannot be loaded: {error!r}"
             ) from None
+
+
+def _installed(module: str) -> Path | None:
+    try:
+        spec = find_spec(module)
+    except ModuleNotFoundError:
+        return None
+    except Exception as error:  # finding it runs the packages above it
+        raise VeracityError(f"veracity.toml: '{module}' cannot be loaded: {error!r}") from None
+    return Path(spec.origin) if spec and spec.has_location and spec.origin else None
+
+
+@cache
+def _names(module: str, file: Path, revision: str) -> dict[str, Any]:
+    """An import would let a process that lives on answer with old code, under the new hash."""
+    return runpy.run_path(str(file), run_name=module + ".__init__" * (file.stem == "__init__"))

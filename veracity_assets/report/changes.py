@@ -1,8 +1,11 @@
-"""The settings that differ between two snapshots, of any job."""
+"""What every job says of two snapshots, or of one under other dials."""
 
+import tomllib
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
+from veracity_assets.errors import VeracityError
 from veracity_assets.store.snapshots import Json
 
 Kind = Literal["dial", "ladder", "prompt", "judge", "writer", "search", "depth", "advisor"]
@@ -24,15 +27,51 @@ def changes_between(old: Settings, new: Settings) -> list[Change]:
     return [Change(*k, old.get(k), new.get(k)) for k in old | new if old.get(k) != new.get(k)]
 
 
+def overview(
+    before: str, after: str, changes: Sequence[Change], old: Set[str], new: Set[str]
+) -> Json:
+    """Of two snapshots, by their ids and the names of what each holds."""
+    return {
+        "before": before,
+        "after": after,
+        "changes": [vars(change) for change in changes],
+        "added": sorted(new - old),
+        "removed": sorted(old - new),
+    }
+
+
+def read_dial(setting: str) -> tuple[str, object]:
+    """The value is read as in TOML, and a bare word as text."""
+    name, equals, value = (part.strip() for part in setting.partition("="))
+    if not equals:
+        raise VeracityError(f"--set takes DIAL=VALUE, such as scale=3, not '{setting}'.")
+    try:
+        return name, tomllib.loads(f"value = {value}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return name, value
+
+
+def turned(values: Mapping[str, object], old: Json, new: Json) -> Json:
+    """Each dial that `values` sets, before and after."""
+    return {name: {"before": old[name], "after": new[name]} for name in values}
+
+
+def model_name(stated: Json) -> str:
+    if "provider" in stated:
+        return ", ".join(f"{k} = {v}" if k != "name" else v for k, v in stated.items() if v)
+    if "name" not in stated:  # a judge made of several models
+        return ", ".join(map(model_name, stated.values()))
+    return f"{stated['name']}@{str(stated['revision'])[:8]} ({stated['dtype']})"
+
+
+def prompt_name(stated: Mapping[str, str]) -> str:
+    return f"{stated['version']}@{stated['sha256'][:8]}"
+
+
 def of_models(judges: dict[str, Json], embedder: Json, prompt: dict[str, str]) -> Settings:
     """As the manifest of a job with one prompt has them."""
-
-    def model(stated: Json) -> str:
-        return ", ".join(f"{value}" for value in stated.values() if value)
-
-    call = prompt["version"].partition("_v")[0]
     return {
-        **{("judge", name): model(own) for name, own in judges.items()},
-        ("search", "embedder"): model(embedder),
-        ("prompt", call): f"{prompt['version']}@{prompt['sha256'][:8]}",
+        **{("judge", name): model_name(own) for name, own in judges.items()},
+        ("search", "embedder"): model_name(embedder),
+        ("prompt", prompt["version"].partition("_v")[0]): prompt_name(prompt),
     }

@@ -27,7 +27,9 @@ SEARCH_INDEX = Table(
         DOC_ID,
         Column("start_char", INTEGER, "Where the section starts."),
         Column(
-            "copy_group", TEXT, "The smallest doc_id among its document's near-copies, or empty."
+            "copy_group",
+            TEXT,
+            "The smallest doc_id among its document's near-copies; empty until all have vectors.",
         ),
         Column("terms", TEXT, "Stems of its title, heading and text, between spaces."),
         Column("vector", pl.Binary(), "A float16 unit vector; null if that failed.", nullable=True),

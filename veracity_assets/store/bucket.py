@@ -56,7 +56,9 @@ class Bucket:
                     archive.add(path, ".")
                 path = packed
             tables = _tables(path, path.read_bytes()) if path.name == POINTER else []
-            for file, name in [*((x, self._key(x)) for x in tables if x.exists()), (path, key)]:
+            if not all(map(Path.exists, tables)):
+                return  # it has lost a file, so it is built again and sent then
+            for file, name in [*((x, self._key(x)) for x in tables), (path, key)]:
                 self._client.upload_file(str(file), self._name, self._prefix + name)
 
     def _fetch(self, key: str, tag: str) -> None:

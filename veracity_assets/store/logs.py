@@ -37,6 +37,13 @@ def reviews_of(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnL
 
 
 def purged(project: Project, collection: str) -> tuple[str, ...]:
+    """A collection's new name must not undo a takedown."""
+    for log in project.takedown_log(collection).parent.glob("*.jsonl"):
+        if log.stem not in project.settings.collections:
+            raise VeracityError(
+                f"{log}: there is no collection '{log.stem}'. If it was renamed, rename this file "
+                "too, or its purged documents come back. If it is gone, delete the file."
+            )
     return tuple(sorted({x.doc_id for x in read_log(project.takedown_log(collection), Takedown)}))
 
 

@@ -124,7 +124,7 @@ class Warehouse:
         """None if the partition was never built, or has lost a file and must be built again."""
         try:
             record = Record(**json.loads((self.folder(asset, partition) / POINTER).read_bytes()))
-        except (FileNotFoundError, ValueError):
+        except (FileNotFoundError, ValueError, TypeError):
             return None
         whole = all(path.exists() for path in self.files(asset, partition, record).values())
         return record if whole else None

@@ -34,7 +34,7 @@ class UnitReview(BaseModel):
     theme: Words | None = None
 
 
-class ClaimReview(BaseModel):
+class ClaimCorrection(BaseModel):
     """An editor's correction of a claim of a `verify` dataset."""
 
     model_config = ConfigDict(extra="forbid")
@@ -81,7 +81,9 @@ def logged(results: Results) -> list[Json]:
     return [line.model_dump(mode="json", exclude_none=True) for line in reversed(lines)]
 
 
-def record(desk: Desk, results: Results, person: Person, review: UnitReview | ClaimReview) -> Json:
+def record(
+    desk: Desk, results: Results, person: Person, review: UnitReview | ClaimCorrection
+) -> Json:
     """It is in the log when this returns, and in effect after the run that it queues."""
     stated = review.model_dump(exclude_none=True) | {"reviewer": person.name}
     try:

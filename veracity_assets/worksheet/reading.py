@@ -1,124 +1,138 @@
-"""Asking each judge to read each piece, and keeping the facts that they agree on."""
+"""Reading a dataset's pieces, less their never-send sections. An unreadable one keeps its row."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from veracity_assets.models.calls import Calls, Counts
-from veracity_assets.models.lineup import LocalJudge, Panel
-from veracity_assets.models.local import LocalModel
-from veracity_assets.project.checklist import Wordings
-from veracity_assets.project.prompts import NoHeader, Prompt
-from veracity_assets.search.language import foreign_language
-from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
-from veracity_assets.worksheet.chat_reader import read_by_chat
-from veracity_assets.worksheet.drafts import Piece
-from veracity_assets.worksheet.facts import FACTS, OF_CLAIM, OF_SPANS, PIECE_ID, Claim, Fact
-from veracity_assets.worksheet.local_reader import LocalReader, most_calls
+from veracity_assets.documents.collection import CollectionFiles
+from veracity_assets.documents.decoding import Unreadable, suffix
+from veracity_assets.documents.document import Document
+from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file, with_own
+from veracity_assets.documents.footnotes import with_footnotes_in_place
+from veracity_assets.documents.headings import extract_headings, headings, is_coded
+from veracity_assets.documents.never_send import blanked, withheld
+from veracity_assets.hashing import sampled, shard_of
+from veracity_assets.progress import progress
+from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, TEXT, TEXTS, Column, Table
+from veracity_assets.worksheet.calendar import days_meant
+from veracity_assets.worksheet.extracts import Extract
+from veracity_assets.worksheet.facts import PIECE_ID
+from veracity_assets.worksheet.names import first_word, names_in
+from veracity_assets.worksheet.paragraphs import plain
 
-FAILED = "a model gave no answer; the next run asks again"
-UNCUT = "it has no headings to cut it at, so no chat judge gets it unless `send_uncut` allows that"
-SAMPLE_CHARS = 3000
-
-JUDGE = Column("judge", TEXT, "The judge's name.")
-CLAIM_FACTS = Table(
-    "claim_facts",
-    "One row per claim: the facts that the judges agree on.",
-    key=("piece_id", "position"),
-    columns=(DATASET, Column("position", INTEGER, "In its piece, from 0."), *OF_CLAIM, *OF_SPANS),
+MAX_CHARS = 200_000
+MASTHEAD_CHARS = 300
+"""An ordinary piece gives its firm and its date this near its start."""
+ISSUER = re.compile(
+    r"(?:(?:Issued|(?:document|piece|communication|[Ff]und) is (?:issued|managed)) by"
+    r"|\u00a9(?: \d{4})?)\s+([A-Z][^\n]{1,60})"
 )
-READINGS = Table(
-    "readings",
-    "One row per piece and judge.",
-    key=("piece_id", "judge"),
-    columns=(DATASET, PIECE_ID, JUDGE, Column("cause", TEXT, "Why it has no answer.", True)),
+OF_DATE = re.compile(r"(?i)\b(?:as (?:at|of)|dated?|updated|issued|published)\b[: ]+([^\n]{4,30})")
+EMPHASIS = re.compile(r"(?<!\S)(\*{1,2}|__)(?=\w)([^*\n]*[^*\s])\1(?!\w)")
+
+PIECE_REF = Column("piece_ref", TEXT, "Its `Piece reference:`, or else its title.", nullable=True)
+PIECES = Table(
+    "pieces",
+    "One row per piece, whether it could be read or not.",
+    key=("piece_id",),
+    public=True,
+    columns=(
+        DATASET,
+        PIECE_ID,
+        PIECE_REF,
+        Column("text", TEXT, "With its never-send sections blanked.", nullable=True),
+        Column("is_coded", BOOLEAN, "Whether it is a coded extract.", nullable=True),
+        Column("has_sections", BOOLEAN, "Whether it could be cut at headings.", nullable=True),
+        Column("withheld", TEXTS, "The never-send sections that it had.", nullable=True),
+        Column("earliest_date", DATE, "Its date, if it gives one.", nullable=True),
+        Column("latest_date", DATE, "Another, if day and month could change places.", True),
+        Column("firm_names", TEXTS, "First words of the names that are the firm's.", True),
+        Column("cause", TEXT, "Why it could not be read.", nullable=True),
+    ),
 )
 
 
 @dataclass(frozen=True)
-class Readers:
-    panel: Panel
-    languages: dict[str, tuple[str, ...]]
-    embedder: LocalModel
-    prompt: Prompt[NoHeader]
-    send_uncut: bool
+class PieceFiles:
+    files: CollectionFiles
+    gold: Path | None
+    """No piece, though it may lie among them."""
+    as_of: date | None
+    """For a piece that gives no date."""
+    shard: int
+    shards: int
+    sample: int | None
 
-    def refusal(self, name: str, piece: Piece) -> str | None:
-        if piece["cause"]:
-            return str(piece["cause"])
-        if name in self.panel.chat:
-            return None if piece["has_sections"] or self.send_uncut else UNCUT
-        sample = " ".join(piece["text"].split())[:SAMPLE_CHARS]
-        language = foreign_language(sample, self.languages[name])
-        return language and f"the judge '{name}' does not read its language ({language})"
-
-
-def read_facts(
-    pieces: pl.DataFrame, wordings: Wordings, readers: Readers, calls: Calls
-) -> tuple[pl.DataFrame, ...]:
-    """A piece has rows only if every judge has read it."""
-    every, readings = pieces.to_dicts(), []
-    answers: dict[str, list[list[Claim]]] = {piece["piece_id"]: [] for piece in every}
-    for name, judge in readers.panel.judges.items():
-        causes = {piece["piece_id"]: readers.refusal(name, piece) for piece in every}
-        own = [piece for piece in every if not causes[piece["piece_id"]]]
-        if isinstance(judge, LocalJudge):
-            reader = LocalReader(wordings, readers.embedder, judge.direction, calls)
-            read = reader.read(own, name, readers.prompt.version)
-        else:
-            read = read_by_chat(own, wordings, judge, readers.prompt, calls)
-        for piece, claims in zip(own, read, strict=True):
-            if claims is None:
-                causes[piece["piece_id"]] = FAILED
-            else:
-                answers[piece["piece_id"]].append(claims)
-        readings += [{"piece_id": k, "judge": name, "cause": cause} for k, cause in causes.items()]
-    rows = (
-        row
-        for piece in every
-        if len(answers[piece["piece_id"]]) == len(readers.panel.judges)
-        for row in _rows(piece, answers[piece["piece_id"]])
-    )
-    return CLAIM_FACTS.frame(rows), READINGS.frame(readings)
+    @property
+    def paths(self) -> dict[str, Path]:
+        every = self.files.paths
+        chosen = sampled((name for name in every if every[name] != self.gold), self.sample)
+        return {x: every[x] for x in sorted(chosen) if shard_of(x, self.shards) == self.shard}
 
 
-def open_calls(
-    pieces: pl.DataFrame, readings: pl.DataFrame, wordings: Wordings, panel: Panel
-) -> Counts:
-    """The built-in judge's, which wait for sentences to be embedded."""
-    waiting = readings.filter(~pl.col("judge").is_in(list(panel.chat)), cause=FAILED)
-    counts: Counts = {}
-    for piece in waiting.join(pieces, on="piece_id").iter_rows(named=True):
-        key = piece["judge"], "worksheet"
-        counts[key] = counts.get(key, 0) + most_calls(piece, wordings)
-    return counts
+def read_pieces(given: PieceFiles) -> pl.DataFrame:
+    rows = []
+    with progress(f"Reading {len(given.paths):,} pieces", len(given.paths)) as advance:
+        for name, path in given.paths.items():
+            try:
+                rows.append({"piece_id": name} | _piece(path, given))
+            except Unreadable as error:
+                rows.append({"piece_id": name, "cause": error.cause})
+            advance(1)
+    return PIECES.frame(rows)
 
 
-def _rows(piece: Piece, answers: Sequence[Sequence[Claim]]) -> Iterator[dict[str, Any]]:
-    """A claim that any judge found gets a row."""
-    groups: list[list[Claim]] = []
-    for claims in answers:
-        free = list(groups)
-        for claim in claims:
-            if same := next((group for group in free if _is_same(group[0], claim)), None):
-                free.remove(same)
-                same.append(claim)
-            else:
-                groups.append([claim])
-    in_order = groups if piece["is_coded"] else sorted(groups, key=lambda group: group[0].span)
-    for at, group in enumerate(in_order):
-        agreed = {name: _agreed([getattr(one, name) for one in group]) for name in FACTS}
-        claim = group[0]._replace(code=group[0].code or f"C-{at + 1}", **agreed)
-        yield claim.as_row(piece["text"]) | {"piece_id": piece["piece_id"], "position": at}
+def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
+    document = read_file(path, with_own(WITH_SMALL_PRINT, given.files.readers))
+    never_send = given.files.never_send
+    if (size := len(whole := document.text)) > MAX_CHARS:
+        raise Unreadable(path, f"it has {size:,} characters; the limit is {MAX_CHARS:,}")
+    if suffix(path) in (".md", ".markdown"):
+        whole = EMPHASIS.sub(r"\2", whole)
+    whole = whole if (coded := is_coded(whole)) else with_footnotes_in_place(whole)
+    if not (text := blanked(whole, never_send)).strip():
+        raise Unreadable(path, "all of its text is on the never-send list")
+    if coded:
+        extract = Extract(text)
+        reference = extract.field(r"(?:piece[ \t]+)?ref(?:erence)?")
+        days = days_meant(
+            extract.field(r"piece[ \t]+date") or extract.field(r"[\w ]*date[\w ]*") or ""
+        )
+        about_us = [whole[: extract_headings(whole)[0].start].title(), *extract.bodies("piece")]
+    else:
+        title = document.title or next((one.words for one in headings(text)), None)
+        reference = None if title and title in whole and title not in text else title
+        days = _date_of(document, text)
+        about_us = [text.lstrip().partition("\n")[0], document.author or ""]
+    days = days or [*filter(None, [given.as_of])]
+    return {
+        "piece_ref": reference,
+        "text": text,
+        "is_coded": coded,
+        "has_sections": coded or any(headings(whole)),
+        "withheld": list(dict.fromkeys(name for name, _ in withheld(whole, never_send))),
+        "earliest_date": min(days, default=None),
+        "latest_date": max(days, default=None),
+        "firm_names": _firm_names([*about_us, *ISSUER.findall(text)], text),
+    }
 
 
-def _is_same(one: Claim, other: Claim) -> bool:
-    return one.code == other.code if one.code else one.span.overlaps(other.span)
+def _date_of(document: Document, text: str) -> list[date]:
+    """It stands on a short line near the top. One in a sentence is about something else."""
+    if document.published:
+        return [document.published]
+    lines = [line for line in text.lstrip()[:MASTHEAD_CHARS].split("\n") if len(line) < 100]
+    found = [days_meant(words) for words in (*lines, *OF_DATE.findall(text))]
+    return min(filter(None, found), key=lambda days: (max(days) - min(days)).days > 92, default=[])
 
 
-def _agreed(facts: Sequence[Fact]) -> Any:
-    if len({fact.value for fact in facts}) == 1:
-        return facts[0]
-    return Fact(span=next((fact.span for fact in facts if fact.span), None))
+def _firm_names(about_us: Sequence[str], text: str) -> list[str]:
+    """Only words that the text has too, so that nothing of a banner is kept."""
+    lines = (f"by {line.strip('#*= ')}" for part in about_us for line in part.split("\n"))
+    firsts = {first_word(name[0]) for line in lines for name in names_in(line)}
+    return sorted(firsts.intersection(first_word(name[0]) for name in names_in(plain(text))))

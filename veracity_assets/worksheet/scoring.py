@@ -4,6 +4,7 @@ import polars as pl
 
 from veracity_assets.project.checklist import UNREAD, Rules
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, Column, Table
+from veracity_assets.worksheet.asking import CLAIM_FACTS
 from veracity_assets.worksheet.facts import (
     ELSEWHERE,
     ENDED,
@@ -14,8 +15,7 @@ from veracity_assets.worksheet.facts import (
     PIECE_ID,
     THIRD_PARTY,
 )
-from veracity_assets.worksheet.pieces import PIECE_REF
-from veracity_assets.worksheet.reading import CLAIM_FACTS
+from veracity_assets.worksheet.reading import PIECE_REF
 
 SCORING_VERSION = "1"
 NOTICE = "This worksheet is for a reviewer. It does not approve, reject or clear any piece."

@@ -20,9 +20,9 @@ from veracity_assets.store.snapshots import (
     SnapshotFolder,
     differences,
 )
+from veracity_assets.worksheet.asking import CLAIM_FACTS, READINGS, Readers
 from veracity_assets.worksheet.facts import FACTS
-from veracity_assets.worksheet.pieces import PIECES
-from veracity_assets.worksheet.reading import CLAIM_FACTS, READINGS, Readers
+from veracity_assets.worksheet.reading import PIECES
 from veracity_assets.worksheet.scoring import SCORING_VERSION, make_worksheets
 
 BY_HASH = ("claim_label", *(f"{name}_quote" for name in FACTS))

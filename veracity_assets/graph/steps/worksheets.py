@@ -12,9 +12,9 @@ from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
 from veracity_assets.store.history import SNAPSHOTS, History
 from veracity_assets.worksheet import snapshots
+from veracity_assets.worksheet.asking import CLAIM_FACTS, READINGS, Readers, open_calls, read_facts
 from veracity_assets.worksheet.gold import GOLD_ROWS, read_gold
-from veracity_assets.worksheet.pieces import PIECES, PieceFiles, read_pieces
-from veracity_assets.worksheet.reading import CLAIM_FACTS, READINGS, Readers, open_calls, read_facts
+from veracity_assets.worksheet.reading import PIECES, PieceFiles, read_pieces
 from veracity_assets.worksheet.scoring import (
     SCORING_VERSION,
     WORKSHEET_ROWS,

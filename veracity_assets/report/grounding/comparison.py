@@ -8,7 +8,14 @@ import polars as pl
 from veracity_assets.ground.scoring import score_units
 from veracity_assets.ground.serving import serve
 from veracity_assets.ground.snapshots import GroundSnapshot, Manifest, units_of
-from veracity_assets.report.changes import Change, Settings, changes_between, of_models
+from veracity_assets.report.changes import (
+    Change,
+    Settings,
+    changes_between,
+    of_models,
+    overview,
+    turned,
+)
 from veracity_assets.report.grounding.evaluation import labelled_rows, of_passes
 from veracity_assets.report.grounding.recorded import RecordedUnits
 from veracity_assets.report.published import Published
@@ -23,10 +30,7 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
     both = {"before": recorded.units, "after": score_units(recorded.findings, new)}
     return {
         "dataset": dataset,
-        "dials": {
-            name: {"before": getattr(old.dials, name), "after": getattr(new.dials, name)}
-            for name in values
-        },
+        "dials": turned(values, dict(old.dials), dict(new.dials)),
         **{f"served_{when}": serve(units).height for when, units in both.items()},
         **{
             f"balanced_accuracy_{when}": of_passes(labelled_rows(units))["balanced_accuracy"].value
@@ -46,14 +50,7 @@ def difference(before: GroundSnapshot, after: GroundSnapshot) -> Json:
     moves = _moves(old, new)
     for unit in moves["moved"]:
         unit["causes"] = list(_causes(old[unit["unit_id"]], new[unit["unit_id"]], changes))
-    return {
-        "before": before.id,
-        "after": after.id,
-        "changes": [vars(change) for change in changes],
-        "added": sorted(new.keys() - old.keys()),
-        "removed": sorted(old.keys() - new.keys()),
-        **moves,
-    }
+    return overview(before.id, after.id, changes, old.keys(), new.keys()) | moves
 
 
 def _by_id(units: pl.DataFrame) -> dict[str, Json]:

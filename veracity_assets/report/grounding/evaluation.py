@@ -18,6 +18,7 @@ from veracity_assets.report.figures import (
     mean,
 )
 from veracity_assets.report.grounding.recorded import RecordedUnits
+from veracity_assets.report.published import Published
 
 FIGURES = {
     "balanced_accuracy": "The mean of the shares of faithful rows passed and of others held back.",
@@ -63,7 +64,8 @@ def of_passes(rows: pl.DataFrame) -> dict[str, Figure]:
     }
 
 
-def evaluate(recorded: RecordedUnits, dataset: str) -> dict[str, Any]:
+def evaluate(published: Published, dataset: str) -> dict[str, Any]:
+    recorded = RecordedUnits(published, dataset)
     rows, findings = labelled_rows(recorded.units), recorded.findings
     if rows.is_empty():
         raise VeracityError(f"'{dataset}' has no labels. Give its input a `label` column.")
@@ -98,12 +100,14 @@ def evaluate(recorded: RecordedUnits, dataset: str) -> dict[str, Any]:
 
 
 def _auc(rows: pl.DataFrame) -> Figure:
-    """From how many rows of each label fall at each rank. Ties count half."""
-    ranks = rows["rank"].rank("dense").to_numpy().astype(int) - 1
+    """From how many rows of each label fall at each rank. Ties count half, and failures lose."""
+    worst = pl.when("faithful").then(-np.inf).otherwise(np.inf)
+    ranked = rows.select(pl.when("incomplete").then(worst).otherwise("rank").rank("dense"))
+    ranks = ranked.to_series().to_numpy().astype(int) - 1
     count = min(AUC_BINS, int(ranks.max()) + 1)
     places = ranks * count // (ranks.max() + 1) + count * rows["faithful"].to_numpy()
     parts = np.zeros((rows.height, 2 * count), np.float32)
-    parts[np.arange(rows.height), places] = ~rows["incomplete"].to_numpy()
+    parts[np.arange(rows.height), places] = 1
 
     def of_sums(sums: Array) -> Array:
         others, faithful = sums[:, :count].astype(float), sums[:, count:].astype(float)

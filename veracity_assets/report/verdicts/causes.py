@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.project.ladder import TYPE_RANKS
-from veracity_assets.report.changes import Change, Kind, changes_between
+from veracity_assets.report.changes import Change, Kind, changes_between, model_name, prompt_name
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.corrections.standing import LAPSED
 from veracity_assets.verify.gathering.mapping import side_terms
@@ -133,13 +133,6 @@ def _has_failures(record: ClaimRecord) -> bool:
 
 
 def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
-    def model(stated: Json) -> str:
-        if "provider" in stated:
-            return ", ".join(f"{k} = {v}" if k != "name" else v for k, v in stated.items() if v)
-        if "direction" in stated:
-            return ", ".join(map(model, stated.values()))
-        return f"{stated['name']}@{str(stated['revision'])[:8]} ({stated['dtype']})"
-
     ladder = manifest.ladder.model_dump(mode="json")
     groups: dict[Kind, dict[str, str]] = {
         "dial": {name: json.dumps(value) for name, value in manifest.rubric.dials},
@@ -150,12 +143,10 @@ def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
             for name, value in (own.items() if isinstance(own, dict) else enumerate(own))
         },
         "depth": {"of the dataset": manifest.depth},
-        "advisor": {"model": model(manifest.advisor)} if manifest.advisor else {},
-        "prompt": {
-            call: f"{p['version']}@{p['sha256'][:8]}" for call, p in manifest.prompts.items()
-        },
-        "judge": {name: model(own) for name, own in manifest.judges.items()},
-        "writer": {"model": model(manifest.writer)} if manifest.writer else {},
-        "search": {role: model(stated) for role, stated in manifest.search.items()},
+        "advisor": {"model": model_name(manifest.advisor)} if manifest.advisor else {},
+        "prompt": {call: prompt_name(own) for call, own in manifest.prompts.items()},
+        "judge": {name: model_name(own) for name, own in manifest.judges.items()},
+        "writer": {"model": model_name(manifest.writer)} if manifest.writer else {},
+        "search": {role: model_name(stated) for role, stated in manifest.search.items()},
     }
     return {(kind, name): value for kind, group in groups.items() for name, value in group.items()}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from veracity_assets.project.dials import ClusteringDials, ScoringDials
-from veracity_assets.report.changes import Change
+from veracity_assets.report.changes import Change, overview
 from veracity_assets.report.verdicts.causes import causes_of, setting_changes
 from veracity_assets.report.verdicts.movement import against_labels, changed_in_trust, moved
 from veracity_assets.verify.corrections.applying import corrected
@@ -30,13 +30,8 @@ def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
         of_dials = [str(dial) for dial in dials if claim_id in felt[dial.name]]
         causes = causes_of(old[claim_id], new[claim_id], changes, of_dials)
         claim["causes"] = causes or [str(change) for change in dials or changes]
-    return {
-        "before": before.id,
-        "after": after.id,
-        "changes": [vars(change) for change in changes],
+    return overview(before.id, after.id, changes, before.index.keys(), after.index.keys()) | {
         "claims": len(shared),
-        "added": sorted(after.index.keys() - before.index.keys()),
-        "removed": sorted(before.index.keys() - after.index.keys()),
         "flips": sum(claim["flipped"] for claim in claims),
         "changed": changed_in_trust(*verdicts),
         **against_labels(*verdicts),

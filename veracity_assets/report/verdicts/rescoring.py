@@ -1,12 +1,12 @@
 """What a dataset's verdicts would be under other dials. No model is called."""
 
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.dials import GatheringDials
 from veracity_assets.project.rubric import Rubric
+from veracity_assets.report.changes import turned
 from veracity_assets.report.published import Published
 from veracity_assets.report.verdicts.evaluation.verdicts import answered, of_answers
 from veracity_assets.report.verdicts.explanation import explain
@@ -15,17 +15,6 @@ from veracity_assets.report.verdicts.recorded import Recorded
 from veracity_assets.report.verdicts.reproduction import recomputed
 from veracity_assets.verify.snapshots.manifest import Manifest
 from veracity_assets.verify.snapshots.records import ClaimRecord
-
-
-def read_dial(setting: str) -> tuple[str, object]:
-    """The value is read as in TOML, and a bare word as text."""
-    name, equals, value = (part.strip() for part in setting.partition("="))
-    if not equals:
-        raise VeracityError(f"--set takes DIAL=VALUE, such as scale=3, not '{setting}'.")
-    try:
-        return name, tomllib.loads(f"value = {value}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return name, value
 
 
 def rescored_rubric(manifest: Manifest, values: Mapping[str, object]) -> Rubric:
@@ -56,13 +45,7 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
     changes = moved(before, after)
     return {
         "dataset": dataset,
-        "dials": {
-            name: {
-                "before": getattr(recorded.manifest.rubric.dials, name),
-                "after": getattr(rubric.dials, name),
-            }
-            for name in values
-        },
+        "dials": turned(values, dict(recorded.manifest.rubric.dials), dict(rubric.dials)),
         "claims": before.height,
         "flips": changes["flipped"].sum(),
         "changed": changed_in_trust(before, after),

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.report.changes import Settings, changes_between, of_models
+from veracity_assets.report.changes import Settings, changes_between, of_models, overview, turned
 from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import Json
 from veracity_assets.worksheet.facts import FACTS
@@ -21,22 +21,19 @@ def rescore(published: Published, dataset: str, places: Mapping[str, object]) ->
     then, now = ({rule.item: rule.note for rule in one.by_kind.values()} for one in (old, new))
     return {
         "dataset": dataset,
-        "dials": {item: {"before": then[item], "after": now[item]} for item in places},
+        "dials": turned(places, then, now),
         **_moves(*(_by_claim(snapshot.worksheets(rules)[0]) for rules in (old, new))),
     }
 
 
 def difference(before: WorksheetSnapshot, after: WorksheetSnapshot) -> Json:
-    old, new = (_by_claim(one.worksheets()[0]) for one in (before, after))
+    (rows_then, _), (rows, sheets) = before.worksheets(), after.worksheets()
+    # A piece that went unanswered has lost its calls, and not its claims.
+    lost = rows_then.join(sheets.filter(status="unanswered"), on="piece_id", how="semi")
+    lost = lost.with_columns(**dict.fromkeys(CALLS, pl.lit("unanswered")))
+    old, new = _by_claim(rows_then), _by_claim(rows) | _by_claim(lost)
     changes = changes_between(_settings(before.manifest), _settings(after.manifest))
-    return {
-        "before": before.id,
-        "after": after.id,
-        "changes": [vars(change) for change in changes],
-        "added": sorted(new.keys() - old.keys()),
-        "removed": sorted(old.keys() - new.keys()),
-        **_moves(old, new),
-    }
+    return overview(before.id, after.id, changes, old.keys(), new.keys()) | _moves(old, new)
 
 
 def _by_claim(rows: pl.DataFrame) -> dict[str, Json]:

@@ -10,10 +10,18 @@ from rapidfuzz import fuzz
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.checklist import Rules
 from veracity_assets.report.published import Published
+from veracity_assets.store.snapshots import Json
 from veracity_assets.worksheet.extracts import Extract
 from veracity_assets.worksheet.facts import FACTS, HERE, NOWHERE
 from veracity_assets.worksheet.paragraphs import plain
-from veracity_assets.worksheet.scoring import CARRIED, NOT_CARRIED, OPEN, author_flag, with_calls
+from veracity_assets.worksheet.scoring import (
+    CARRIED,
+    NOT_CARRIED,
+    NOT_REQUIRED,
+    OPEN,
+    author_flag,
+    with_calls,
+)
 from veracity_assets.worksheet.snapshots import WorksheetSnapshot
 
 SAME_WORDS = 90
@@ -23,8 +31,8 @@ FIGURES = {
     **dict.fromkeys(FACTS, "Exactly right, among the claims found."),
     "disclosure": "Right calls. A missed claim counts as wrong.",
     "disclosure_of_found": "The same, among the claims found.",
-    "waved_through": "Gold `not_carried`, called `carried`.",
-    "false_gaps": "Gold `carried`, called `not_carried`.",
+    "waved_through": "Gold `not_carried`, called `carried`, among the claims found.",
+    "false_gaps": "Gold `carried`, called `not_carried`, among the claims found.",
     "settled": "Calls that the gold settles, and the worksheet does too.",
     "left_open": "Calls that the gold leaves `not_determined`, and the worksheet does too.",
     "horizon": "Right calls. A missed claim counts as wrong.",
@@ -32,7 +40,6 @@ FIGURES = {
 }
 OF_FLOOR = ("phantoms", "note_placement", "disclosure", "waved_through", "false_gaps")
 
-Json = dict[str, Any]
 Pair = tuple[Json | None, Json | None]
 """A gold row, and the worksheet's."""
 
@@ -97,21 +104,23 @@ def _figures(pairs: Sequence[Pair]) -> Json:
     def right(name: str, among: Sequence[tuple[Json, Json]]) -> Json:
         return _share(sum(wanted[name] == row.get(name) for wanted, row in among), len(among))
 
-    def called(golden: Sequence[str], calls: Sequence[str]) -> Json:
-        among = [row for wanted, row in gold if wanted["disclosure"] in golden]
-        return _share(sum(row.get("disclosure") in calls for row in among), len(among))
+    def called(
+        golden: Sequence[str], calls: Sequence[str], among: Sequence[tuple[Json, Json]]
+    ) -> Json:
+        own = [row for wanted, row in among if wanted["disclosure"] in golden]
+        return _share(sum(row.get("disclosure") in calls for row in own), len(own))
 
-    settled, rows = [CARRIED, NOT_CARRIED, "not_required"], sum(bool(row) for _, row in pairs)
+    settled, rows = [CARRIED, NOT_CARRIED, NOT_REQUIRED], sum(bool(row) for _, row in pairs)
     return {
         "found": _share(len(found), len(gold)),
         "phantoms": _share(rows - len(found), rows),
         **{name: right(name, found) for name in FACTS},
         "disclosure": right("disclosure", gold),
         "disclosure_of_found": right("disclosure", found),
-        "waved_through": called([NOT_CARRIED], [CARRIED]),
-        "false_gaps": called([CARRIED], [NOT_CARRIED]),
-        "settled": called(settled, settled),
-        "left_open": called([OPEN], [OPEN]),
+        "waved_through": called([NOT_CARRIED], [CARRIED], found),
+        "false_gaps": called([CARRIED], [NOT_CARRIED], found),
+        "settled": called(settled, settled, gold),
+        "left_open": called([OPEN], [OPEN], gold),
         "horizon": right("horizon", gold),
     }
 

@@ -1,18 +1,15 @@
 """The worksheets as a reviewer gets them: the pieces that need most work first, and their gaps."""
 
-from typing import Any
-
 import polars as pl
 
 from veracity_assets.errors import NotFound, suggest
 from veracity_assets.project.checklist import UNREAD, Rule
 from veracity_assets.report.published import Published
+from veracity_assets.store.snapshots import Json
 from veracity_assets.worksheet.facts import ELSEWHERE, FACTS, HERE, NOT_STATED, THIRD_PARTY
 from veracity_assets.worksheet.paragraphs import plain
 from veracity_assets.worksheet.scoring import DISCLAIMER, DISCLOSURES, NOTICE
 from veracity_assets.worksheet.snapshots import WorksheetSnapshot
-
-Json = dict[str, Any]
 
 
 def worksheets(published: Published, dataset: str, piece: str | None = None) -> Json:

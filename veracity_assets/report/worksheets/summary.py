@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import polars as pl
+
 from veracity_assets.report.figures import counts
 from veracity_assets.report.published import Published
 
@@ -14,5 +16,6 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
         "pieces": sheets.height,
         "disclosures": counts(published.table("worksheet_rows", dataset)["disclosure"]),
         "needs_author_review": sheets["needs_author_review"].sum(),
+        "unsettled": sheets.filter(pl.col("cause").is_null())["needs_author_review"].null_count(),
         "unanswered": dict(sheets.drop_nulls("cause").select("piece_id", "cause").iter_rows()),
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 import xlsxwriter
 
-from veracity_assets.report.worksheets.sheets import Json
+from veracity_assets.store.snapshots import Json
 from veracity_assets.worksheet.scoring import DISCLOSURES
 
 HEADER_ROW = 3

@@ -10,6 +10,7 @@ from veracity_assets.project.dials import Share
 from veracity_assets.store.logs import Line, Words
 from veracity_assets.verify.scoring.bands import INCOMPLETE, VERDICTS
 
+DIRECTIONS = {"for": 1, "against": -1, "neither": 0}
 NUMBERS = ("direction", "strength", "directness", "quality")
 SETTABLE = tuple(verdict for verdict in VERDICTS if verdict != INCOMPLETE)
 NEEDS = {"judgment": ("leaf_id", "item_id"), "exclude": ("item_id",), "verdict": ("verdict",)}

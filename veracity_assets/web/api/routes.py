@@ -12,7 +12,8 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Query, Response
 from veracity_assets.errors import VeracityError
 from veracity_assets.ground.serving import Detail, for_readers
 from veracity_assets.project.dials import Share
-from veracity_assets.report.verdicts.rescoring import read_dial, rescore, rescored_rubric
+from veracity_assets.report.changes import read_dial
+from veracity_assets.report.verdicts.rescoring import rescore, rescored_rubric
 from veracity_assets.store.snapshots import Json
 from veracity_assets.web import listing, reading, reviews, submissions
 from veracity_assets.web.api import shapes
@@ -118,7 +119,7 @@ def add_review(
     desk: AtDesk,
     person: Reviewer,
     results: Dataset,
-    review: Annotated[reviews.UnitReview | reviews.ClaimReview, Body(discriminator="action")],
+    review: Annotated[reviews.UnitReview | reviews.ClaimCorrection, Body(discriminator="action")],
 ) -> Json:
     """For reviewers: log a decision under the token's name, and queue the run that applies it."""
     return reviews.record(desk, results, person, review)

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+import polars as pl
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import AfterValidator, BaseModel
@@ -12,7 +13,10 @@ from veracity_assets.errors import VeracityError
 from veracity_assets.ground.scoring import REASONS
 from veracity_assets.project.validation import validate
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.corrections.log import SETTABLE, binding
+from veracity_assets.verify.corrections.applying import corrected
+from veracity_assets.verify.corrections.log import DIRECTIONS, SETTABLE, binding
+from veracity_assets.verify.corrections.standing import CORRECTIONS
+from veracity_assets.verify.snapshots.records import evidence_of, part_of
 from veracity_assets.web import reading, reviews
 from veracity_assets.web.desk import AtDesk, Dataset, Reviewer
 from veracity_assets.web.edition import Results
@@ -26,7 +30,6 @@ from veracity_assets.web.pages.routes import Number
 QUEUE_SIZE = 20
 SOURCE_CHARS = 20_000
 """Of a longer source, a reviewer is shown the evidence alone."""
-DIRECTIONS = {"for": 1, "against": -1, "neither": 0}
 
 router = APIRouter()
 
@@ -95,7 +98,7 @@ def _of_unit(form: Filled) -> reviews.UnitReview:
     return validate(reviews.UnitReview, stated | typed.get(form.choice, {"reason": form.words}), "")
 
 
-def _of_claim(form: Filled) -> reviews.ClaimReview:
+def _of_claim(form: Filled) -> reviews.ClaimCorrection:
     stated: Json = {"action": form.choice, "item_id": form.item_id}
     if form.choice in DIRECTIONS:
         stated |= {"action": "judgment", "leaf_id": form.leaf_id}
@@ -103,7 +106,7 @@ def _of_claim(form: Filled) -> reviews.ClaimReview:
     elif form.choice in SETTABLE:
         stated = {"action": "verdict", "verdict": form.choice}
     about = {"claim_id": form.subject, "reason": form.words}
-    return validate(reviews.ClaimReview, stated | about, "")
+    return validate(reviews.ClaimCorrection, stated | about, "")
 
 
 def _in_its_source(results: Results, unit: Json) -> Json:
@@ -123,9 +126,10 @@ def _with_evidence(results: Results, claim: Json) -> Json:
         return {"evidence": [], "seen": ""}
     record = reading.record(results, claim["claim_id"])
     titles = {item["item_id"]: item["title"] or item["doc_id"] for item in record.rows("items")}
-    excluded = {one["item_id"] for one in record.rows("corrections") if one["status"] != "lapsed"}
+    given = evidence_of([record], results.kept(reading.snapshot).manifest.judges)
+    judgments = corrected(given, part_of([record], CORRECTIONS)).judgments
     sided = sorted(
-        (x for x in record.rows("judgments") if x["direction"] and x["item_id"] not in excluded),
+        judgments.filter(pl.col("direction") != 0).to_dicts(),
         key=lambda one: one["strength"] * one["directness"] * one["quality"],
     )
     surest = {(x["direction"], x["item_id"]): x | {"title": titles[x["item_id"]]} for x in sided}
