@@ -113,7 +113,7 @@ class Bucket:
     def _client(self) -> Any:
         import boto3
 
-        return boto3.client("s3")
+        return boto3.Session().client("s3")  # the default session keeps the first keys that it saw
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
