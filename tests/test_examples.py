@@ -64,8 +64,7 @@ def test_a_teams_assets_hang_on_either_end_of_one_run(tmp_path, models):
     defs = runpy.run_path(str(root / "team.py"))["defs"]
     dg.Definitions.validate_loadable(defs)
     job, graph = defs.resolve_implicit_global_asset_job_def(), defs.resolve_asset_graph()
-    partitions = {key: graph.get(key).partitions_def for key in graph.materializable_asset_keys}
-    of_notes = [key for key, own in partitions.items() if own and own.has_partition_key("notes")]
-    job.execute_in_process(partition_key="notes", asset_selection=of_notes)
-    job.execute_in_process(partition_key="desk", asset_selection=[*partitions.keys() - of_notes])
+    of_notes = dg.AssetSelection.from_string('+key:"veracity/search_index"').resolve(graph)
+    for key, own in {"notes": of_notes, "desk": graph.materializable_asset_keys - of_notes}.items():
+        job.execute_in_process(partition_key=key, asset_selection=list(own))
     assert "open on Mondays" in (root / "corrections.csv").read_text()

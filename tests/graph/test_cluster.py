@@ -60,7 +60,7 @@ def test_two_workers_give_one_machines_snapshot_though_one_is_killed(project, va
         assert run.poll() is None, run.stderr.read()
         kill(workers[killed := judging()[0]])
         out, err = run.communicate(timeout=600)
-        assert run.returncode == 0 and "stopped answering" in err, err
+        assert run.returncode == 0 and "stopped answering" in err and "Warning" not in err, err
         assert project.sql(LATEST) == alone.sql(LATEST) and not project.asked()
         assert project.sql("SELECT count(*) FROM model_calls") == [(calls,)]
         assert "verdicts" in json.loads(out)["built"] and not project.json("plan")["stale"]

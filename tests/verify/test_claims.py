@@ -6,6 +6,7 @@ from datetime import date
 
 import polars as pl
 import pytest
+import xlsxwriter
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.settings import Dataset
@@ -63,6 +64,21 @@ def test_xlsx_and_parquet_read_the_same(read, tmp_path):
     frame.write_parquet(tmp_path / "table.parquet")
     assert read("book.xlsx").equals(read("clean.csv", CLEAN))
     assert read("table.parquet").equals(read("clean.csv", CLEAN))
+
+
+def test_every_sheet_with_the_same_header_is_read_and_any_other_is_named(read, tmp_path, capsys):
+    sheets = {"Q1": {"id": "a", "claim": "One."}, "Q2": {"Claim": "Two.", "ID": "b"}}
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for name, row in (sheets | {"Drafts": {"claim": "Three.", "owner": "c"}}).items():
+            pl.DataFrame([row]).write_excel(book, name)
+    assert read("book.xlsx")["claim_id", "claim"].rows() == [("a", "One."), ("b", "Two.")]
+    assert "'Drafts' is not read" in capsys.readouterr().err
+
+
+def test_a_table_that_a_spreadsheet_saved_as_text_is_a_table(read, tmp_path):
+    (tmp_path / "saved.txt").write_text("Desk\r\nID\tClaim\r\n007\tOne, or two.\r\n", "utf-16")
+    assert read("saved.txt")["claim_id", "claim"].rows() == [("007", "One, or two.")]
+    assert read("plain.txt", "Claim\nOne\tand two.")["claim"].to_list() == ["Claim", "One and two."]
 
 
 def test_a_date_that_could_be_either_is_not_guessed(read):

@@ -55,7 +55,7 @@ def read_archive(path: Path) -> zipfile.ZipFile:
 def read_text(path: Path) -> str:
     decoded = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=ENCODINGS).best()
     if decoded is None:
-        raise Unreadable(path, "not text in UTF-8, UTF-16 or Windows-1252")
+        raise Unreadable(path, "not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
     return unix_newlines(str(decoded))
 
 

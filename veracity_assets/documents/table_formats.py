@@ -26,6 +26,7 @@ from veracity_assets.documents.decoding import (
 )
 from veracity_assets.documents.rows import Row, as_text, column_name
 from veracity_assets.errors import VeracityError
+from veracity_assets.progress import stderr
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 30
@@ -70,21 +71,31 @@ def delimited(path: Path, marks: Set[str]) -> Iterator[Row]:
 
 
 def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
-    """The first sheet that has the header."""
+    """The first sheet that has a header, and each other one with the same."""
     import fastexcel
 
     try:
         _refuse_a_vast_sheet(path)
         book = fastexcel.read_excel(read_bytes(path))
-        sheets = [
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+        sheets = {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in book.sheet_names
-        ]
+        }
     except (fastexcel.FastExcelError, BadZipFile, zlib.error):
         raise Unreadable(path, "not a readable spreadsheet; is it damaged or encrypted?") from None
-    grids = [list(enumerate(sheet.rows(), 1)) for sheet in sheets]
-    grid = next((g for g in grids if _header_index(g, marks) is not None), grids[0])
-    return _under_header(path, grid, marks, "row")
+    grids = {name: list(enumerate(sheet.rows(), 1)) for name, sheet in sheets.items()}
+    headers = {
+        name: {column_name(cell) for cell in grid[at][1]} - {""}
+        for name, grid in grids.items()
+        if (at := _header_index(grid, marks)) is not None
+    }
+    first = next(iter(headers or grids))
+    yield from _under_header(path, grids[first], marks, "row")
+    for name in list(headers)[1:]:
+        if headers[name] == headers[first]:
+            yield from _under_header(path, grids[name], marks, f"sheet {name!r}, row")
+        else:
+            stderr.print(f"{path}: the sheet {name!r} is not read: it has other columns.")
 
 
 def json_lines(path: Path, marks: Set[str]) -> Iterator[Row]:
@@ -135,6 +146,12 @@ TABLE_READERS: dict[str, Callable[[Path, Set[str]], Iterator[Row]]] = {
     ".parquet": parquet,
 }
 """Each takes the file and the column names that mark its header row."""
+
+
+def has_a_tabbed_header(lines: Sequence[str], marks: Set[str]) -> bool:
+    """As has the `.txt` file that a spreadsheet saves."""
+    split = [line.split("\t") for line in lines[:HEADER_WITHIN_ROWS] if "\t" in line]
+    return _header_index(list(enumerate(split)), marks) is not None
 
 
 def _header_index(grid: Sequence[Cells], marks: Set[str]) -> int | None:

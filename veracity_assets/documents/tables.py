@@ -11,7 +11,7 @@ import polars as pl
 
 from veracity_assets.documents.decoding import Unreadable, suffix
 from veracity_assets.documents.rows import Row, as_text, column_name
-from veracity_assets.documents.table_formats import TABLE_READERS
+from veracity_assets.documents.table_formats import TABLE_READERS, delimited
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.store.batches import batched
 
@@ -39,7 +39,7 @@ def read_parts(
     path: Path, layout: Layout, columns: Mapping[str, str], where: str | None, size: int
 ) -> Iterator[list[Row]]:
     """`size` rows at a time. The first part must show the columns that are needed."""
-    if suffix(path) not in TABLE_READERS:
+    if not (reader := (TABLE_READERS | {".txt": delimited}).get(suffix(path))):
         raise Unreadable(path, f"not a table. Use one of: {', '.join(TABLE_READERS)}.")
     spellings = dict(layout.spellings)
     for ours, theirs in columns.items():
@@ -51,7 +51,7 @@ def read_parts(
             )
         spellings[field] = [column_name(theirs)]
 
-    rows = TABLE_READERS[suffix(path)](path, set(spellings[layout.required]))
+    rows = reader(path, set(spellings[layout.required]))
     filled = (row for row in layout.unpack(rows) if any(map(as_text, row.cells.values())))
     present: list[str] = []
     for part in batched(filled, size):

@@ -84,7 +84,8 @@ def _local(find: Callable[[], Any]) -> str:
             model, (EXCERPT,) if model.task == "embed" else (EXCERPT, STATEMENT)
         ).error:
             raise VeracityError(f"{model.name}: {error}")
-    return f"{' and '.join(model.name for model in models)} ran in {models[0].dtype}."
+    ran = (f"{x.name} ran{f' in {x.dtype}' * (x.runtime == 'torch')}." for x in models)
+    return " ".join(ran)
 
 
 def _collection(project: Project, name: str, cache: CallCache) -> str:

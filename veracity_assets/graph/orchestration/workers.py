@@ -1,11 +1,13 @@
 """A Celery worker, and the launcher that sends it runs."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import dagster as dg
+from celery.exceptions import DuplicateTaskNameWarning
 from dagster._core.instance.ref import InstanceRef
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_execute_job_task
@@ -24,9 +26,13 @@ CELERY = {
     # Together these keep a worker from holding any run but the one that it is making.
     "task_acks_late": True,
     "worker_prefetch_multiplier": 1,
+    "worker_redirect_stdouts": False,
     # A lost run is sent again by the command that waits for it, and not by Redis.
     "broker_transport_options": {"visibility_timeout": A_WEEK_S},
 }
+
+# Dagster's launcher declares its task again for every run.
+warnings.filterwarnings("ignore", category=DuplicateTaskNameWarning)
 
 
 def work(project: Project, name: str | None) -> None:

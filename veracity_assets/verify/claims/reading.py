@@ -13,7 +13,8 @@ from veracity_assets.documents.decoding import read_text, suffix
 from veracity_assets.documents.document import SCOPE
 from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.records import each_once, require_rows
-from veracity_assets.documents.rows import Row
+from veracity_assets.documents.rows import Row, column_name
+from veracity_assets.documents.table_formats import has_a_tabbed_header
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
@@ -96,12 +97,13 @@ def read_claims(path: Path, dataset: Dataset, never_send: Sequence[str] = ()) ->
 def _rows(path: Path, dataset: Dataset) -> list[Row]:
     if path.is_dir():
         raise VeracityError(f"{path}: a dataset's `input` is a file of claims, not a folder.")
-    if suffix(path) not in (".txt", ""):
+    lines = read_text(path).split("\n") if suffix(path) in (".txt", "") else None
+    marks = {*CLAIM_LAYOUT.spellings["claim"], *map(column_name, dataset.columns.values())}
+    if lines is None or has_a_tabbed_header(lines, marks):
         return read_table(path, CLAIM_LAYOUT, dataset.columns, dataset.where)
     if dataset.where or dataset.columns:
         raise VeracityError(f"{path}: a text file has no columns for `where` or `columns` to name.")
-    lines = enumerate(read_text(path).split("\n"), 1)
-    return [Row(path, f"line {number}", {"claim": line}) for number, line in lines if line.strip()]
+    return [Row(path, f"line {at}", {"claim": x}) for at, x in enumerate(lines, 1) if x.strip()]
 
 
 def _words(row: Row, never_send: Sequence[str]) -> str:

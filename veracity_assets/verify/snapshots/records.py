@@ -109,9 +109,13 @@ def part_of(records: Sequence[ClaimRecord], table: Table, part: str | None = Non
     return written.with_columns(pl.col(dates).str.to_date("%F")).drop(DATASET.name).sort(table.key)
 
 
-def verdicts_of(records: Iterable[ClaimRecord]) -> pl.DataFrame:
+def verdicts_of(records: Iterable[ClaimRecord], *, as_computed: bool = False) -> pl.DataFrame:
     schema = dict.fromkeys(("claim_id", "claim", "label", "verdict", "action", "rating"), TEXT)
-    rows = [one.inputs | one.numbers | one.numbers.get("trust", {}) for one in records]
+    rows = [
+        (one.inputs | one.numbers | one.numbers.get("trust", {}))
+        | (one.numbers.get("computed", {}) if as_computed else {})
+        for one in records
+    ]
     return pl.DataFrame(rows, {**schema, "p": FLOAT, "confidence": FLOAT})
 
 

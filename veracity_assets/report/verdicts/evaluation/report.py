@@ -70,4 +70,4 @@ def _drift(published: Published, dataset: str, now: pl.DataFrame) -> Iterator[di
 
 
 def _answers(snapshot: Snapshot) -> pl.DataFrame:
-    return answered(verdicts_of(map(snapshot.claim, snapshot.index)))
+    return answered(verdicts_of(map(snapshot.claim, snapshot.index), as_computed=True))
