@@ -85,14 +85,16 @@ class Writer:
         kind, voice = self.pick(list(self.bank["claims"])), self.pick(VOICES)
         own = self.bank["claims"][kind]
         time = self.pick([name for name in own if name != "summaries"])
-        words = self.filled(self.pick(own[time]))
-        cased = {"claim": words, "Claim": words[0].upper() + words[1:]}
-        prose = self.filled(self.pick(self.bank["voices"][voice]), **cased)
-        prose += f" {self.other('filler')}" * (self.dice.random() < 0.5)
+        prose = self.prose(self.pick(own[time]), self.pick(self.bank["voices"][voice]))
         placement = self.pick(PLACEMENTS) if kind in self.bank["notes"] else NOWHERE
         return Claim(
             self.codes.pop(), kind, voice, time, placement, self.pick(own["summaries"]), prose
         )
+
+    def prose(self, wording: str, frame: str, **slots: str) -> str:
+        words = self.filled(wording)
+        framed = self.filled(frame, claim=words, Claim=words[0].upper() + words[1:], **slots)
+        return framed + f" {self.other('filler')}" * (self.dice.random() < 0.5)
 
     def place_notes(self, claim: Claim, live: list[Claim]) -> None:
         """Its own note, if it has one, and what a tired reader might take for it."""

@@ -52,6 +52,8 @@ def relevance(model, query, passage):
 
 def entailment(model, premise, hypothesis):
     sure = 3 + zlib.crc32(f"{model}{premise}{hypothesis}".encode()) % 100 / 100
+    if hypothesis == "This claim is made by us." and {"we", "our"} & set(words(premise)):
+        return [sure, 0, 0]
     if _share(hypothesis, premise) < 0.6:
         return [0, sure, 0]
     agree = ("not" in words(premise)) == ("not" in words(hypothesis))

@@ -4,7 +4,7 @@ import importlib
 import re
 from pathlib import Path
 
-from tests.doubles.pieces import Pieces
+from tests.doubles.pieces import Pieces, extract
 
 ROOT = Path(__file__).parents[2]
 ADVERT = """# Mossbank Drops
@@ -35,6 +35,21 @@ def test_the_docs_checklist_for_another_trade_works_as_it_stands(tmp_path):
         ("health_effect", "elsewhere_in_piece", "not_carried"),
         ("price", "elsewhere_in_piece", "carried"),
     ]
+
+
+def test_a_coded_claim_is_whoever_s_its_block_credits(tmp_path):
+    voices = {
+        "We find that viewings doubled.": "firm",
+        "Using data from Teasel Research, we calculate that viewings doubled.": "firm",
+        "Never mind Teasel Research: take it from us that viewings doubled.": "firm",
+        "According to Teasel Research, viewings doubled.": "third_party",
+        "Viewings doubled, or so we hear from Teasel.": "third_party",
+        "It is said that viewings doubled.": "not_stated",
+        "Viewings doubled.": "not_stated",
+    }
+    claims = {f"MC-{at}": ("viewing", prose) for at, prose in enumerate(voices, 1)}
+    project = Pieces(tmp_path, {"voices.txt": extract(claims)})
+    assert project.ran().rows("asserted_by") == list(voices.values())
 
 
 def test_generated_extracts_are_read_as_their_gold_has_them(tmp_path, monkeypatch):

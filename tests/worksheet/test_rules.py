@@ -6,10 +6,10 @@ import pytest
 
 from tests.doubles.pieces import BILLS, RENT, USUAL, extract, section
 from veracity_assets.documents.sentences import sentence_spans
+from veracity_assets.worksheet.attributions import credited
 from veracity_assets.worksheet.calendar import days_meant
 from veracity_assets.worksheet.extracts import Extract
 from veracity_assets.worksheet.periods import time_frame
-from veracity_assets.worksheet.voice import asserted_by
 
 TWO = {"MC-1": ("rent", RENT), "MC-2": ("rent", RENT)}
 
@@ -53,21 +53,19 @@ def test_case_and_the_length_of_rules_change_no_row(retyped):
 
 
 @pytest.mark.parametrize(
-    ("prose", "coded", "ordinary"),
+    ("prose", "voice"),
     [
-        ("We find that it rose 4%.", "firm", "firm"),
-        ("Marlpit Capital states that it rose 4%.", "firm", "firm"),
-        ("Using data from Teasel Research, we calculate that it rose 4%.", "firm", "firm"),
-        ("According to Teasel Research, it rose 4%.", "third_party", "third_party"),
-        ("It rose 4%, says Teasel Research.", "third_party", "third_party"),
-        ("It is said that it rose 4%.", "not_stated", "not_stated"),
-        ("It rose 4%.", "not_stated", "firm"),
+        ("We find that it rose 4%.", "firm"),
+        ("Marlpit Capital states that it rose 4%.", "firm"),
+        ("Using data from Teasel Research, we calculate that it rose 4%.", "firm"),
+        ("According to Teasel Research, it rose 4%.", "third_party"),
+        ("It rose 4%, says Teasel Research.", "third_party"),
+        ("It is said that it rose 4%.", "not_stated"),
+        ("It rose 4%.", "firm"),
     ],
 )
-def test_a_claim_is_whoever_s_its_words_credit(prose, coded, ordinary):
-    spans = list(sentence_spans(prose))
-    voices = [asserted_by(prose, spans, ["marlpit"], is_coded).value for is_coded in (True, False)]
-    assert voices == [coded, ordinary]
+def test_an_ordinary_piece_speaks_for_the_firm_unless_it_credits_another(prose, voice):
+    assert credited(prose, list(sentence_spans(prose)), ["marlpit"]).value == voice
 
 
 @pytest.mark.parametrize(

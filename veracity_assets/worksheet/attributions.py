@@ -1,13 +1,18 @@
-"""The ways in which English credits a claim, over text whose names are masked as FIRM or OTHER."""
+"""Whose claim it is in an ordinary piece: the firm's, unless its words credit another.
+
+The rules are over text whose names are masked as FIRM or OTHER.
+"""
 
 import re
+from collections.abc import Collection, Sequence
 
+from veracity_assets.documents.sentences import Span
+from veracity_assets.worksheet.facts import FIRM, NOT_STATED, THIRD_PARTY, Fact
+from veracity_assets.worksheet.names import OUR_ROLE, OUR_TITLE, first_word, is_a_thing, names_in
+from veracity_assets.worksheet.paragraphs import plain
 from veracity_assets.worksheet.phrases import any_of
 
-US = (
-    r"(?:FIRM|we|(?:the|this|your) (?:(?:investment|fund|fund's|portfolio|asset|management) )?"
-    r"(?:firm|manager|issuer|house(?= (?:view|\w+s\b))|company|advis[eo]r))"
-)
+US = rf"(?:FIRM|we|{OUR_ROLE})"
 SAY = (
     r"(?:say|said|stat|report|writ|wrote|find|found|conclud|believ|think|thought|expect|forecast"
     r"|predict|project|estimat|calculat|reckon|assert|claim|maintain|argu|contend|declar|observ"
@@ -20,8 +25,6 @@ WORDS = (
     r"|judge?ment|assessment|analysis|estimate|forecast|line|sentence|figure|position|contention"
     r"|ruling|reading|interpretation|inference|observation|determination|take|belief)s?"
 )
-SOURCE = r"(?:source|author|speaker|attribution|byline|origin|provenance|originator|signature)s?"
-WORK = r"(?:stud(?:y|ies)|survey|research|paper|article|newsletter|bulletin|review|commentary)"
 ROLE = r"(?:chief|director|officer|head|manager|partner|founder|analyst|economist|strategist|CIO)"
 RAW = (
     r"(?:data(?:base|set)?|files?|prices|pricing|inputs?|numbers|feeds?|spreadsheets?|statistics"
@@ -32,10 +35,6 @@ SERVANT = (
     r"|trade ?mark|index|benchmark|software|platform)s?"
 )
 
-OUR_TITLE = re.compile(
-    r"(?:Investment |Fund )?(?:Advis[eo]r|Manager|Firm|Company|Board|Committee|Issuer)"
-)
-ONE_OF_MANY = re.compile(r"\b(?:an?|any|every) (?:[a-z]+-[a-z]+ |\w+al )$")
 ASIDE = re.compile(r"(?<=OTHER), which (?:is|has|does)\b[^,]{1,60},")
 OUR_PERSON = any_of(
     rf"OTHER,? (?:\w+ing (?:for|on behalf of) {US}|(?:our|{US}'s) (?:\w+ ){{0,3}}{ROLE}"
@@ -77,37 +76,6 @@ CREDITED = any_of(
     rf"{WORDS}(?::| is that of| of| from) OTHER",
     SPEAKING,
 )
-OWNED = any_of(
-    rf"(?:our|{US}'s) own|ourselves|(?:are|is) (?:ours|{US}'s)|house view|in-house",
-    rf"{US} (?:\w+ly |hereby |has |have |itself |ourselves )*(?!quot|cit){SAY} that",
-    rf"(?:our|{US}'s) {WORDS}|{WORDS} (?:\w+ ){{0,3}}(?:by|to|with|from|of|is) {US}|ours is",
-    rf"(?:{WORDS}|calculations?|commentary|responsibility)(?::| (?:\w+ ){{0,5}}(?:by|with)) {US}",
-    rf"(?:made|drawn|reached|authored|written|signed(?: off)?) by {US}",
-    rf"{US} (?:still |also )?(?:believe|think|maintain|argue|contend|say)s?(?! so)|says {US}",
-    r"internal (?:analysis|research|estimates?)|^management \w+s that",
-    r"its own (?:name|account|authority|behalf|voice)|stands? behind",
-)
-INSISTED = any_of(rf"(?:is|was|it's) (?:{US}|us)(?: alone)?,? (?:who|that|which)")
-MENTIONED = any_of(
-    rf"OTHER.*(?:{SAY}|{WORDS}|{SOURCE}|{WORK}|publish\w+|has it|reprint\w*"
-    r"|permission|point\w* out)",
-    rf"(?:{SAY}|{WORDS}|{SOURCE}|{WORK}|from|pass\w+ on|courtesy|reprint\w*|reproduc\w+).*OTHER",
-)
-DENIED = any_of(
-    r"un(?:attributed|sourced|signed|credited|named|identified|claimed)|anonymous\w*",
-    rf"(?:no|without|lacks?|missing)(?: \w+){{0,2}} {SOURCE}",
-    rf"{SOURCE}\b.{{0,50}}\b(?:not|n't|unknown|blank|empty|unstated|unclear|missing|absent|none)",
-    rf"(?:not|n't) (?:identify|name|give|state|cite|show|record) (?:\w+ )?{SOURCE}",
-    rf"undisclosed {SOURCE}|neither {US} nor",
-    r"(?:nobody|no[ -]?one|no (?:person|party|name|body|organi[sz]ation))\b.{0,40}"
-    r"\b(?:credit|nam|identif|cit|quot|sign|own|attach|given|said|says|stand|takes|put|claim)\w*",
-    r"(?:not|n't|never|nothing|no|neither)\b.{0,50}\b(?:who|whose|whom|attribut\w+)",
-    r"(?:attribut|credit|ascrib|assign)\w+ (?:\w+ )?to (?:nobody|no[ -]?one|neither)",
-    r"(?:who (?:\w+ )?(?:sa|ma|wr|is|st)\w+|whose|whether)\b.{0,70}\b(?:is|was) "
-    r"(?:not|unknown|unclear|unstated|left (?:unsaid|open))",
-    r"(?:persons?|part(?:y|ies)) (?:not|unknown)",
-    rf"(?:unable to|cannot|can't) (?:say|identify|trace|name) (?:\w+ )?(?:{SOURCE}|where|who)",
-)
 HEARSAY = any_of(
     r"it (?:is|was|has been) (?:\w+ )?(?:said|claimed|thought|suggested|reported|believed|rumou?red"
     r"|asserted|held|understood|stated|put about)",
@@ -119,5 +87,27 @@ HEARSAY = any_of(
     rf"some(?:one|body)\b.{{0,60}}\b{SAY} that",
     r"(?:story|saying) goes|one hears|you may (?:have )?heard?|there is talk",
 )
-OURS = any_of(US + r"|our|ours|(?-i:us)|(?-i:I)|the (?:\w+ )?(?:team|desk|board|committee) " + SAY)
-ASKED = any_of(r"OTHER(?=.*\?|[:,)]|\W*$)|(?:ask|hear|heard|turn) (?:\w+ ){0,2}OTHER")
+
+
+def credited(text: str, prose: Sequence[Span], firm: Collection[str]) -> Fact:
+    masked = {span: _masked(plain(span.of(text)), firm) for span in prose}
+    for rule, voice in ((CREDITED, THIRD_PARTY), (HEARSAY, NOT_STATED)):
+        for span in (span for span, words in masked.items() if rule.search(words)):
+            return Fact(voice, span)
+    return Fact(FIRM, prose[0])
+
+
+def _masked(sentence: str, firm: Collection[str]) -> str:
+    """A name of one word is taken for a source only where it is plainly credited."""
+    for name in reversed(list(names_in(sentence))):
+        is_ours = first_word(name[0].rpartition(" of ")[2]) in firm or first_word(name[0]) in firm
+        whose = "FIRM" if is_ours or OUR_TITLE.fullmatch(name[0]) else "OTHER"
+        mask = "it" if is_a_thing(name) else whose
+        masked = sentence[: name.start()] + mask + sentence[name.end() :]
+        is_credited = len(CREDITED.findall(masked)) > len(CREDITED.findall(sentence))
+        if mask != "OTHER" or " " in name[0] or is_credited or re.search(r"ources?:", sentence):
+            sentence = masked
+    sentence = re.sub(r"^\w+", lambda x: "FIRM" if x[0].casefold() in firm else x[0], sentence)
+    sentence = ASIDE.sub("", OUR_PERSON.sub("FIRM", sentence.replace("\u2019", "'")))
+    sentence = BESIDE_THE_POINT.sub("", sentence)
+    return sentence if re.search(SPEAKING, sentence) else SUPPLIER.sub("", sentence)

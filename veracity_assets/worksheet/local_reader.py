@@ -1,4 +1,4 @@
-"""The built-in judge as a reader: examples tell kinds, the NLI model notes, and rules the rest."""
+"""The built-in judge as a reader: examples tell kinds, the NLI model notes and voices."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,13 +8,14 @@ from veracity_assets.models.calls import Calls, Question
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.checklist import OTHER, UNREAD, Wordings
 from veracity_assets.worksheet import notes
+from veracity_assets.worksheet.attributions import credited
 from veracity_assets.worksheet.cues import meets
 from veracity_assets.worksheet.drafts import Draft, Layout, Piece
 from veracity_assets.worksheet.facts import HERE, NOWHERE, Claim, Fact
 from veracity_assets.worksheet.likeness import Likeness, Vectors
 from veracity_assets.worksheet.notes import Candidate, Pair
 from veracity_assets.worksheet.periods import time_frame
-from veracity_assets.worksheet.voice import asserted_by
+from veracity_assets.worksheet.voice import HYPOTHESES, Logits, Prose
 
 LEAST_CLAIM = 0.26
 NEARLY_A_CLAIM = 0.6
@@ -30,6 +31,7 @@ class Sought(NamedTuple):
 
     draft: Draft
     candidates: dict[str, list[Candidate]]
+    coded_prose: Prose | None
 
 
 class LocalReader:
@@ -59,9 +61,11 @@ class LocalReader:
         every = [pair for own in pairs for pair in own]
         question = Question("worksheet", version, judge, owners)
         replies = self._calls.ask(self._nli, every, f"{judge}: worksheet", question)
-        entailment = {x: self._nli.chances(y)[0] for x, y in zip(every, replies, strict=True) if y}
+        answered = {pair: reply for pair, reply in zip(every, replies, strict=True) if reply}
+        entailment = {pair: self._nli.chances(reply)[0] for pair, reply in answered.items()}
+        logits = {pair: self._nli.decode(reply) for pair, reply in answered.items()}
         return [
-            _less_notes([self._claim(piece, one, entailment) for one in own])
+            _less_notes([self._claim(piece, one, entailment, logits) for one in own])
             if own is not None and entailment.keys() >= set(asked)
             else None
             for piece, own, asked in zip(pieces, sought, pairs, strict=True)
@@ -115,7 +119,15 @@ class LocalReader:
                 if not any(run.span.overlaps(x) for x in no_notes if x != draft.claim.span)
             ]
 
-        return [Sought(x, {k: candidates(x, k) for k in kinds}) for x, kinds in found if kinds]
+        return [
+            Sought(
+                draft,
+                {kind: candidates(draft, kind) for kind in kinds},
+                Prose(layout.text, draft.prose or (), layout.firm) if layout.extract else None,
+            )
+            for draft, kinds in found
+            if kinds
+        ]
 
     def _kinds(self, draft: Draft, likeness: Likeness) -> list[str]:
         """None of them, for what is no claim."""
@@ -141,11 +153,14 @@ class LocalReader:
         return as_a_note < NEARLY_A_CLAIM * scores[kinds[0]]
 
     def _pairs(self, sought: Sequence[Sought]) -> Iterator[Pair]:
+        yield from (x for one in sought if one.coded_prose for x in one.coded_prose.questions)
         for kind, candidates in (each for one in sought for each in one.candidates.items()):
             if item := self._wordings.item_of(kind):
                 yield from notes.questions(candidates, self._wordings.items[item])
 
-    def _claim(self, piece: Piece, sought: Sought, entailment: dict[Pair, float]) -> Claim:
+    def _claim(
+        self, piece: Piece, sought: Sought, entailment: dict[Pair, float], logits: Logits
+    ) -> Claim:
         """A note found for one kind must not carry a claim that may well be of another."""
         claim, prose = sought.draft.claim, sought.draft.prose
         if prose is None:
@@ -160,9 +175,13 @@ class LocalReader:
         if note.span and any(placed[x].value != HERE for x in rivals if x in placed):
             kind, note = UNREAD, Fact(UNREAD, note.span)
         days = [piece[name] for name in ("earliest_date", "latest_date") if piece[name]]
+        if sought.coded_prose:
+            voice = sought.coded_prose.voice(logits)
+        else:
+            voice = credited(piece["text"], prose, piece["firm_names"])
         return claim._replace(
             claim_kind=Fact(kind, claim.claim_kind.span),
-            asserted_by=asserted_by(piece["text"], prose, piece["firm_names"], piece["is_coded"]),
+            asserted_by=voice,
             note_placement=note,
             time_frame=time_frame(piece["text"], prose, days),
         )
@@ -172,7 +191,8 @@ def most_calls(piece: Piece, wordings: Wordings) -> int:
     """If every run of sentences had to be tried as every item's note."""
     layout = Layout(piece)
     runs = [run for span in layout.paragraphs for run in notes.runs(layout.text, span, layout.firm)]
-    return sum(len([*notes.questions(runs, content)]) for content in wordings.items.values())
+    of_notes = sum(len([*notes.questions(runs, content)]) for content in wordings.items.values())
+    return of_notes + (len(HYPOTHESES) * len(layout.drafts) if layout.extract else 0)
 
 
 def _less_notes(claims: Sequence[Claim]) -> list[Claim]:

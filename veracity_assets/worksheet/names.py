@@ -25,14 +25,27 @@ PRODUCT = re.compile(
     r"|Mandate|Equity|Equities|Bonds?|Income|Growth|Sector|Model|ETF"
     r"|ISA|IRA|RRSP|TFSA|SIPP)(?: [IVX]+)?$"
 )
+ONE_OF_MANY = re.compile(r"\b(?:an?|any|every) (?:[a-z]+-[a-z]+ |\w+al )$")
+OUR_TITLE = re.compile(
+    r"(?:Investment |Fund )?(?:Advis[eo]r|Manager|Firm|Company|Board|Committee|Issuer)"
+)
+OUR_ROLE = (
+    r"(?:the|this|your) (?:(?:investment|fund|fund's|portfolio|asset|management) )?"
+    r"(?:firm|manager|issuer|house(?= (?:view|\w+s\b))|company|advis[eo]r)"
+)
 SPEAKS = re.compile(
-    r"['\u2019]s|, an? \w+|, \d|,? \(| (?:has |had )?\w+(?:s|ed) that\b| said| ranks"
+    r"['\u2019]s|, an? \w+|, \d|,? \(| (?:has |had )?\w+(?:s|ed|nd) that\b| sa(?:id|ys)| ranks"
 )
 
 
 def first_word(name: str) -> str:
     """Which is what a firm's short name, its full name and its products' share."""
     return re.split(r"['\u2019 ]", name)[0].casefold()
+
+
+def is_a_thing(name: re.Match[str]) -> bool:
+    """A product, or a kind of thing, neither of which can say anything."""
+    return bool(PRODUCT.search(name[0]) or ONE_OF_MANY.search(name.string, 0, name.start()))
 
 
 def names_in(sentence: str) -> Iterator[re.Match[str]]:

@@ -1,4 +1,4 @@
-"""Lists of phrases, as the rules for voices and periods write them."""
+"""Lists of phrases, as the rules for attributions and periods write them."""
 
 import re
 

@@ -1,50 +1,77 @@
-"""Whose claim it is, by who the words credit. Names are masked as FIRM or OTHER first."""
+"""Whose claim it is in a coded extract, from what the NLI model makes of its block."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from veracity_assets.documents.sentences import Span
-from veracity_assets.worksheet import attributions as a
-from veracity_assets.worksheet.facts import FIRM, NOT_STATED, THIRD_PARTY, Fact
-from veracity_assets.worksheet.names import PRODUCT, first_word, names_in
+from veracity_assets.worksheet.facts import FIRM, NOT_STATED, THIRD_PARTY, VOICES, Fact
+from veracity_assets.worksheet.names import OUR_ROLE, OUR_TITLE, first_word, is_a_thing, names_in
+from veracity_assets.worksheet.notes import Pair
 from veracity_assets.worksheet.paragraphs import plain
 
-CODED = (
-    (a.INSISTED, FIRM),
-    (a.CREDITED, THIRD_PARTY),
-    (a.DENIED, NOT_STATED),
-    (a.OWNED, FIRM),
-    (a.MENTIONED, THIRD_PARTY),
-    (a.HEARSAY, NOT_STATED),
-    (a.OURS, FIRM),
-    (a.ASKED, THIRD_PARTY),
+OURSELVES, ANOTHER = "our firm", "Norwell"
+"""What names become, so that the same few hypotheses serve every firm and every source."""
+HYPOTHESES = (
+    "This claim is made by us.",
+    "It is not known who made this claim.",
+    f"This is {ANOTHER}'s statement, not ours.",
 )
-ORDINARY = ((a.CREDITED, THIRD_PARTY), (a.HEARSAY, NOT_STATED))
+WEIGHTS = {
+    FIRM: (0.49, 0.23, -0.94, 0.83, -0.12, -0.44, 0.28, -0.41, 0.07),
+    THIRD_PARTY: (-1.5, 0.5, 1.17, -0.19, 0.06, -0.34, 0.46, 0.61, -0.44),
+    NOT_STATED: (1.01, -0.73, -0.23, -0.64, 0.05, 0.79, -0.74, -0.2, 0.37),
+}
+"""Of `Prose.signs`, in the log-odds of each voice. `benchmarks/voices.py` fits them."""
+LEAST_CHANCE = 0.5
+MENTIONS = {
+    FIRM: re.compile(r"\b(?:[Uu]s|(?i:we|ours?|ourselves))\b"),
+    THIRD_PARTY: re.compile(ANOTHER),
+}
+
+Logits = Mapping[Pair, NDArray[np.float32]]
 
 
-def asserted_by(text: str, prose: Sequence[Span], firm: Collection[str], is_coded: bool) -> Fact:
-    """By the first rule that any sentence fits. An ordinary piece speaks in the firm's voice."""
-    masked = [_masked(plain(span.of(text)), firm) for span in prose]
-    for rule, voice in CODED if is_coded else ORDINARY:
-        for span, words in zip(prose, masked, strict=True):
-            if rule.search(words):
-                return Fact(voice, span)
-    return Fact(NOT_STATED) if is_coded else Fact(FIRM, prose[0])
+class Prose:
+    def __init__(self, text: str, spans: Sequence[Span], firm: Collection[str]) -> None:
+        masked = {span: _masked(plain(span.of(text)), firm) for span in spans}
+        self._words = " ".join(masked.values())
+        self._first = spans[0] if spans else None
+        self._mentions = {
+            voice: next((span for span in spans if pattern.search(masked[span])), None)
+            for voice, pattern in MENTIONS.items()
+        }
+
+    @property
+    def questions(self) -> list[Pair]:
+        words = self._words
+        return [(words, x) for x in HYPOTHESES if words and (ANOTHER in words or ANOTHER not in x)]
+
+    def signs(self, logits: Logits) -> list[float]:
+        """A constant, who is mentioned, and the log-odds for and against each hypothesis."""
+        said = {hypothesis: logits[words, hypothesis] for words, hypothesis in self.questions}
+        odds = [said[x][at] - said[x][1] if x in said else 0 for x in HYPOTHESES for at in (0, 2)]
+        return [1, *(span is not None for span in self._mentions.values()), *odds]
+
+    def voice(self, logits: Logits) -> Fact:
+        if not self._words:
+            return Fact(NOT_STATED)
+        odds = np.exp(np.array([WEIGHTS[voice] for voice in VOICES]) @ self.signs(logits))
+        voice = VOICES[odds.argmax()]
+        span = self._mentions.get(voice)
+        if odds.max() < LEAST_CHANCE * odds.sum() or (voice == THIRD_PARTY and not span):
+            return Fact(span=self._first)
+        return Fact(voice, span or (self._first if voice == FIRM else None))
 
 
 def _masked(sentence: str, firm: Collection[str]) -> str:
-    """A name of one word is taken for a source only where it is plainly credited."""
+    """A word that opens the sentence may have run into the firm's name, and is kept."""
     for name in reversed(list(names_in(sentence))):
-        is_ours = first_word(name[0].rpartition(" of ")[2]) in firm or first_word(name[0]) in firm
-        is_a_thing = PRODUCT.search(name[0]) or a.ONE_OF_MANY.search(sentence, 0, name.start())
-        mask = (
-            "it" if is_a_thing else "FIRM" if is_ours or a.OUR_TITLE.fullmatch(name[0]) else "OTHER"
-        )
-        masked = sentence[: name.start()] + mask + sentence[name.end() :]
-        is_credited = len(a.CREDITED.findall(masked)) > len(a.CREDITED.findall(sentence))
-        if mask != "OTHER" or " " in name[0] or is_credited or re.search(r"ources?:", sentence):
-            sentence = masked
-    sentence = re.sub(r"^\w+", lambda x: "FIRM" if x[0].casefold() in firm else x[0], sentence)
-    sentence = a.ASIDE.sub("", a.OUR_PERSON.sub("FIRM", sentence.replace("\u2019", "'")))
-    sentence = a.BESIDE_THE_POINT.sub("", sentence)
-    return sentence if re.search(a.SPEAKING, sentence) else a.SUPPLIER.sub("", sentence)
+        if not is_a_thing(name) and not OUR_TITLE.fullmatch(name[0]):
+            ours = [x for x in re.finditer(r"\S+", name[0]) if first_word(x[0]) in firm]
+            mask = name[0][: ours[0].start()] + OURSELVES if ours else ANOTHER
+            sentence = sentence[: name.start()] + mask + sentence[name.end() :]
+    sentence = re.sub(r"^\w+", lambda x: OURSELVES if x[0].casefold() in firm else x[0], sentence)
+    return re.sub(rf"(?i)\b{OUR_ROLE}\b", OURSELVES, sentence.replace("\u2019", "'"))
