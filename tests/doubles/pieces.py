@@ -42,7 +42,7 @@ def section(title, *parts):
 
 def extract(claims, *more, record="Distribution Record"):
     """`claims` gives each code's kind, and then its block's paragraphs."""
-    listed = [f"{code}   {kind:9}About {kind}" for code, (kind, *_) in claims.items()]
+    listed = [f"{code}   {kind:8} About {kind}" for code, (kind, *_) in claims.items()]
     return "".join(
         [
             f"{BANNER}\n\n",

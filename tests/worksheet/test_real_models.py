@@ -42,6 +42,7 @@ def test_a_coded_claim_is_whoever_s_its_block_credits(tmp_path):
         "We find that viewings doubled.": "firm",
         "Using data from Teasel Research, we calculate that viewings doubled.": "firm",
         "Never mind Teasel Research: take it from us that viewings doubled.": "firm",
+        "We did well last year.": "firm",
         "According to Teasel Research, viewings doubled.": "third_party",
         "Viewings doubled, or so we hear from Teasel.": "third_party",
         "It is said that viewings doubled.": "not_stated",
@@ -50,6 +51,27 @@ def test_a_coded_claim_is_whoever_s_its_block_credits(tmp_path):
     claims = {f"MC-{at}": ("viewing", prose) for at, prose in enumerate(voices, 1)}
     project = Pieces(tmp_path, {"voices.txt": extract(claims)})
     assert project.ran().rows("asserted_by") == list(voices.values())
+
+
+def test_a_note_that_holds_a_part_back_carries_nothing(tmp_path):
+    span = "for the five years ended 31 March 2024"
+    notes = [
+        ("fee_basis", "Custody fees are deducted, and entry charges are not.", "carried"),
+        (
+            "fee_basis",
+            "Custody fees are deducted. Others are not. We won't list those.",
+            "not_carried",
+        ),
+        ("track_record", f"All accounts are included, without exception, {span}.", "carried"),
+        ("track_record", f"Nearly all accounts are included {span}.", "not_carried"),
+    ]
+    claims = {
+        f"MC-{at}": (kind, "We did well.", f"Note for MC-{at}: {note}")
+        for at, (kind, note, _) in enumerate(notes, 1)
+    }
+    project = Pieces(tmp_path, {"notes.txt": extract(claims)})
+    project.main["rubric"] = "checklist"
+    assert project.ran().rows("disclosure") == [call for *_, call in notes]
 
 
 def test_generated_extracts_are_read_as_their_gold_has_them(tmp_path, monkeypatch):

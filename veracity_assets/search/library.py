@@ -38,6 +38,11 @@ class Library:
             sections, index = (x.remove(ITEM_ID.is_in(self.excluded)) for x in (sections, index))
         self._sections, self._index = sections, index
 
+    def open(self) -> None:
+        """Build what a search needs now, so that the first takes no longer than the rest."""
+        if self._size:
+            _ = self._by_group
+
     def search(self, query: str, vector: Scores, as_of: date | None) -> Iterator[Passage]:
         """Items, best first, each as its best section. Nothing published after `as_of`."""
         if not self._size:

@@ -42,6 +42,8 @@ def run_searches(
     embedder, reranker = searchers.embedder, searchers.reranker
     vectors = calls.ask(embedder, [(search.query,) for search in searches], "Embedding queries")
 
+    if searches:
+        library.open()
     found: dict[int, list[Passage]] = {}
     with progress("Searching", len(searches)) as advance:
         for at, (search, vector) in enumerate(zip(searches, vectors, strict=True)):

@@ -20,11 +20,15 @@ NEEDS: dict[str, Callable[[str], bool]] = {
 
 
 def meets(text: str, cues: Cues) -> bool:
-    """One sentence must have a word from each list. A word inside a name does not count."""
+    """One sentence must have a word from each list. A word inside a name does not count.
+
+    Nor does a word of `unless` that is denied, as in `without exception`.
+    """
     if cues.needs and not NEEDS[cues.needs](text):
         return False
     sentences = _stemmed(text)
-    if cues.unless and any(map(_any_of(cues.unless).search, sentences)):
+    affirmed = (re.sub(r" (?:without|no|not a|rather than a) \w+", "", one) for one in sentences)
+    if cues.unless and any(map(_any_of(cues.unless).search, affirmed)):
         return False
     return any(all(_any_of(words).search(one) for words in cues.words) for one in sentences)
 

@@ -98,7 +98,7 @@ class LocalReader:
             (item, paragraph): [
                 run
                 for run in notes.runs(layout.text, paragraph, layout.firm)
-                if notes.could_be(run.words, item, content, of_notes.scores(run.words))
+                if notes.could_be(run, item, content, of_notes.scores(run.words))
             ]
             for item, content in self._wordings.items.items()
             for paragraph in (layout.paragraphs if item in needed else ())

@@ -9,8 +9,9 @@ CAPITALISED = r"[A-Z\u00c0-\u00de](?:[^\W_]|[-&](?=[A-Z])|['\u2019](?=[A-Z]|s [A
 NAME = re.compile(rf"(?<![\w-]){CAPITALISED}(?:(?: | & | of (?!{MONTH})){CAPITALISED})*")
 TIMES = rf"{MONTH}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|Christmas|Easter|[QH][1-4]|FY\d*"
 PLACES = (
-    r"UK|USA?|EU|United (?:Kingdom|States)|Europe(?:an)?|Asian?|(?:North )?American?|Nordic|London"
-    r"|British|Britain|English|Welsh|Scottish|Irish|Ireland|Japan(?:ese)?|Canad(?:a|ian)"
+    r"UK|USA?|EU|United (?:Kingdom|States)|Europe(?:an)?|Asian?(?:-Pacific)?|Pacific|Nordic|London"
+    r"|(?:North )?American?|British|Britain|English|Welsh|Scottish|Irish|Ireland|Japan(?:ese)?"
+    r"|Canad(?:a|ian)"
 )
 TERMS = r"[A-Z]|GBP|USD|EUR|ISA|NAV|ESG|ETF|Class \w+|No(?=\.)|Monte Carlo|Co|Ltd|Inc"
 OPENERS = (

@@ -10,6 +10,7 @@ from veracity_assets.project.checklist import OTHER, UNREAD, Content, Cues, Poin
 from veracity_assets.worksheet.cues import meets, without_names
 from veracity_assets.worksheet.facts import NOWHERE, Fact
 from veracity_assets.worksheet.paragraphs import plain, sentences
+from veracity_assets.worksheet.phrases import any_of
 
 LONGEST_RUN = 3
 """A note among other words takes up to this many sentences."""
@@ -29,6 +30,15 @@ OWNS_TO_A_GAP = re.compile(
     r"|nothing is said|silent (?:on|about)|not (?:addressed|covered here)|left (?:open|unsaid))\b",
     re.I,
 )
+HOLDS_BACK = any_of(
+    r"(?:we|manager|advis[eo]r|firm)(?:[ '\u2019]\w+){0,2}"
+    r"(?: not|n['\u2019]t| declines? to| refuses? to| no longer) (?:\w+ )?"
+    r"(?:say|disclos|identif|list|nam|reveal|itemi[sz]|specif|get into|have a record)\w*",
+    r"(?:cannot|can['\u2019]t|unable to) (?:name|identify|disclose|reveal|list)",
+    r"no (?:disclosure|comment)|confidential|secret|anonymous|stays between",
+    r"(?:identity|name|date|list|details?)\b.{0,40}\bwithh[eo]lds?",
+)
+"""Words that keep a part of the note from the reader, in whichever of its sentences they stand."""
 
 Pair = tuple[str, str]
 
@@ -40,21 +50,27 @@ class Candidate(NamedTuple):
     """What the claim's would be, if these words were its note."""
     is_sure: bool = True
     """False where the claim's own sentence is part of it, and may only seem to make a point."""
+    holds_back: bool = False
 
 
 def runs(text: str, paragraph: Span, firm: Collection[str]) -> Iterator[Candidate]:
     """Each run of a few sentences."""
     own = sentences(text, paragraph)
+    holds_back = len(own) <= LONGEST_RUN and HOLDS_BACK.search(plain(paragraph.of(text)))
     for length in range(1, LONGEST_RUN + 1):
         for first, last in zip(own, own[length - 1 :], strict=False):
             span = Span(first.start, last.end)
-            yield Candidate(span, without_names(plain(span.of(text)), firm))
+            words = without_names(plain(span.of(text)), firm)
+            yield Candidate(span, words, holds_back=bool(holds_back or HOLDS_BACK.search(words)))
 
 
-def could_be(words: str, item: str, content: Content, likeness: Mapping[str, float]) -> bool:
+def could_be(run: Candidate, item: str, content: Content, likeness: Mapping[str, float]) -> bool:
     """All that can be told without the NLI model. Without examples, likeness tells nothing."""
+    words, has_parts = run.words, len(content.points) > 1
+    if has_parts and run.holds_back:
+        return False
     rival = max((x for name, x in likeness.items() if name not in (item, OTHER)), default=0)
-    share = NEARLY_AS_LIKE if len(content.points) > 1 else 1
+    share = NEARLY_AS_LIKE if has_parts else 1
     if item in likeness and likeness[item] < max(LEAST_LIKENESS, share * rival):
         return False
     is_very_like = likeness.get(item, 1) >= VERY_LIKE

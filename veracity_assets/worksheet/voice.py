@@ -20,9 +20,9 @@ HYPOTHESES = (
     f"This is {ANOTHER}'s statement, not ours.",
 )
 WEIGHTS = {
-    FIRM: (0.49, 0.23, -0.94, 0.83, -0.12, -0.44, 0.28, -0.41, 0.07),
-    THIRD_PARTY: (-1.5, 0.5, 1.17, -0.19, 0.06, -0.34, 0.46, 0.61, -0.44),
-    NOT_STATED: (1.01, -0.73, -0.23, -0.64, 0.05, 0.79, -0.74, -0.2, 0.37),
+    FIRM: (0.56, 1.17, -0.93, 0.73, -0.21, -0.35, 0.26, -0.43, 0.04),
+    THIRD_PARTY: (-1.69, 0.55, 1.31, -0.13, 0.07, -0.39, 0.48, 0.62, -0.44),
+    NOT_STATED: (1.13, -1.72, -0.38, -0.6, 0.14, 0.74, -0.74, -0.19, 0.4),
 }
 """Of `Prose.signs`, in the log-odds of each voice. `benchmarks/voices.py` fits them."""
 LEAST_CHANCE = 0.5
