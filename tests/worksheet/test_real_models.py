@@ -42,6 +42,7 @@ def test_a_coded_claim_is_whoever_s_its_block_credits(tmp_path):
         "We find that viewings doubled.": "firm",
         "Using data from Teasel Research, we calculate that viewings doubled.": "firm",
         "Never mind Teasel Research: take it from us that viewings doubled.": "firm",
+        "Zebrawood Capital states that viewings doubled.": "firm",
         "We did well last year.": "firm",
         "According to Teasel Research, viewings doubled.": "third_party",
         "Viewings doubled, or so we hear from Teasel.": "third_party",

@@ -84,8 +84,9 @@ def _local(find: Callable[[], Any]) -> str:
             model, (EXCERPT,) if model.task == "embed" else (EXCERPT, STATEMENT)
         ).error:
             raise VeracityError(f"{model.name}: {error}")
-    ran = (f"{x.name} ran{f' in {x.dtype}' * (x.runtime == 'torch')}." for x in models)
-    return " ".join(ran)
+    return " ".join(
+        f"{x.name} ran in {x.dtype}." if x.runtime == "torch" else f"{x.name} ran." for x in models
+    )
 
 
 def _collection(project: Project, name: str, cache: CallCache) -> str:

@@ -42,7 +42,7 @@ def run_searches(
     embedder, reranker = searchers.embedder, searchers.reranker
     vectors = calls.ask(embedder, [(search.query,) for search in searches], "Embedding queries")
 
-    if searches:
+    if any(vectors):
         library.open()
     found: dict[int, list[Passage]] = {}
     with progress("Searching", len(searches)) as advance:

@@ -92,8 +92,9 @@ HEARSAY = any_of(
 def credited(text: str, prose: Sequence[Span], firm: Collection[str]) -> Fact:
     masked = {span: _masked(plain(span.of(text)), firm) for span in prose}
     for rule, voice in ((CREDITED, THIRD_PARTY), (HEARSAY, NOT_STATED)):
-        for span in (span for span, words in masked.items() if rule.search(words)):
-            return Fact(voice, span)
+        for span, words in masked.items():
+            if rule.search(words):
+                return Fact(voice, span)
     return Fact(FIRM, prose[0])
 
 

@@ -26,9 +26,10 @@ CELERY = {
     # Together these keep a worker from holding any run but the one that it is making.
     "task_acks_late": True,
     "worker_prefetch_multiplier": 1,
-    "worker_redirect_stdouts": False,
     # A lost run is sent again by the command that waits for it, and not by Redis.
     "broker_transport_options": {"visibility_timeout": A_WEEK_S},
+    # Or Celery logs each line of progress as a warning.
+    "worker_redirect_stdouts": False,
 }
 
 # Dagster's launcher declares its task again for every run.
