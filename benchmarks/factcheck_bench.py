@@ -12,8 +12,8 @@ from factcheck_converter import convert
 from harness import arguments, configure, read_rows, veracity
 
 from veracity_assets.graph.bench import Bench, tasks
-from veracity_assets.graph.publishing import queryable
 from veracity_assets.graph.steps.claims import extracted_claims
+from veracity_assets.graph.views import queryable
 from veracity_assets.project.dials import Dials
 from veracity_assets.project.ladder import TYPE_RANKS
 from veracity_assets.project.project import Project

@@ -1,6 +1,6 @@
 """Veracity inside an application. Only `dagster_definitions` imports Dagster."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,7 +17,7 @@ READING_INPUTS = ("corpus", "claims", "extracted_claims", "texts", "pieces")
 
 def ground_text(
     text: str,
-    source: str | Sequence[str],
+    source: str | Mapping[str, Any] | Iterable[Any],
     *,
     kind: Literal["sentence", "claim", "thesis", "summary"] = "sentence",
     project: str | PathLike[str] | None = None,
@@ -26,8 +26,9 @@ def ground_text(
 ) -> Grounding:
     """Check generated text against the source that it was written from.
 
-    A `source` of several parts is joined by blank lines, and offsets are into the result. A
-    `project` lends its judges, prompts, threshold sets and call cache.
+    A `source` is one part or several, which are joined by blank lines; offsets are into the result.
+    A part is a string, a chunk with a `text` or `page_content`, or a mapping that is read as JSON.
+    A `project` lends its judges, prompts, threshold sets and call cache.
 
     Raises `VeracityError` for bad input or settings. A call that fails raises nothing: its unit
     does not pass, and `unanswered` says why.
@@ -35,25 +36,43 @@ def ground_text(
     from veracity_assets.graph import one_text
     from veracity_assets.project.project import Project
 
-    parts = [source] if isinstance(source, str) else list(source)
-    if not all(isinstance(part, str) for part in (text, *parts)):
-        raise TypeError("`text` is a string, and `source` a string or a sequence of strings.")
+    if not isinstance(text, str):
+        raise VeracityError(f"`text` must be a string, not {type(text).__name__}.")
+    is_one = isinstance(source, str | bytes | Mapping) or _text_of(source) is not None
+    parts = [*map(_part, source if isinstance(source, Iterable) and not is_one else [source])]
     loaded = None if project is None else Project.load(Path(project))
     return one_text.ground(
         text, parts, kind, loaded, {"judges": judges, "threshold_set": threshold_set}
     )
 
 
+def _part(part: object) -> object:
+    if isinstance(part, str | Mapping):
+        return part if isinstance(part, str) else dict(part)
+    if (text := _text_of(part)) is None:
+        raise VeracityError(
+            "A part of `source` must be a string, a mapping, or an object with a `text` or "
+            f"`page_content`, not {type(part).__name__}."
+        )
+    return text
+
+
+def _text_of(chunk: object) -> str | None:
+    from veracity_assets.ground.reading import CHUNK_TEXT
+
+    return next((x for name in CHUNK_TEXT if isinstance(x := getattr(chunk, name, 0), str)), None)
+
+
 def query(sql: str, *parameters: object, project: str | PathLike[str]) -> "polars.DataFrame":
     """Query a project's views, as `veracity sql` does. Each `?` takes one of `parameters`."""
     import duckdb
 
-    from veracity_assets.graph.publishing import queryable
+    from veracity_assets.graph.views import queryable
     from veracity_assets.project.project import Project
     from veracity_assets.report.published import Published
 
     try:
-        return Published(queryable(Project.load(Path(project)))).query(sql, *parameters)
+        return Published(queryable(Project.load(Path(project)))).undamaged().query(sql, *parameters)
     except duckdb.Error as error:
         raise VeracityError(f"The query failed. {error}") from None
 

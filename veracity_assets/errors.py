@@ -14,6 +14,10 @@ class NotFound(VeracityError):
     """A name or an id that nothing has."""
 
 
+class Conflict(VeracityError):
+    """A decision that would replace one which its reviewer has not seen."""
+
+
 def suggest(word: str, valid: Iterable[str]) -> str:
     """Point to the nearest valid word, or list them all when none is near."""
     choices = sorted(valid)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 
@@ -27,5 +28,12 @@ def sampled(names: Iterable[str], size: int | None) -> set[str]:
 
 
 def file_digest(path: Path) -> str:
+    """SHA-256 of a file. Sensors and the server ask often, so it is read again only if touched."""
+    now = path.stat()
+    return _digest_of_version(path, now.st_ino, now.st_size, now.st_ctime_ns)
+
+
+@lru_cache(maxsize=100_000)
+def _digest_of_version(path: Path, *version: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

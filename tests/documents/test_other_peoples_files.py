@@ -3,13 +3,15 @@ import json
 import pytest
 
 from tests.doubles.public_data import public_data
-from veracity_assets.documents.file_formats import read_file
+from veracity_assets.documents.file_formats import file_readers, read_file
+
+READERS = file_readers(["Distribution Record"])
 
 
 def test_saved_pages_keep_their_article_and_give_their_title_and_date():
     folder, strings, titles, dates = public_data("formats/html"), [], 0, 0
     for page in json.loads((folder / "expected.json").read_text()):
-        document = read_file(folder / page["file"])
+        document = read_file(folder / page["file"], READERS)
         strings += [words in document.text for words in page["with"]]
         strings += [words not in document.text for words in page["without"]]
         assert document.title and document.published
@@ -30,6 +32,6 @@ def test_saved_pages_keep_their_article_and_give_their_title_and_date():
     ],
 )
 def test_documents_are_read_in_order_and_mail_has_its_date(name, words, published):
-    document = read_file(public_data("formats/documents") / name)
+    document = read_file(public_data("formats/documents") / name, READERS)
     assert words in document.text
     assert published in (None, str(document.published))

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -71,6 +72,32 @@ def test_two_workers_give_one_machines_snapshot_though_one_is_killed(project, va
 
     assert killed.json("run", "--here")["built"] == []
     assert killed.sql(LATEST) == alone.sql(LATEST) and killed("reproduce", "main").status == 0
+
+
+@pytest.mark.parametrize("interrupted", ["run", "worker"])
+def test_ctrl_c_stops_a_workers_spending(chatting, server, variables, interrupted):
+    chatting.claims |= {f"n{n}": f"Otters eat {n} urchins at dawn." for n in range(200)}
+    chatting.settings["cluster"], chatting.mine["concurrency"] = CLUSTER, 1
+    chatting.save()
+    server.fault = lambda request: time.sleep(0.2)
+    with ExitStack() as stack:
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        processes = {
+            x: chatting.start(x, start_new_session=True, **quiet) for x in ("worker", "run")
+        }
+        for process in processes.values():
+            stack.callback(kill, process)
+        eventually(lambda: len(server.requests) > 2, True, seconds=300, pause=0.05)
+        processes[interrupted].send_signal(signal.SIGINT)
+        assert processes["run"].wait(300) != 0
+
+        def is_idle():
+            before = len(server.requests)
+            time.sleep(2)
+            return len(server.requests) == before
+
+        eventually(is_idle, True, pause=0)
+    assert len(server.requests) < len(chatting.claims) / 2
 
 
 def test_a_project_that_joins_a_cluster_brings_its_answers_and_snapshots(

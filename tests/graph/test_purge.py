@@ -7,7 +7,12 @@ import re
 import polars as pl
 import pytest
 
+from tests.doubles.generated import Generated
 from tests.doubles.sandbox import CLAIMS
+from veracity_assets.graph.bench import Bench
+from veracity_assets.graph.builder import Builder
+from veracity_assets.graph.planner import make_plan
+from veracity_assets.project.project import Project
 
 FIRST = "Wardens at Zanzibarth logged it nightly. Otters eat urchins. Quillwort gulls steal half."
 SECOND = FIRST.replace("nightly", "through a vermilion spyglass")
@@ -79,6 +84,61 @@ def test_purge_asks_first_and_names_the_copies_that_stay(built, monkeypatch):
     built.main["collections"] = ["renamed"]
     assert "rename this file" in built.save()("run").err
     assert "rename this file" in built("check", "Otters eat urchins.").err
+
+
+@pytest.fixture
+def diary(tmp_path, models):
+    """A `ground` dataset, whose one text is checked against a file."""
+    project = Generated(tmp_path, {"text": "Gulls steal.", "source": None, "doc_id": "diary.txt"})
+    project.settings["collections"] = {"notes": {"path": "notes"}}
+    project.main["collections"] = ["notes"]
+    project.write("notes/diary.txt", FIRST)
+    project.write("notes/tides.txt", "Spring tides follow the full moon.")
+    return project.ran()
+
+
+@pytest.mark.parametrize("since", ["edited", "deleted", "deleted with its row"])
+def test_a_purge_reaches_versions_that_only_the_snapshots_have(diary, since):
+    diary.write("notes/diary.txt", "Otters eat urchins.")
+    if since != "edited":
+        (diary.root / "notes/diary.txt").unlink()
+    if since == "deleted with its row":
+        diary.rows[0]["doc_id"] = "tides.txt"
+    diary.ran().json("gc", "--grace-minutes", "0")
+    assert {path.parts[-4] for path in holding_it(diary)} == {"snapshots"}
+    diary.json("purge", "notes", "diary.txt", "--yes")
+    assert holding_it(diary) == [] and diary.json("reproduce", "main~1")["ok"]
+
+
+@pytest.mark.parametrize("name", ["notes/old/diary.txt", "notes/journal.md", "other/diary.txt"])
+def test_a_purged_file_stays_out_under_another_name(diary, name):
+    diary.json("purge", "notes", "diary.txt", "--yes")
+    (diary.root / "notes/diary.txt").unlink()
+    diary.write(name, "A new opening. " + FIRST.replace(". ", ".\n"))
+    diary.write("other/seals.txt", "Seals swim. Otters eat urchins.")
+    diary.settings["collections"]["other"] = {"path": "other"}
+    diary.main["collections"].append("other")
+    [left_out] = diary.save().json("run")["rejected_inputs"]
+    assert "'diary.txt', which was purged" in left_out["cause"] and holding_it(diary) == []
+
+
+@pytest.mark.parametrize("pattern", ["manifest.json", "claims.json", "claims/*", "texts/*"])
+def test_a_damaged_snapshot_blocks_no_purge_and_keeps_no_words(diary, pattern):
+    for path in diary.snapshot().glob(pattern):
+        path.write_bytes(path.read_bytes()[:-5])
+    for doc_id in ("tides.txt", "diary.txt"):
+        diary.json("purge", "notes", doc_id, "--yes")
+    assert holding_it(diary) == []
+
+
+def test_a_purge_reaches_the_published_tables_of_a_dataset_that_is_half_built(diary):
+    diary.write("notes/diary.txt", SECOND)
+    builder = Builder(Bench.of(Project.load(diary.root)))
+    with builder.writing():
+        for task in list(make_plan(builder.bench, ["main"]).stale)[:4]:
+            builder.build(task)
+    diary.json("purge", "notes", "diary.txt", "--yes")
+    assert holding_it(diary) == [] and diary.units("text") == ["Gulls steal."]
 
 
 def test_snapshots_that_shared_a_file_still_do(built):

@@ -10,6 +10,7 @@ import sqlite3
 import threading
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 
 import duckdb
 import pytest
@@ -145,6 +146,61 @@ def test_deleted_tables_and_snapshots_come_back_without_a_call(built, models):
     shutil.rmtree(built.root / "warehouse" / "tables" / "judgments")
     assert {task.step.name for task in built.build().built} == {"judgments", "snapshots"}
     assert snapshot.is_dir() and not models.asked
+
+
+@pytest.mark.parametrize("damage", ["a changed byte", "cut short", "deleted"])
+def test_a_damaged_table_is_named_never_read_and_rebuilt_with_no_call(built, models, damage):
+    before, [path] = built.verdicts(), built.root.glob("warehouse/tables/leaf_scores/*/*.parquet")
+    content = bytearray(path.read_bytes())
+    content[40] ^= 1
+    path.write_bytes(content if damage == "a changed byte" else content[:100])
+    if damage == "deleted":
+        path.unlink()
+    for command, status in [(["sql", "FROM verdicts"], 2), (["eval", "main"], 2), (["doctor"], 1)]:
+        outcome = built(*command)
+        assert outcome.status == status and path.name in outcome.out + outcome.err
+    assert "damaged" in built("plan").out
+    models.asked.clear()
+    assert built.json("run")["built"] == ["leaf_scores"] and not models.asked
+    assert built.verdicts() == before and built("doctor").status == 0
+
+
+@pytest.mark.parametrize("start", [0, 4096, 5 * 4096])
+def test_a_damaged_cache_is_named_and_left_as_it_is(built, start):
+    content = (path := built.root / "warehouse/calls.sqlite").read_bytes()
+    path.write_bytes(damaged := content[:start].ljust(len(content), b"x"))
+    edit_everything(built)
+    for command, status in {"run": 2, "doctor": 1}.items():
+        outcome = built(command)
+        assert outcome.status == status and "calls.sqlite is damaged" in outcome.out + outcome.err
+    assert path.read_bytes() == damaged
+
+
+def test_doctor_names_a_damaged_snapshot(built):
+    path = next(built.snapshot().glob("claims/*"))
+    path.write_text(path.read_text().replace('"verdict": "', '"verdict": "un'))
+    outcome = built("doctor")
+    assert outcome.status == 1 and f"{built.snapshot()} is damaged" in outcome.out
+
+
+def test_undoing_an_edit_adds_to_the_history(built):
+    history = "SELECT snapshot_id, created_at FROM snapshots ORDER BY age DESC"
+    [first] = built.sql(history)
+    built.main["dials"]["scale"] = 3.0
+    built.save().build()
+    Sandbox(built.root).save().build()
+    oldest, edited, latest = built.sql(history)
+    assert oldest == first and latest[0] == first[0] != edited[0] and latest[1] > edited[1]
+
+
+def test_gc_frees_a_disk_that_has_no_room_for_one_more_byte(built):
+    edit_everything(built)
+    built.build()
+    built.stored()
+    no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (0, 0))
+    process = built.start("gc", "--grace-minutes", "0", "--json", preexec_fn=no_room)
+    out, err = process.communicate()
+    assert process.returncode == 0 and json.loads(out)["bytes"] > 0, err
 
 
 def test_gc_spares_what_is_recent_current_paid_for_or_a_snapshot(built: Sandbox, models):

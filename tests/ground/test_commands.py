@@ -130,7 +130,7 @@ def test_ground_checks_one_text_without_a_project(tmp_path, models):
 def test_the_function_returns_offsets_into_what_it_was_given(models):
     text, source = f"{INVENTED} {SOURCE}", f"  {SOURCE}"
     result = ground_text(text, source)
-    assert (result.verdict, result.served_text) == ("fail", SOURCE)
+    assert (result.verdict, result.served_text) == ("fail", f"[\u2026] {SOURCE}")
     for unit in result.units:
         assert text[unit.start_char : unit.end_char] == unit.text
         assert all(source[one.start_char : one.end_char] == one.text for one in unit.evidence)

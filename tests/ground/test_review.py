@@ -1,19 +1,16 @@
-"""The review log, and the promise that nothing is served that has not passed."""
+"""Reviewers' decisions on units, and their log."""
 
 import json
+import resource
 import shutil
-from tempfile import mkdtemp
+from contextlib import ExitStack
+from functools import partial
 
+import duckdb
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from tests.doubles.generated import FACTS, INVENTED, SOURCE, Generated
-from veracity_assets.graph.publishing import queryable
-from veracity_assets.project.project import Project
-from veracity_assets.report.grounding.review import decide
-from veracity_assets.report.published import Published
-from veracity_assets.store.logs import append
+from veracity_assets.store.warehouse import Warehouse
 
 ROUNDED = {"text": "The hall seats about 400.", "source": "The hall seats 412.", "theme": "halls"}
 
@@ -83,12 +80,103 @@ def test_a_bad_decision_records_nothing(project, arguments, cause):
     assert not (project.root / "reviews").exists()
 
 
-def test_a_decision_does_not_publish_other_edits(project):
-    unit_id = project.units("unit_id")[1]
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"source": f"{SOURCE} Gulls fly."},
+        {"id": "renamed"},
+        {"id": None, "source": FACTS[0]},
+        {"text": "- **OTTERS** eat  urchins"},
+        {"text": " ".join(FACTS[:2]), "kind": "summary"},
+    ],
+)
+def test_a_lapsed_rejection_stays_withheld_and_returns_to_the_queue(project, edit):
+    project.review(project.units("unit_id")[1], "--reject", "Embargoed.")
+    project.rows[1] |= edit
+    project.main["shards"] = 3
+    assert project.ran().served() == []
+    [held] = [x for x in project.json("review", "main") if "REJECTED_BEFORE" in x["reason_codes"]]
+    assert "rejected by editor" in project("review", "main", held["unit_id"]).out
+    assert project("reproduce", "main").status == 0
+
+    assert project.review(held["unit_id"], "--approve", "The embargo is over.")["served"]
+    project.rows[1]["source"] += " Seals swim."
+    assert project.ran().served() or not project.rows[1]["id"]
+
+
+def test_a_rejection_leaves_the_same_words_in_another_row_alone(project):
+    project.rows.append({"id": "other", "text": FACTS[0], "source": FACTS[0]})
+    project.ran().review(project.units("unit_id")[2], "--reject", "Embargoed.")
+    project.rows[1]["source"] += " Gulls fly."
+    assert project.ran().sql("SELECT text_id FROM served_units") == [("other",)]
+
+
+@pytest.mark.parametrize("waiting", ["an edit", "a broken input", "a run"])
+def test_a_rejection_takes_effect_at_once_and_publishes_nothing_else(project, models, waiting):
+    project.settings["datasets"]["trial"] = {"extends": "main"}
+    [(unit_id,)] = project.ran().sql("SELECT DISTINCT unit_id FROM served_units")
     project.rows.append({"id": "new", "text": FACTS[1], "source": SOURCE})
-    outcome = project.save()("review", "main", unit_id, "--reject", "No.")
+    project.save()
+    models.asked.clear()
+    with ExitStack() as stack:
+        if waiting == "a broken input":
+            project.write("texts.jsonl", "{")
+        elif waiting == "a run":
+            stack.enter_context(Warehouse(project.root / "warehouse").writing())
+        unit = project.review(unit_id, "--reject", "Libel.")
+        with duckdb.connect(project.root / "warehouse/veracity.duckdb", read_only=True) as client:
+            assert client.sql("FROM served_units").fetchall() == []
+    assert (unit["verdict"], unit["served"], unit["review"]["reason"]) == ("fail", False, "Libel.")
+    assert project.json("served", "trial") == [] and not models.asked
+    assert project.ran().served() == [FACTS[1]] * 2
+
+
+def test_an_approval_waits_for_the_run_that_has_other_edits(project):
+    project.rows.append({"id": "new", "text": FACTS[1], "source": SOURCE})
+    outcome = project.save()("review", "main", project.units("unit_id")[0], "--approve", "Fair.")
     assert outcome.status == 3 and "not yet in effect" in outcome.err
-    assert project.ran().served() == FACTS[1:2]
+    assert project.served() == FACTS[:1] and len(project.ran().served()) == 3
+
+
+@pytest.mark.parametrize("folder", ["reviews", "submissions"])
+def test_a_renamed_dataset_does_not_run_without_its_logs(project, folder):
+    project.review(project.units("unit_id")[1], "--reject", "Libel.")
+    project.write_rows("submissions/main.jsonl", [{"text": INVENTED, "source": SOURCE}])
+    project.settings["datasets"] = {"renamed": project.main}
+    for other in {"reviews", "submissions"} - {folder}:
+        (project.root / other / "main.jsonl").rename(project.root / other / "renamed.jsonl")
+    outcome = project.save()("run")
+    assert outcome.status == 2 and f"{folder}/main.jsonl: there is no dataset" in outcome.err
+    (project.root / folder / "main.jsonl").rename(project.root / folder / "renamed.jsonl")
+    assert project.ran().served() == []
+
+
+def test_a_second_reviewer_is_shown_the_ruling_that_stands(project):
+    project.review(unit_id := project.units("unit_id")[1], "--reject", "Libel.")
+    approval = "review", "main", unit_id, "--approve", "Fine.", "--reviewer", "night"
+    outcome = project(*approval)
+    assert outcome.status == 2 and "editor rejected it: Libel." in outcome.err
+    assert project.served() == []
+    assert project(*approval, "--overrule").status == 0 and project.served() == FACTS[:1]
+
+
+def test_in_merged_logs_a_rejection_outlasts_an_approval_that_had_not_seen_it(project):
+    project.review(project.units("unit_id")[1], "--reject", "Libel.")
+    ours = json.loads((project.root / "reviews/main.jsonl").read_text())
+    theirs = ours | {"action": "approve", "reviewer": "night", "at": "2999-01-01T00:00:00Z"}
+    project.write_rows("reviews/main.jsonl", [ours, theirs])
+    assert project.ran().served() == []
+
+
+def test_on_a_full_disk_no_part_of_a_decision_is_recorded(project):
+    first, second, _ = project.units("unit_id")
+    project.review(first, "--approve", "Fair. " * 1000)
+    before = (log := project.root / "reviews/main.jsonl").read_bytes()
+    room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (len(before) + 50,) * 2)
+    process = project.start("review", "main", second, "--reject", "Libel.", preexec_fn=room)
+    _, err = process.communicate()
+    assert process.returncode == 2 and "Nothing was recorded" in err
+    assert log.read_bytes() == before
 
 
 def test_a_damaged_or_newer_log_stops_the_run_and_is_left_as_it_is(project):
@@ -100,55 +188,4 @@ def test_a_damaged_or_newer_log_stops_the_run_and_is_left_as_it_is(project):
         log.write_text(text)
         assert cause in " ".join(project("run").err.split())
         assert log.read_text() == text and project.served() == []
-
-
-SENTENCES = st.lists(st.sampled_from([*FACTS, INVENTED]), min_size=1, max_size=4)
-EVENTS = st.one_of(
-    st.tuples(st.sampled_from(["text", "source"]), SENTENCES),
-    st.tuples(st.sampled_from(["approve", "reject", "evidence"]), st.integers(0, 3)),
-    st.tuples(st.just("outage"), st.sampled_from([None, "embed", "entailment"])),
-    st.tuples(st.just("wipe"), st.none()),
-)
-
-
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(first=SENTENCES, events=st.lists(EVENTS, min_size=5, max_size=7))
-def test_no_history_serves_a_unit_that_has_not_passed(tmp_path, models, monkeypatch, first, events):
-    """What should pass is worked out here from the history alone."""
-
-    def entailment(model, premise, hypothesis):
-        return [9, 0, 0] if hypothesis in premise else [0, 9, 0]
-
-    monkeypatch.setattr("tests.doubles.stand_in.entailment", entailment)
-    models.fails, outage = (lambda task, _: task == outage), None
-    project = Generated(tmp_path / mkdtemp(dir=tmp_path), {"text": " ".join(first)}).ran()
-    row, rulings, evidence = project.rows[0], {}, {}
-    for event, value in events:
-        if event in ("text", "source"):
-            row[event] = " ".join(value)
-        elif event == "outage":
-            outage = value
-        elif event == "wipe":
-            shutil.rmtree(project.root / "warehouse")
-        else:
-            units = project.units("unit_id", "trim(text)")
-            unit_id, text = units[value % len(units)]
-            quotation, loaded = row["source"].partition(".")[0], Project.load(project.root)
-            stated = {"action": event, "reviewer": "editor", "reason": "Read it."}
-            decision = decide(Published(queryable(loaded)), "main", unit_id, stated, [quotation])
-            append(loaded.review_log("main"), decision)
-            if event == "evidence":
-                evidence[text, row["source"]] = f"{quotation}."
-            else:
-                rulings[text, row["source"]] = event
-
-        units = project.ran().units("text", "score_computed")
-        assert "".join(text for text, _ in units) == row["text"]
-        assert outage or all(is_scored for _, is_scored in units)
-        passed = [
-            text
-            for text, is_scored in ((text.strip(), is_scored) for text, is_scored in units)
-            if (ruling := rulings.get(about := (text, row["source"]))) == "approve"
-            or (not ruling and is_scored and text in evidence.get(about, row["source"]))
-        ]
-        assert project.served() == (passed if len(passed) >= min(3, len(units)) else [])
+        assert project("served", "main").status == 2

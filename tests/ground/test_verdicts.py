@@ -72,7 +72,7 @@ def test_siblings_are_served_if_all_pass_or_three_do(tmp_path, models):
     project.ran()
     assert project("served", "main").out.split("\n\n")[:-1] == [
         f"a\n{one} {two}",
-        f"c\n{one} {two} {three}",
+        f"c\n{one} [\u2026] {two} {three}",
         f"d3\n{two} {three}",
     ]
 

@@ -110,12 +110,13 @@ def test_fields_that_a_reasoning_model_refuses_are_left_out_from_then_on(server,
         HANG,
     ],
 )
-def test_a_passing_fault_is_retried_and_counted_as_one_call(server, ask, fault):
+def test_a_passing_fault_is_retried_and_each_try_is_ledgered(server, ask, fault):
     server.fail_first(fault)
     outcome = ask(timeout_s=1)
     assert outcome.replies[0].direction == 1
-    assert len(server.requests) > 1
-    assert outcome.ledger["status"].to_list() == ["ok"]
+    assert len(server.requests) == 2
+    assert outcome.ledger["status"].to_list() == ["failed", "ok"]
+    assert (outcome.ledger["cost_usd"][0] is not None) == (fault in (DROP, HANG))
 
 
 @pytest.mark.parametrize(

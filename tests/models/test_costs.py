@@ -3,6 +3,7 @@
 import pytest
 
 from tests.doubles.chat_server import INPUT_TOKENS, OUTPUT_TOKENS
+from tests.doubles.server import HANG, Response
 
 PER_CALL = (2 * INPUT_TOKENS + 10 * OUTPUT_TOKENS) / 1e6
 
@@ -49,6 +50,26 @@ def test_max_cost_is_never_passed_however_many_calls_are_in_flight(chatting, ser
     outcome = chatting.save()("run", "--max-cost", "0.03")
     assert outcome.status == 3 and "--max-cost" in outcome.err
     assert 0.02 < PER_CALL * len(server.requests) <= 0.03
+
+
+@pytest.mark.parametrize("fault", [HANG, Response("", 503)])
+def test_retries_count_against_the_caps_on_calls(chatting, server, fault):
+    server.fault = lambda request: fault
+    chatting.mine |= {"timeout_s": 0.1, "concurrency": 1}
+    outcome = chatting.save()("run", "--max-calls", "1", "--json")
+    assert (outcome.status, outcome.json["model_calls"], len(server.requests)) == (3, 1, 1)
+    assert (outcome.json["cost_usd"] > 0) == (fault == HANG)
+
+    chatting.mine["daily_calls"] = 4
+    assert chatting.save()("run").status == 3
+    assert [(len(server.requests),)] == chatting.sql("SELECT count(*) FROM model_calls") == [(4,)]
+
+
+def test_a_time_out_is_charged_against_the_cap_on_cost(chatting, server):
+    server.fault = lambda request: HANG
+    chatting.mine |= {"timeout_s": 0.1, "max_tokens": 200}
+    outcome = chatting.save()("run", "--max-cost", "0.03", "--json")
+    assert 0.015 < outcome.json["cost_usd"] <= 0.03 and 1 < len(server.requests) < 10
 
 
 def test_a_judge_without_prices_has_no_cost_rather_than_none_at_all(chatting, server):

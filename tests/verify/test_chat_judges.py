@@ -128,7 +128,7 @@ def test_random_failures_end_in_the_fault_free_snapshot(chatting, server, tmp_pa
     ]
     server.fault = lambda request: draw.random() < 0.3 and draw.choice(faults)
     server.requests.clear()
-    assert chatting.build().tally.model_calls == calls < len(server.requests)
+    assert calls < chatting.build().tally.model_calls == len(server.requests)
     assert chatting.snapshot().name == clean.snapshot().name
 
 

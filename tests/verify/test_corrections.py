@@ -1,8 +1,11 @@
 """An editor changes a judgment, excludes an item or sets a verdict."""
 
+import json
 import shutil
 
 import pytest
+
+from veracity_assets.verify.claims.wording import wording
 
 STANDING = (
     "SELECT verdict, p, rating, computed_verdict, computed_p FROM verdicts WHERE claim_id = 'moss'"
@@ -53,10 +56,51 @@ def test_a_correction_takes_effect_is_shown_endures_and_lapses(desk, models, kin
     desk.build()
     assert desk.sql(STANDING) == [corrected] and not models.asked
 
-    desk.claims["moss"] = "Moss grows northward!"
+    desk.claims["moss"] = "moss  grows northward"
+    assert "1 in force" in desk.save()("run").out and desk.sql(STANDING)[0][0] == verdict
+
+    desk.claims["moss"] = "Moss grows to the northward."
     assert "1 lapsed" in desk.save()("run").out and desk.sql(STANDING)[0][0] == was
     assert "Lapsed" in desk("explain", "main", "moss").out
     assert desk.json("review", "main")[0]["lapsed"][0]["action"] == kind
+
+
+def test_a_verdict_holds_for_the_same_words_under_any_id_but_not_for_another_date(desk):
+    correct(desk, "--verdict", "refuted")
+    claims = [{"id": "again"}, {"id": "then", "as_of": "2020-01-01"}]
+    desk.write_rows("claims.jsonl", (x | {"claim": "MOSS grows northward"} for x in claims))
+    desk.build()
+    assert desk.verdicts() == {"again": "refuted", "then": "unclear"}
+    assert "moss" not in [one["claim_id"] for one in desk.json("review", "main")]
+    assert correct(desk, "--undo", claim="again").status == 0
+    assert desk.verdicts()["again"] == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("-5", "5"), ("1.5", "15"), ("12%", "12"), ("$3", "\u20ac3"), ("<2", ">2")]
+)
+def test_signs_and_symbols_are_part_of_a_claims_wording(one, other):
+    assert wording(f"It is {one}.") == wording(f"it is {one}") != wording(f"It is {other}.")
+
+
+def test_a_second_editor_is_shown_the_correction_that_stands(desk):
+    correct(desk, "--verdict", "refuted")
+    second = "review", "main", "moss", "--reason", "Seen.", "--reviewer", "night"
+    for options in (["--verdict", "supported"], ["--undo"]):
+        outcome = desk(*second, *options)
+        assert outcome.status == 2 and "ed set the verdict to refuted: Misread." in outcome.err
+    assert desk(*second, "--exclude", "moss-a").status == 0
+    assert desk(*second, "--verdict", "supported", "--overrule").status == 0
+    assert desk.verdicts()["moss"] == "supported"
+
+
+def test_in_merged_logs_the_first_verdict_stands_and_the_claim_waits_for_review(desk):
+    correct(desk, "--verdict", "refuted")
+    ours = json.loads((desk.root / "reviews/main.jsonl").read_text())
+    desk.write_rows("reviews/main.jsonl", [ours, ours | {"verdict": "supported", "reviewer": "jo"}])
+    desk.build()
+    assert desk.verdicts()["moss"] == "refuted"
+    assert desk.json("review", "main")[0]["lapsed"][0]["status"] == "disputed"
 
 
 def test_only_corrections_of_an_edited_document_lapse(desk):

@@ -78,6 +78,25 @@ def test_an_edit_above_an_excerpt_keeps_the_pool(built):
     assert built.save().json("run")["model_calls"] == 0 and "dissent" not in pool(built, "otters")
 
 
+@pytest.mark.parametrize("refresh", ["all", "new_claims"])
+def test_a_run_names_the_documents_that_left_and_pools_recover_when_they_return(built, refresh):
+    built.main |= {"refresh": refresh, "rubric": "single_source"}
+    built.save().build()
+    before, pooled = built.verdicts(), pool(built, "otters")
+    away = {name: built.documents.pop(name) for name in ("moss-b", "tides")}
+    built.claims["tides"] = "Spring tides follow the full moon."
+    outcome = built.save()("run", "--json")
+    assert outcome.json["departed"]["main"]["documents"] == ["notes/moss-b", "notes/tides"]
+    assert "2 documents left" in outcome.err
+    assert "moss rested on notes/moss-b. It was unclear, and is now supported." in outcome.err
+
+    built.documents |= away | {"dissent": DISSENT}
+    assert built.save().json("run")["departed"] == {}
+    after = built.verdicts()
+    assert (after["moss"], after["tides"]) == (before["moss"], "supported")
+    assert (pool(built, "otters") == pooled) == (refresh == "new_claims")
+
+
 def test_records_that_the_settings_lost_stop_a_run(built):
     for place, status in (("here", 0), ("there", 2)):
         built.settings["storage"] = {"records": place}

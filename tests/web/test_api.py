@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import schemathesis
@@ -113,7 +114,7 @@ def test_a_submitted_claim_is_run_once_and_then_answered_from_the_store(client, 
     assert settled(client, "main") == "done"
     done = client.get(first.headers["Location"]).json()
     assert done["verdict"]["verdict"] == newsroom.verdicts()[done["id"]]
-    assert all("ides" in texts[0] + texts[-1] for *_, texts in models.asked)
+    assert models.asked and all("ides" in texts[0] + texts[-1] for *_, texts in models.asked)
 
     models.asked.clear()
     again = client.post(f"{MAIN}/claims", json={"claim": f"  {TIDES['claim']}\n"})
@@ -140,6 +141,74 @@ def test_rejected_words_are_not_brought_back_by_submitting_them(client):
     sent = client.post(f"{TEXTS}/texts", json={"text": FACTS[0].lower(), "source": FACTS[0]})
     assert settled(client, "texts") == "done"
     assert client.get(sent.headers["Location"]).json()["units"] == []
+
+
+def test_a_short_rejection_holds_back_only_that_whole_sentence(newsroom):
+    newsroom.write_rows("texts.jsonl", [{"text": "No.", "source": SOURCE}])
+    newsroom.build()
+    [unit] = newsroom.json("review", "texts", "--failed")
+    newsroom.json("review", "texts", unit["unit_id"], "--reject", "Wrong.")
+    client, text = newsroom.client(), "No otter eats moss."
+    sent = client.post(f"{TEXTS}/texts", json={"text": text, "source": text})
+    assert settled(client, "texts") == "done"
+    [served] = client.get(sent.headers["Location"]).json()["units"]
+    assert (served["text"], served["was_human_reviewed"]) == (text, False)
+
+
+def test_a_rejection_is_in_effect_when_it_is_answered_and_a_later_ruling_is_stopped(with_tokens):
+    client = with_tokens.client(work=lambda dataset: "waiting")
+    client.headers |= bearer("EDITOR_TOKEN")
+    unit = client.get(f"{TEXTS}/units?text_id=mostly").json()["items"][0]
+    with_tokens.json("review", "texts", unit["unit_id"], "--approve", "Fine.", "--reviewer", "jo")
+    rejection = {"action": "reject", "unit_id": unit["unit_id"], "reason": "Libel."}
+    refused = client.post(f"{TEXTS}/reviews", json=rejection)
+    assert refused.status_code == 409 and "jo approved it: Fine." in refused.json()["detail"]
+    client.post(f"{TEXTS}/reviews", json=rejection | {"overrule": True}).raise_for_status()
+    assert FACTS[0] not in client.get(f"{TEXTS}/units").text + client.get("/datasets/texts").text
+
+    older_tab = {"subject": unit["unit_id"], "choice": "approve", "words": "Ok.", "seen_until": "0"}
+    refused = client.post("/datasets/texts/review", data=older_tab)
+    assert refused.status_code == 409 and "night desk rejected it: Libel." in refused.text
+
+
+def test_a_claim_sent_again_in_other_punctuation_has_its_editors_verdict(client, newsroom):
+    newsroom.json("review", "main", "otters", "--verdict", "refuted", "--reason", "Misread.")
+    again = client.post(f"{MAIN}/claims", json={"claim": "otters eat urchins"}).json()
+    assert (again["id"], again["verdict"]["verdict"]) == ("otters", "refuted")
+
+
+@pytest.mark.parametrize("are_public", [False, True])
+def test_a_submission_is_for_its_sender_and_reviewers(with_tokens, monkeypatch, are_public):
+    monkeypatch.setenv("OTHER_TOKEN", other := "other-0123456789abcdef")
+    with_tokens.serve["readers"] = {"app": "READER_TOKEN", "other": "OTHER_TOKEN"}
+    with_tokens.serve["publish_submissions"] = are_public
+    with_tokens.save().build()
+    client, words = with_tokens.client(), "Zanzibarth otters eat urchins."
+    client.headers |= bearer("READER_TOKEN")
+    claim = client.post(f"{MAIN}/claims", json={"claim": words}).json()["id"]
+    text = client.post(f"{TEXTS}/texts", json={"text": words, "source": words}).json()["id"]
+    assert settled(client, "main") == settled(client, "texts") == "done"
+    with_tokens.main["dials"]["scale"] = 3.0
+    with_tokens.save().build()
+
+    by_id = [f"{MAIN}/{x}/{claim}" for x in ("verdicts", "submissions")]
+    by_id += [f"/datasets/main/claims/{claim}", f"{TEXTS}/submissions/{text}"]
+    by_id += [f"/datasets/main/source?claim={claim}&leaf=a&item=notes/otters-a"]
+    by_id += [f"{TEXTS}/units?text_id={text}"]
+    lists = [f"{MAIN}/verdicts", f"{MAIN}/rescore?set=scale=1", f"{TEXTS}/units"]
+    lists += ["/datasets/main", "/datasets/main/changes", "/datasets/texts"]
+
+    def showing(headers, paths):
+        return [path for path in paths if words in client.get(path, headers=headers).text]
+
+    own = [*by_id, f"{MAIN}/submissions", f"{TEXTS}/submissions"]
+    assert showing(bearer("READER_TOKEN"), own) == showing(bearer("EDITOR_TOKEN"), own) == own
+    seen = showing({"Authorization": f"Bearer {other}"}, [*own, *lists])
+    assert set(lists) <= set(seen) if are_public else seen == []
+    for dataset, form in [("main", "claimreview"), ("main", "csv"), ("texts", "jsonl")]:
+        path = Path(with_tokens.json("export", dataset, "--format", form)["path"])
+        assert (words in path.read_text()) == are_public
+    assert (words in with_tokens("served", "texts").out) == are_public
 
 
 def test_a_damaged_log_of_submissions_is_named_in_the_servers_log(client, newsroom, capsys):

@@ -16,7 +16,7 @@ from veracity_assets.cli.output import (
     print_table,
     say,
 )
-from veracity_assets.graph import running
+from veracity_assets.graph import departures, running
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.planner import make_plan
 from veracity_assets.models.budget import Limits
@@ -111,6 +111,7 @@ def run(
         "by_call": {call: spent._asdict() for call, spent in builder.tally.spent.items()},
         "unanswered": dict(builder.tally.unanswered),
         "rejected_inputs": published.rejected_inputs(collections).to_dicts(),
+        "departed": builder.departed,
         "datasets": {
             name: REPORTS[loaded.dataset(name).job].summarize(published, name) for name in names
         },
@@ -122,6 +123,10 @@ def run(
                 f"Most of '{name}' has too little evidence for the {summary['rubric']} rubric. "
                 'If one document may settle a claim, set rubric = "single_source".'
             )
+    for line in (x for one in builder.departed.items() for x in departures.in_words(*one)):
+        note(line)
+    for problem in published.listing["damaged"].values():
+        note(problem)
     note_unanswered(builder.tally.unanswered)
     summaries = report["datasets"].values()
     incomplete = any(

@@ -17,8 +17,12 @@ from veracity_assets.cli.output import (
 )
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.corrections.log import NUMBERS
-from veracity_assets.verify.corrections.standing import LAPSED
+from veracity_assets.verify.corrections.standing import DISPUTED, IN_FORCE, LAPSED
 
+NOT_IN_FORCE = {
+    LAPSED: "Lapsed, since what it was about has changed. ",
+    DISPUTED: "Not in force, since another reviewer had decided otherwise. ",
+}
 SIDES = {1: "for", -1: "against", 0: "on no side"}
 
 
@@ -64,8 +68,6 @@ def _line(one: Json) -> Text:
         "judgment": f"changed {whose} judgment of {one['item_id']} ({in_words(one)})",
     }[one["action"]]
     line = printable(f"{one['reviewer']} {did} on {one['reviewed_at'][:10]}: {one['reason']}")
-    if one["status"] == LAPSED:
-        return Text.assemble(
-            ("Lapsed, since what it was about has changed. ", "bold yellow"), (line, "dim")
-        )
+    if one["status"] != IN_FORCE:
+        return Text.assemble((NOT_IN_FORCE[one["status"]], "bold yellow"), (line, "dim"))
     return Text.assemble(("Corrected. ", "bold"), line)

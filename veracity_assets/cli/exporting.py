@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+import polars as pl
 import typer
 
 from veracity_assets.cli.options import AsJson, ProjectFolder, results_of, snapshot_of
@@ -93,6 +94,13 @@ def _content(form: str, dataset: str, folder: Path | None) -> bytes:
 
         return workbook(worksheets(published, dataset))
     rows = tables.result_rows(published, dataset, job)
+    if job == "verify" and not project.settings.serve.publish_submissions:
+        sent = published.table("submissions", dataset)["id"]
+        rows = rows.remove(pl.col("claim_id").is_in(set(sent)))
+        if len(sent):
+            note(
+                f"Left out, since `publish_submissions` is off: {counted(len(sent), 'submission')}."
+            )
     if form in WRITERS:
         return WRITERS[form](rows)
 

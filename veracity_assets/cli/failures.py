@@ -22,6 +22,8 @@ def explain_failure(error: BaseException) -> str | None:
             return DISK_FULL.format(where=f" at {error.filename}" if error.filename else "")
         if error.filename:
             return f"{error.filename}: {error.strerror}."
+    if type(error) is sqlite3.DatabaseError:
+        return f"A database in the warehouse is damaged ({error}). `veracity doctor` names it."
     if isinstance(
         error, sqlite3.OperationalError | duckdb.OperationalError | duckdb.FatalException
     ):

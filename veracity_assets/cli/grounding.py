@@ -20,11 +20,16 @@ from veracity_assets.cli.options import (
 from veracity_assets.cli.output import MISMATCH, WORK_MISSING, note, print_json, say
 from veracity_assets.cli.units import print_unit
 from veracity_assets.documents.collection import own_readers
-from veracity_assets.documents.file_formats import FILE_READERS, read_file, with_own
+from veracity_assets.documents.document import VOID
+from veracity_assets.documents.file_formats import file_readers, read_file, with_own
+from veracity_assets.errors import VeracityError
 from veracity_assets.graph import one_text
-from veracity_assets.ground.serving import Detail, for_readers, without_gaps
+from veracity_assets.ground.review_log import Decision
+from veracity_assets.ground.serving import Detail, for_readers, renumbered, served_text
 from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project, nearest_root
+from veracity_assets.project.settings import PrivacySettings
+from veracity_assets.store.logs import reviews_of
 
 
 def ground(
@@ -46,10 +51,14 @@ def ground(
 ) -> None:
     """Check one text against its source. No project is needed. Exit 1 unless all of it passes."""
     loaded = Project.load(root) if (root := project or nearest_root()) else None
-    readers = with_own(FILE_READERS, own_readers(loaded) if loaded else {})
+    never_send = loaded.never_send if loaded else PrivacySettings().never_send
+    readers = with_own(file_readers(never_send), own_readers(loaded) if loaded else {})
+    documents = {path: read_file(path.expanduser(), readers) for path in source}
+    for path in (path for path in source if documents[path].status in VOID):
+        raise VeracityError(f"{path} is {documents[path].status}, so it supports nothing.")
     result = one_text.ground(
         sys.stdin.read() if text == "-" else text,
-        [read_file(path.expanduser(), readers).text for path in source],
+        [documents[path].text for path in source],
         kind,
         loaded,
         {"judges": judge or ["local"], "threshold_set": threshold_set},
@@ -78,10 +87,11 @@ def served(
 ) -> None:
     """Print the text of a `ground` dataset that may be shown to readers, and nothing else."""
     table = results_of(project, dataset, "ground").table("served_units", dataset)
-    units = [for_readers(unit, detail) for unit in without_gaps(table).to_dicts()]
+    reviews_of(Project.load(project), dataset, Decision)  # with a damaged log nothing is served
+    units = [for_readers(unit, detail) for unit in renumbered(table).to_dicts()]
     if as_json:
         print_json(units)
         return
     for text_id, own in groupby(units, key=lambda unit: unit["text_id"]):
         say(text_id, "bold")
-        say("".join(unit["text"] for unit in own).strip() + "\n")
+        say(served_text([*own]).strip() + "\n")

@@ -11,7 +11,7 @@ from veracity_assets.cli.output import note
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.planner import first_stale
-from veracity_assets.graph.publishing import queryable
+from veracity_assets.graph.views import queryable
 from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.project.settings import Job
 from veracity_assets.report.published import Published

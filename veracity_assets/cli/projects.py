@@ -31,7 +31,7 @@ def init(
 
 
 def doctor(project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Try each judge and collection once, and say how to mend what fails. Exit 1 if any does."""
+    """Try each judge and collection, and look for damaged files. Exit 1 if anything fails."""
     from veracity_assets.graph.diagnosis import diagnose
 
     findings = []

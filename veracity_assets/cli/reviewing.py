@@ -17,14 +17,18 @@ from veracity_assets.cli.options import (
     results_of,
 )
 from veracity_assets.cli.output import WORK_MISSING, note, print_json
-from veracity_assets.errors import VeracityError
+from veracity_assets.errors import Conflict, VeracityError
+from veracity_assets.graph import deciding
+from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.unattended import catch_up
+from veracity_assets.graph.views import queryable
 from veracity_assets.project.project import Project
 from veracity_assets.report.grounding import review as of_units
 from veracity_assets.report.published import Published
 from veracity_assets.report.verdicts import review as of_claims
-from veracity_assets.store.logs import Line, append, read_log, reviews_of
+from veracity_assets.store.logs import Review, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
+from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.verify.corrections.log import DIRECTIONS, NUMBERS, Correction
 
 OF_A_JUDGMENT = {"item", "leaf", "judge", *NUMBERS}
@@ -69,6 +73,9 @@ def review(
         bool, typer.Option("--undo", help="Take back a claim's corrections, or an --item's.")
     ] = False,
     reason: Annotated[str | None, _text("TEXT", "Why. Every correction takes one.")] = None,
+    overrule: Annotated[
+        bool, typer.Option("--overrule", help="Replace another reviewer's decision.")
+    ] = False,
     reviewer: Reviewer = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
@@ -109,16 +116,12 @@ def review(
 
     builder = None
     if stated:
-        who = {"reviewer": reviewer or getpass.getuser()}
+        who = {"reviewer": reviewer or getpass.getuser(), "overrules": overrule}
         lines = (_decisions if is_ground else _corrections)(
             loaded, published, dataset, subject, stated, who
         )
-        for line in lines:
-            append(loaded.review_log(dataset), line)
-        if not (builder := catch_up(loaded, dataset)):
-            note(f"Recorded, but not yet in effect: `veracity run {dataset}` applies it.")
-            raise typer.Exit(WORK_MISSING)
-        published = Published(builder.bench.warehouse)
+        builder = _record(loaded, dataset, lines, only_withdraws=stated.keys() == {"reject"})
+        published = Published(queryable(loaded))
     if is_ground:
         units.show(published, dataset, subject, as_json)
     elif not undo or subject in published.latest(dataset).index:
@@ -128,13 +131,31 @@ def review(
         raise typer.Exit(WORK_MISSING)
 
 
+def _record(
+    project: Project, dataset: str, lines: Sequence[Review], *, only_withdraws: bool
+) -> Builder | None:
+    """Record them, and make the run that applies them. A rejection needs no run to take effect."""
+    try:
+        deciding.record(project, dataset, lines)
+    except Conflict as conflict:
+        raise VeracityError(f"{conflict}\nTo replace it, add --overrule.") from None
+    must_wait = only_withdraws and Warehouse.of(project).is_being_written()
+    if builder := None if must_wait else catch_up(project, dataset):
+        return builder
+    if not only_withdraws:
+        note(f"Recorded, but not yet in effect: `veracity run {dataset}` applies it.")
+        raise typer.Exit(WORK_MISSING)
+    note(f"It is no longer served. `veracity run {dataset}` records that in a snapshot.")
+    return None
+
+
 def _given(**options: object) -> Json:
     return {name: value for name, value in options.items() if value is not None}
 
 
 def _decisions(
     project: Project, published: Published, dataset: str, unit: str, stated: Json, who: Json
-) -> Sequence[Line]:
+) -> Sequence[Review]:
     if {"approve", "reject"} <= stated.keys():
         raise VeracityError("Give --approve or --reject, not both.")
     fields = {"evidence": {}, "theme": {"theme": stated.get("theme")}}
@@ -149,7 +170,7 @@ def _decisions(
 
 def _corrections(
     project: Project, published: Published, dataset: str, claim_id: str, stated: Json, who: Json
-) -> Sequence[Line]:
+) -> Sequence[Review]:
     action = next((name for name in ("undo", "verdict", "exclude") if name in stated), "judgment")
     allowed = {"reason", action} | {"undo": {"item"}, "judgment": OF_A_JUDGMENT}.get(action, set())
     if stray := stated.keys() - allowed:

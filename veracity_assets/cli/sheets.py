@@ -32,7 +32,8 @@ def print_worksheets(report: Row) -> None:
         if sheet["cause"]:
             say(f"Unanswered: {sheet['cause']}.\n", "bold magenta")
             continue
-        found = f"{counted(sheet['claims'], 'claim')}, {counted(sheet['gaps'], 'gap')}."
+        gaps = "and part is unread" if sheet["gaps"] is None else counted(sheet["gaps"], "gap")
+        found = f"{counted(sheet['claims'], 'claim')}, {gaps}."
         say(f"{found} {FLAGS.get(sheet['needs_author_review'], '')}".strip())
         if sheet["withheld"]:
             say(f"Not read, being on the never-send list: {', '.join(sheet['withheld'])}.", "dim")

@@ -18,6 +18,7 @@ from veracity_assets.cli.output import (
     stdout,
     verdict_text,
 )
+from veracity_assets.ground.decisions import LAPSED
 from veracity_assets.ground.scoring import REASONS
 from veracity_assets.report.grounding import review as reviews
 from veracity_assets.report.grounding.evaluation import FIGURES
@@ -34,7 +35,7 @@ def print_unit(unit: Row, *, in_full: bool = False) -> None:
     if unit["primary_score"] is not None:
         about.append(f"score {unit['primary_score']:.2f}")
     if unit["verdict"] == "pass" and not unit["served"]:
-        about.append("withheld with its siblings")
+        about.append("withheld with its siblings or its list")
     facts = Text(printable(DOT.join(filter(None, about))), "dim")
     stdout.print(Text.assemble(verdict_text(unit["verdict"]), "  ", facts), soft_wrap=True)
     say(f"  {_one_line(unit['text'])}", "bold")
@@ -44,7 +45,8 @@ def print_unit(unit: Row, *, in_full: bool = False) -> None:
             say(f"  {code}: {'; '.join(details) or REASONS[code]}", "yellow")
     if review := unit.get("review"):
         reason = f": {review['reason']}" if review["reason"] else ""
-        say(f"  Reviewed by {review['reviewer']} on {review['reviewed_at']:%Y-%m-%d}{reason}")
+        did = "Its words were rejected" if review["decision"] == LAPSED else "Reviewed"
+        say(f"  {did} by {review['reviewer']} on {review['reviewed_at']:%Y-%m-%d}{reason}")
     passages = {(one["start_char"], one["end_char"]): one["text"] for one in unit["evidence"]}
     for (start, end), text in list(passages.items())[: None if in_full else BRIEF_PASSAGES]:
         say(f"  [{start}:{end}] {_one_line(text)}", "dim")

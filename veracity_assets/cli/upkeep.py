@@ -10,7 +10,6 @@ import typer
 from veracity_assets.cli.options import AsJson, ProjectFolder, Reviewer
 from veracity_assets.cli.output import counted, note, print_json, print_table, say
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.garbage import collect_garbage
 from veracity_assets.models.locking import write_lock
 from veracity_assets.project.lock import LOCK_FILE, Lock
@@ -66,6 +65,8 @@ def purge(
         where = ", ".join(counted(report[f"{x}s"], x) for x in ("table", "snapshot", "answer"))
         say(f"Purged '{doc_id}' from {where}. Your own copy of it was not touched.")
         say("`veracity run` gives verdicts without it.")
+    for folder in report["damaged"]:
+        note(f"{folder} has a damaged file. Where that held the document's words, it was emptied.")
     if copies := report["also_in"]:
         more = ", ..." * (len(copies) > COPIES_SHOWN)
         note(f"Some of its words stay, as those of: {', '.join(copies[:COPIES_SHOWN])}{more}")
@@ -80,8 +81,9 @@ def gc(
     as_json: AsJson = False,
 ) -> None:
     """Delete table files that are no longer in use. Snapshots and paid answers stay."""
-    bench = Bench.of(Project.load(project))
-    sizes = collect_garbage(bench, timedelta(minutes=grace_minutes), dry_run=dry_run)
+    sizes = collect_garbage(
+        Project.load(project), timedelta(minutes=grace_minutes), dry_run=dry_run
+    )
     if as_json:
         print_json({"files": list(sizes), "bytes": sum(sizes.values()), "dry_run": dry_run})
     else:

@@ -2,10 +2,11 @@
 
 import glob
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from veracity_assets.documents.decoding import suffix
+from veracity_assets.documents.takedowns import Takedowns
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import file_digest
 from veracity_assets.project.plugins import Plugin
@@ -18,16 +19,16 @@ class CollectionFiles:
     settings: Collection
     location: Path
     never_send: tuple[str, ...]
-    purged: tuple[str, ...] = ()
+    takedowns: Takedowns
     readers: dict[str, Plugin] = field(default_factory=dict)
     """The team's own, by the suffix that each reads."""
 
     @classmethod
-    def of(
-        cls, project: Project, settings: Collection, purged: tuple[str, ...] = ()
-    ) -> "CollectionFiles":
+    def of(cls, project: Project, settings: Collection, name: str = "") -> "CollectionFiles":
+        """With a collection's `name`, what was purged is kept out of it."""
         location = project.path(settings.path)
-        return cls(settings, location, project.never_send, purged, own_readers(project))
+        takedowns = Takedowns.of(project, name) if name else Takedowns()
+        return cls(settings, location, project.never_send, takedowns, own_readers(project))
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -63,13 +64,6 @@ def own_readers(project: Project) -> dict[str, Plugin]:
 
 def content_hash(path: Path) -> str:
     try:
-        now = path.stat()
-        return _hash_of_version(path, now.st_ino, now.st_size, now.st_ctime_ns)
+        return file_digest(path)[:32]
     except OSError as error:
         return f"unreadable: {error.strerror}"
-
-
-@lru_cache(maxsize=100_000)
-def _hash_of_version(path: Path, *version: int) -> str:
-    """Sensors plan every few seconds, in a process that lives on."""
-    return file_digest(path)[:32]

@@ -10,7 +10,7 @@ import polars as pl
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
-from veracity_assets.documents.file_formats import FILE_READERS, read_file, with_own
+from veracity_assets.documents.file_formats import file_readers, read_file, with_own
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
 from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.registry import Registry
@@ -51,7 +51,7 @@ def _documents(
     unread = {digest([name, files.hashes[name], *how])[:32]: name for name in files.paths}
     for row in rows_of(previous.filter(pl.col("read_from").is_in(list(unread)))):
         yield unread.pop(row["read_from"]), row
-    readers = with_own(FILE_READERS, files.readers)
+    readers = with_own(file_readers(files.never_send), files.readers)
     with progress(f"Reading {len(unread):,} files", len(unread)) as advance:
         for stamp, name in unread.items():
             try:
@@ -89,7 +89,10 @@ def _each_once(
     documents: Iterator[Placed], files: CollectionFiles, rejected: dict[str, str]
 ) -> Iterator[dict[str, Any]]:
     seen: dict[str, tuple[str, int]] = {}
-    for place, row in (one for one in documents if one[1]["doc_id"] not in files.purged):
+    for place, row in (one for one in documents if one[1]["doc_id"] not in files.takedowns.doc_ids):
+        if purged := files.takedowns.original_of(row["doc_id"], row["text"]):
+            rejected[place] = f"it has the text of '{purged}', which was purged"
+            continue
         own = place, hash(str([*map(row.get, COMPARED)]))
         if (first := seen.setdefault(row["doc_id"], own)) is own:
             yield row
@@ -100,7 +103,7 @@ def _each_once(
             )
     if not seen:
         causes = [f"{name}: {cause}" for name, cause in rejected.items()]
-        causes += [f"{name}: it was purged" for name in files.purged]
+        causes += [f"{name}: it was purged" for name in files.takedowns.doc_ids]
         usual = "no row passes `where`" if files.settings.where else "it is empty"
         why = "; ".join(causes[:3]) or usual
         raise VeracityError(f"{files.location}: no document could be read ({why}).")

@@ -6,10 +6,9 @@ Each reader imports its library when first used, so that commands start quickly.
 import email
 import email.policy
 import io
-import re
 import threading
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -24,36 +23,29 @@ from veracity_assets.documents.decoding import (
     unix_newlines,
 )
 from veracity_assets.documents.document import Document
+from veracity_assets.documents.front_matter import split_front_matter
 from veracity_assets.documents.headings import headings
 from veracity_assets.documents.layouts import marks
 from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described, from_function
-from veracity_assets.documents.rows import Row, column_name
+from veracity_assets.documents.never_send import withheld
+from veracity_assets.documents.rows import Row
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.plugins import Plugin
 
 PDFIUM = threading.Lock()  # it is not safe in threads, and pages are fetched in them
-FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[^\n]*:.*?\n)---[ \t]*\n", re.S)
 
 
 def plain(path: Path) -> Document:
-    """Text or Markdown. YAML front matter may give what a table's columns would."""
-    import yaml
-
-    text, fields = read_text(path), {}
-    if front := FRONT_MATTER.match(text):
-        try:
-            stated = dict(yaml.load(front[1], Loader=yaml.BaseLoader))
-        except (yaml.YAMLError, ValueError):
-            raise Unreadable(path, "its front matter is not valid YAML") from None
-        text, fields = text[front.end() :], {column_name(k): v for k, v in stated.items()}
+    """Text or Markdown. Its front matter may give what a table's columns would."""
+    fields, text = split_front_matter(read_text(path), path)
     row = Row(path, "front matter", DOCUMENT_LAYOUT.in_our_words(fields))
     (document,) = described([text.strip()], [row])
     document.title = document.title or _opening_heading(document.text)
     return document
 
 
-def html(path: Path) -> Document:
-    return _from_html(read_bytes(path))
+def html(path: Path, never_send: Sequence[str]) -> Document:
+    return _from_html(read_bytes(path), never_send)
 
 
 def whole_html(path: Path) -> Document:
@@ -92,13 +84,14 @@ def word(path: Path, *, whole: bool = False) -> Document:
     return Document(text, title=title)
 
 
-def mail(path: Path, *, whole: bool = False) -> Document:
+def mail(path: Path, never_send: Sequence[str] = (), *, whole: bool = False) -> Document:
     """The message's body. Attachments are not read."""
     message = email.message_from_bytes(read_bytes(path), policy=email.policy.default)
     body = message.get_body(("html", "plain") if whole else ("plain", "html"))
     text = body.get_content() if body else ""
     if body and body.get_content_subtype() == "html":
-        text = (_from_whole_html if whole else _from_html)(f"<html><body>{text}</body></html>").text
+        page = f"<html><body>{text}</body></html>"
+        text = (_from_whole_html(page) if whole else _from_html(page, never_send)).text
     sent = message["date"].datetime if message["date"] else None
     return Document(
         unix_newlines(text).strip(),
@@ -109,17 +102,20 @@ def mail(path: Path, *, whole: bool = False) -> Document:
 
 
 Reader = Callable[[Path], Document]
-FILE_READERS: dict[str, Reader] = {
-    ".txt": plain,
-    ".md": plain,
-    ".markdown": plain,
-    ".html": html,
-    ".htm": html,
-    ".pdf": pdf,
-    ".docx": word,
-    ".eml": mail,
-}
-WITH_SMALL_PRINT: dict[str, Reader] = FILE_READERS | {
+
+
+def file_readers(never_send: Sequence[str]) -> dict[str, Reader]:
+    """By suffix. They blank nothing, but keep the headings that never-send sections are cut at."""
+    return {
+        **dict.fromkeys((".txt", ".md", ".markdown"), plain),
+        **dict.fromkeys((".html", ".htm"), partial(html, never_send=never_send)),
+        ".pdf": pdf,
+        ".docx": word,
+        ".eml": partial(mail, never_send=never_send),
+    }
+
+
+WITH_SMALL_PRINT: dict[str, Reader] = file_readers(()) | {
     ".html": whole_html,
     ".htm": whole_html,
     ".docx": partial(word, whole=True),
@@ -145,7 +141,7 @@ def with_own(readers: Mapping[str, Reader], own: Mapping[str, Plugin]) -> dict[s
     return {**readers, **{end: partial(read, one.name, one.load()) for end, one in own.items()}}
 
 
-def read_download(content: bytes, media_type: str) -> Document:
+def read_download(content: bytes, media_type: str, never_send: Sequence[str]) -> Document:
     """A page from the web, by the type that its server gave."""
     kind = media_type.partition(";")[0].strip().casefold() or "text/html"
     if kind not in DOWNLOADS:
@@ -154,12 +150,12 @@ def read_download(content: bytes, media_type: str) -> Document:
         path = Path(folder) / f"page{DOWNLOADS[kind]}"
         path.write_bytes(content)
         try:
-            return read_file(path)
+            return read_file(path, file_readers(never_send))
         except Unreadable as error:
             raise VeracityError(f"{error.cause}.") from None
 
 
-def read_file(path: Path, readers: Mapping[str, Reader] = FILE_READERS) -> Document:
+def read_file(path: Path, readers: Mapping[str, Reader]) -> Document:
     if suffix(path) not in readers:
         raise Unreadable(path, f"Veracity has no reader for '{suffix(path) or path.name}' files")
     try:
@@ -175,8 +171,12 @@ def read_file(path: Path, readers: Mapping[str, Reader] = FILE_READERS) -> Docum
     return document
 
 
-def _from_html(page: str | bytes) -> Document:
-    """The article, without the navigation, comments and adverts around it."""
+def _from_html(page: str | bytes, never_send: Sequence[str]) -> Document:
+    """The article, without the navigation, comments and adverts around it.
+
+    Finding the article drops some headings, and the ranks of all. So a page with a section on the
+    never-send list is read whole.
+    """
     with warnings.catch_warnings(action="ignore"):  # of a proxy library that it would fetch with
         import trafilatura
 
@@ -192,8 +192,9 @@ def _from_html(page: str | bytes) -> Document:
     for element in found.body:
         lines = trafilatura.xml.xmltotxt(element, include_formatting=False).strip()
         blocks.append(f"# {lines}" if element.tag == "head" and lines else lines)
+    whole = _from_whole_html(trafilatura.utils.decode_file(page)).text if never_send else ""
     return Document(
-        "\n\n".join(filter(None, blocks)),
+        whole if any(withheld(whole, never_send)) else "\n\n".join(filter(None, blocks)),
         title=found.title,
         url=found.url,
         author=found.author,

@@ -9,6 +9,8 @@ HEADING = re.compile(
     r"|^(?P<underlined>\w[^\n|]{0,119})\n(?P<rule>={3,}|-{3,})[ \t]*$",
     re.M,
 )
+BOLD = 6
+"""The level of a heading that only bold type marks, whose rank is not known."""
 COLUMN_GAP = re.compile(r"\S(?: {2,}|\t)\S")
 
 CODE = r"[A-Z]{1,6}[-\u2010-\u2013]\s*\d+"
@@ -66,6 +68,8 @@ def is_coded(text: str) -> bool:
 
 def _is_table_rule(found: re.Match[str]) -> bool:
     words, start = found["underlined"].strip(), found.start()
-    stands_apart = not found.string[max(0, start - 2) : start].strip("\n")
+    stands_apart = not found.string[
+        found.string.rfind("\n", 0, max(0, start - 1)) + 1 : start
+    ].strip()
     fits = abs(len(words) - len(found["rule"])) <= 2
     return bool(COLUMN_GAP.search(words)) or not (stands_apart or fits)

@@ -4,54 +4,97 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from veracity_assets.documents.headings import Heading, extract_headings, headings, is_coded
+from veracity_assets.documents.headings import BOLD, Heading, extract_headings, headings, is_coded
 from veracity_assets.documents.sentences import Span
 
+BAR = "\u2588"
+"""Blanks a text that is to be checked, where spaces would let the rest pass as the whole."""
 BANNER = "the banner"
 TELLING_PARTS = {"piece", "distribution_record", "schedule_of_claims", "claim"}
 """A text with two of these is a coded extract, and has a banner."""
 
+LINE_END = re.compile(r"\r(?!\n)|[\v\f\x85\u2028\u2029]")
+SPACE = re.compile(r"[^\S\n\t]|[\u200b-\u200f\u2060\ufeff]")
+NUMBERING = (
+    r"(?:(?:section|appendix|annex|part) \w{1,4}\b"
+    r"|(?:[a-z]+ )?(?:[a-z]?\d[\d.]{0,9}[a-z]?|[ivxlc]{1,7}|[a-z]) ?[.):\t\u2013\u2014-])"
+)
+BEFORE_A_LABEL = rf"^(?:[^\w\n]|_){{0,120}}+{NUMBERING}?(?:[^\w\n]|[\d_]){{0,120}}+"
+AFTER_A_LABEL = r"[ \t*_\]=#]*(?:$|[:(\[|\u2013\u2014-])|[^\n]{0,60}\n[ \t]*[-=]{3}"
+BOLD_LINE = re.compile(r"^[ \t]*(\*\*|__)[^\n]{1,120}\1:?[ \t]*$", re.M)
+TITLE_LINE = re.compile(
+    r"^[ \t]*(?:(?:[^a-z\s]\S*|[a-z]{1,3}) +){1,7}[^a-z\s]\S*(?<![.,;]) *$", re.M
+)
+CONTINUES = re.compile(r"\bpage \d|\bcont(?:inued|['\u2019]?d)\b", re.I)
 
-def blanked(text: str, never_send: Sequence[str]) -> str:
-    """Spaces stand in for what is withheld, so that every offset still holds."""
+
+def blanked(text: str, never_send: Sequence[str], fill: str = " ") -> str:
+    """Each character that is withheld gives way to `fill`, so that every offset still holds."""
     kept, end = [], 0
     for _, span in withheld(text, never_send):
-        kept += [text[end : span.start], re.sub(r"[^\n]", " ", span.of(text))]
+        kept += [text[end : span.start], re.sub(r"[^\n]", fill, span.of(text))]
         end = span.end
     return "".join([*kept, text[end:]])
 
 
 def withheld(text: str, never_send: Sequence[str]) -> Iterator[tuple[str, Span]]:
     """Each such section, in order, with its name on the list."""
+    text = _with_plain_spaces(text)
     parts, end = extract_headings(text), 0
-    if len(TELLING_PARTS.intersection(one.part for one in parts)) > 1:
+    if is_an_extract := len(TELLING_PARTS.intersection(one.part for one in parts)) > 1:
         end = parts[0].start
         yield from [(BANNER, Span(0, end))] if text[:end].strip() else []
     named = [name for name in never_send if _anywhere(name).search(text, end)]
     if not named:
         return
-    others = list(headings(text))
+    marked = list(headings(text))
     # In a coded extract, a ruled line inside the section must not pass for its end.
-    closers = parts if is_coded(text) else sorted([*others, *parts], key=lambda one: one.start)
-    openings = sorted(one for name in named for one in _openings(text, name, others))
-    for start, level, name in openings:
-        if start >= end:
-            ends = (one.start for one in closers if one.start > start and _closes(one, level))
-            end = next(ends, len(text))
-            yield name, Span(start, end)
+    others = [] if is_coded(text) else marked
+    closers = sorted([*others, *(parts if is_an_extract or not others else ())], key=_start)
+    openings = [(one, name) for name in named for one in _openings(text, name, marked)]
+    for opening, name in sorted(openings, key=lambda one: (one[0].start, one[0].level)):
+        if opening.start >= end:
+            end = _end(text, opening, closers)
+            yield name, Span(opening.start, end)
 
 
-def _openings(text: str, name: str, marked: Sequence[Heading]) -> Iterator[tuple[int, int, str]]:
-    """A heading that holds the name, or any line that it labels. The latter has no rank."""
-    for heading in marked:
-        if _anywhere(name).search(heading.words or ""):
-            yield heading.start, heading.level, name
-    for found in _as_label(name).finditer(text):
-        yield found.start(), 6, name
+def _with_plain_spaces(text: str) -> str:
+    """Of the same length, with `\\n` for every line end and a space for every other kind."""
+    return SPACE.sub(" ", LINE_END.sub("\n", text))
 
 
-def _closes(heading: Heading, level: int) -> bool:
-    return heading.part is not None or heading.level <= level
+def _openings(text: str, name: str, marked: Sequence[Heading]) -> Iterator[Heading]:
+    """A heading or a title line that holds the name, or any line that it labels."""
+    yield from (one for one in marked if _anywhere(name).search(one.words or ""))
+    lines = (line for pattern in (BOLD_LINE, TITLE_LINE) for line in pattern.finditer(text))
+    for found in [
+        *(x for x in lines if _anywhere(name).search(x[0])),
+        *_label(name).finditer(text),
+    ]:
+        line_end = text.find("\n", found.end())
+        rest = text[found.end() : line_end]
+        end = found.end() if any(map(str.isalnum, rest)) or line_end < 0 else line_end
+        yield Heading(None, found.start(), end, BOLD)
+
+
+def _end(text: str, opening: Heading, closers: Sequence[Heading]) -> int:
+    """The start of the next heading that is surely no part of the section."""
+    above = [one for one in closers if one.start < opening.start and one.level < opening.level]
+    below = [one for one in closers if one.start > opening.start]
+    levels = set(range(1, opening.level + 1))
+    if opening.level == BOLD:  # it has no rank, so it takes that of the section that it stands in
+        levels = {1, 2, BOLD, *range(1, above[-1].level + 1 if above else 1)}
+        if below and not text[opening.end : below[0].start].strip():  # a subheading
+            levels = {level for level in levels if level < below[0].level}
+    for one in below:
+        is_running_head = CONTINUES.search(one.words or "") or one.words in (x.words for x in above)
+        if one.part or (one.level in levels and not is_running_head):
+            return one.start
+    return len(text)
+
+
+def _start(heading: Heading) -> int:
+    return heading.start
 
 
 @cache
@@ -62,7 +105,8 @@ def _anywhere(name: str) -> re.Pattern[str]:
 
 
 @cache
-def _as_label(name: str) -> re.Pattern[str]:
-    before = r"^(?:(?:section|appendix|annex|part) \w{1,4}\b)?(?:[^\w\n]|[\d_]){0,120}+"
-    after = r"(?:[ \t*_\]=#]*(?:$|[:(\[|\u2013\u2014-])|[^\n]{0,60}\n[ \t]*[-=]{3})"
-    return re.compile(before + _anywhere(name).pattern + after, re.I | re.M)
+def _label(name: str) -> re.Pattern[str]:
+    """Before a full stop it needs a capital, or it may be the end of a wrapped sentence."""
+    words = _anywhere(name).pattern
+    labelled = rf"{words}(?:{AFTER_A_LABEL})|(?-i:(?![a-z])){words}[ *_]*[.;]"
+    return re.compile(rf"{BEFORE_A_LABEL}(?:{labelled})", re.I | re.M)

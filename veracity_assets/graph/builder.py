@@ -4,12 +4,15 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph.bench import Bench
-from veracity_assets.graph.planner import first_stale
-from veracity_assets.graph.publishing import publish
+from veracity_assets.graph.bench import Bench, tasks
+from veracity_assets.graph.departures import departures
+from veracity_assets.graph.planner import first_stale, make_plan
+from veracity_assets.graph.publishing import publish, read_publication, upgrade
 from veracity_assets.graph.reasons import why_stale
 from veracity_assets.graph.step import Task
+from veracity_assets.graph.views import refresh_views
 from veracity_assets.models.calls import Tally
+from veracity_assets.store.snapshots import Json
 
 
 class Builder:
@@ -17,14 +20,32 @@ class Builder:
         self.bench = bench
         self.built: dict[Task, Tally] = {}
         self.tally = Tally()
+        self.departed: dict[str, Json] = {}
+        """By dataset, the documents that left since its last run, and the verdicts they bore."""
         self._current: set[Task] = set()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Readers go on seeing the old tables until all that was asked for is built."""
+        """Readers go on seeing the old tables until the whole of a dataset is built."""
         with self.bench.warehouse.writing(), closing(self.bench.cache):
+            upgrade(self.bench.project, self.bench.warehouse)
             yield
-            publish(self.bench)
+            self._publish()
+
+    def publish_now(self, task: Task, selected: Collection[str]) -> None:
+        """For an asset that is about to query this task's tables, before its run has ended.
+
+        The rest of the run is built first, and then the rest of the dataset if that calls no model.
+        """
+        if task.partition.scope != "collection":
+            datasets = [task.partition.owner]
+            for other in tasks(self.bench.project, datasets):
+                if other.step.name in selected and other.partition.key == task.partition.key:
+                    self.build(other, selected)
+            if not (plan := make_plan(self.bench, datasets)).calls.most:
+                for other in plan.stale:
+                    self.build(other)
+        self._publish(task)
 
     def build(self, task: Task, selected: Collection[str] = ()) -> Tally | None:
         """Recompute the task if it is stale, and say what that asked. None if it was not.
@@ -44,6 +65,15 @@ class Builder:
         """That the task was built, here or by a worker."""
         self.built[task] = tally
         self.tally.add(tally)
+
+    def _publish(self, *ahead: Task) -> None:
+        project, warehouse = self.bench.project, self.bench.warehouse
+        before, finished = read_publication(project, warehouse), publish(self.bench, *ahead)
+        after = read_publication(project, warehouse)
+        for name in finished:
+            if found := departures(project, warehouse, name, before, after):
+                self.departed[name] = found
+        refresh_views(project, warehouse)
 
     def _require_upstream(self, task: Task, selected: Collection[str]) -> None:
         for up in self.bench.upstream(task):

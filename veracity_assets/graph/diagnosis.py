@@ -1,4 +1,4 @@
-"""`veracity doctor`: one try at each judge and collection, past the cache and without retries."""
+"""`veracity doctor`: one try at each judge and collection, and a check of what is stored."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any
 
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.errors import VeracityError
+from veracity_assets.graph import integrity
 from veracity_assets.models import lineup
 from veracity_assets.models.answer import Answer, Model
 from veracity_assets.models.budget import Budget
@@ -35,16 +36,17 @@ class Finding:
 
 def diagnose(project: Project) -> Iterator[Finding]:
     settings = project.settings
-    cache = CallCache.of(project)
     used = {name for own in settings.datasets.values() for name in (*own.judges, own.writer)}
     trials: dict[str, Callable[[], str]] = {
-        f"judges.{name}": partial(_judge, project, name, cache)
+        f"judges.{name}": partial(_judge, project, name)
         for name in settings.judges
         if name != "local" or name in used or len(settings.judges) == 1
     }
     trials["search"] = lambda: _local(lambda: lineup.searchers(project))
     for name in settings.collections:
-        trials[f"collections.{name}"] = partial(_collection, project, name, cache)
+        trials[f"collections.{name}"] = partial(_collection, project, name)
+    if project.warehouse.exists():
+        trials |= {name: partial(check, project) for name, check in integrity.CHECKS.items()}
     for name, trial in trials.items():
         try:
             yield Finding(name, True, trial())
@@ -52,18 +54,18 @@ def diagnose(project: Project) -> Iterator[Finding]:
             yield Finding(name, False, str(error))
 
 
-def _judge(project: Project, name: str, cache: CallCache) -> str:
+def _judge(project: Project, name: str) -> str:
     settings = project.settings.judges[name]
     if not isinstance(settings, ChatJudgeSettings):
         return _local(lambda: lineup.judge(project, name))
     model = ChatModel.of(name, settings.model_copy(update={"retries": 0}))
-    prompt = project.prompt("direction")
+    prompt, cache = project.prompt("direction"), CallCache.of(project)
     conversation = Conversation(model, prompt, Direction, Budget(cache))
     answer = _once(conversation, {"statement": STATEMENT, "excerpt": EXCERPT})
-    if answer.asked:  # it is billed, so it is ledgered
-        call = {"dataset": "doctor", "stage": "doctor", "claim_id": "", "call": "direction"}
-        who = {"prompt_version": prompt.version, "judge": name, "model": model.name}
-        cache.put({}, [call | who | answer.usage])
+    call = {"dataset": "doctor", "stage": "doctor", "claim_id": "", "call": "direction"}
+    who = {"prompt_version": prompt.version, "judge": name, "model": model.name}
+    if answer.tries:  # they are billed, so they are ledgered
+        cache.put({}, [call | who | sent.usage for sent in answer.tries])
     if answer.reply is None:
         raise VeracityError(f"{model.name} at {endpoint(settings.base_url)}: {answer.error}")
     notes = [f"{model.name} answered in {answer.latency_ms:,.0f} ms."]
@@ -89,13 +91,13 @@ def _local(find: Callable[[], Any]) -> str:
     )
 
 
-def _collection(project: Project, name: str, cache: CallCache) -> str:
+def _collection(project: Project, name: str) -> str:
     settings = project.settings.collections[name]
     if isinstance(settings, Collection):
         files = CollectionFiles.of(project, settings).paths
         return f"{settings.path} has {len(files):,} file{'s' * (len(files) != 1)}."
     source = WebSource.of(project, name, settings.model_copy(update={"retries": 0}))
-    answer = _once(finder(source, 1, Budget(cache)), QUERY)
+    answer = _once(finder(source, 1, Budget(CallCache.of(project))), QUERY)
     if answer.reply is None:
         raise VeracityError(f"{source.source} at {source.endpoint}: {answer.error}")
     found = "something" if Fetched.model_validate_json(answer.reply).hits else "nothing"

@@ -44,7 +44,7 @@ def computed(
     own = {"collections": {**lent.collections, **collections}, "datasets": {name: dataset}}
     settings = validate(Settings, dict(lent) | own, name)
     temporary = Project(project.root if project else scratch, settings)
-    temporary.submissions = scratch
+    temporary.submissions = temporary.reviews = scratch / "logs"
     warehouse = Warehouse.of(temporary)
     usual = user_cache_path("veracity") / "calls.sqlite"
     with closing(CallCache.of(project) if project else CallCache(usual)) as cache:

@@ -1,51 +1,72 @@
 """A dataset's rows, cut into shards: those of its input, and those that were submitted."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from veracity_assets.graph.partitions import Partition
-from veracity_assets.graph.step import Derived, Facts, Live
+from veracity_assets.graph.step import Facts, Live
 from veracity_assets.hashing import sampled, shard_of, text_digest
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Dataset
+from veracity_assets.store.logs import require_owners
 from veracity_assets.store.schema import INTEGER, Table
+from veracity_assets.store.submissions import SUBMISSIONS
 
-SUBMISSIONS = "the submissions"
+SUBMITTED = "the submissions"
 
 
-def input_rows(
-    table: Table,
-    read: Callable[[Path, Dataset, Sequence[str]], pl.DataFrame],
-    sampled_by: pl.Expr,
-    sharded_by: pl.Expr,
-) -> Derived:
+@dataclass(frozen=True, eq=False)
+class InputRows:
     """Rows that agree in `sampled_by` enter a sample together, and likewise a shard."""
 
-    def given(project: Project, name: str) -> pl.DataFrame:
-        own = project.dataset(name)
-        if own.extract:
-            return table.frame()
-        rows = read(project.path(own.input), own, project.never_send)
-        if not own.sample:
+    table: Table
+    read: Callable[[Path, Dataset, Sequence[str]], pl.DataFrame]
+    sampled_by: pl.Expr
+    sharded_by: pl.Expr
+
+    def inputs(self) -> tuple[Live, Live]:
+        """A shard's submitted rows, and its rows of the input."""
+        of_input = self._by_shard(self._given, f"the input's {self.table.name}")
+        return self._by_shard(self._submitted, SUBMITTED), of_input
+
+    def tables(self, submitted: pl.DataFrame, *others: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
+        """All the rows, and who sent the submitted ones."""
+        senders = (x | {"id": x[self.table.key[0]]} for x in submitted.iter_rows(named=True))
+        return pl.concat([*others, submitted], how="diagonal"), SUBMISSIONS.frame(senders)
+
+    def whole(self, project: Project, name: str) -> pl.DataFrame:
+        """The rows of every shard."""
+        parts = (project.remembered(part, name) for part in (self._given, self._submitted))
+        return pl.concat(parts, how="diagonal")
+
+    def _given(self, project: Project, name: str) -> pl.DataFrame:
+        dataset = project.dataset(name)
+        if dataset.extract:
+            return self.table.frame()
+        rows = self.read(project.path(dataset.input), dataset, project.never_send)
+        if not dataset.sample:
             return rows
-        return rows.filter(sampled_by.is_in(sampled(rows.select(sampled_by)[:, 0], own.sample)))
+        chosen = sampled(rows.select(self.sampled_by)[:, 0], dataset.sample)
+        return rows.filter(self.sampled_by.is_in(chosen))
 
-    def submitted(project: Project, name: str) -> pl.DataFrame:
+    def _submitted(self, project: Project, name: str) -> pl.DataFrame:
         """The log is a table in our own column names. A row that the input has too gives way."""
+        require_owners(project.submissions, "dataset", project.settings.datasets)
         if not (log := project.submission_log(name)).exists() or not log.stat().st_size:
-            return table.frame()
+            return self.table.frame()
         plain = project.dataset(name).model_copy(update={"columns": {}, "where": None})
-        rows = read(log, plain, project.never_send)
-        return rows.join(project.remembered(given, name), on=table.key, how="anti")
+        rows = self.read(log, plain, project.never_send)
+        return rows.join(project.remembered(self._given, name), on=self.table.key, how="anti")
 
-    def live(whole: Callable[[Project, str], pl.DataFrame], called: str) -> Live:
+    def _by_shard(self, whole: Callable[[Project, str], pl.DataFrame], called: str) -> Live:
         def shards(project: Project, name: str) -> list[pl.DataFrame]:
             rows, count = project.remembered(whole, name), project.dataset(name).shards
-            names = rows.select(sharded_by)[:, 0]
+            names = rows.select(self.sharded_by)[:, 0]
             numbers = pl.Series([shard_of(one, count) for one in names], dtype=INTEGER)
-            return [table.conform(rows.filter(numbers == at), name) for at in range(count)]
+            return [self.table.conform(rows.filter(numbers == at), name) for at in range(count)]
 
         def shard(project: Project, at: Partition) -> pl.DataFrame:
             return project.remembered(shards, at.owner)[at.shard]
@@ -54,6 +75,3 @@ def input_rows(
             return {called: f"#{text_digest(rows.write_json())}"} if rows.height else {}
 
         return Live(shard, facts, "shard")
-
-    both = live(given, f"the input's {table.name}"), live(submitted, SUBMISSIONS)
-    return Derived(lambda *frames: pl.concat(frames, how="diagonal"), *both)

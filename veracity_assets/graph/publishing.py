@@ -1,53 +1,112 @@
-"""Pointing the catalog's views at what is built."""
+"""Publishing: recording which tables make up each dataset's last finished run.
 
-from pathlib import Path
+A run moves a partition's pointer as soon as it has built it. Readers go by `published.json`, which
+takes a dataset's pointers only once all of them are up to date.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.bench import Bench, tasks
+from veracity_assets.graph.planner import first_stale
+from veracity_assets.graph.step import Task
 from veracity_assets.graph.steps import STEPS
 from veracity_assets.hashing import digest
 from veracity_assets.project.project import Project
-from veracity_assets.store import catalog
 from veracity_assets.store.call_cache import MODEL_CALLS
 from veracity_assets.store.content import InMemory
-from veracity_assets.store.schema import Table
+from veracity_assets.store.files import write_whole
+from veracity_assets.store.formats import WAREHOUSE_FORMAT
 from veracity_assets.store.warehouse import Record, Warehouse
 
+Place = tuple[str, str]
+"""An asset, and one of its partitions."""
+Publication = dict[Place, dict[str, str]]
+"""The content hash of each published table."""
+
 LEDGER = (MODEL_CALLS.name, "all")
+SCOPES = {step.name: step.scope for step in STEPS}
 
 
-def publish(bench: Bench) -> None:
-    """Call this while writing to the warehouse."""
-    warehouse = bench.warehouse
-    fingerprint = {"ledger": f"#{digest(bench.cache.ledger_end())}"}
+def owner_of(place: Place) -> str:
+    """Its table in `veracity.toml`, such as `datasets.demo`."""
+    kind = "collections" if SCOPES.get(place[0]) == "collection" else "datasets"
+    return LEDGER[0] if place == LEDGER else f"{kind}.{place[1].partition('.')[0]}"
+
+
+def places(project: Project) -> list[Place]:
+    """Every asset and partition that the project's settings call for."""
+    return [LEDGER, *(task.place for task in tasks(project, project.settings.datasets))]
+
+
+def read_publication(project: Project, warehouse: Warehouse) -> Publication:
+    """Of the datasets and collections that the settings still have."""
+    try:
+        rows = json.loads(warehouse.publication.read_bytes())
+        stated = {(asset, partition): dict(hashes) for asset, partition, hashes in rows}
+    except (FileNotFoundError, ValueError, TypeError):
+        # Format 1 published whatever was built. Otherwise the next run publishes afresh.
+        stated = _built(warehouse, places(project)) if warehouse.format == 1 else {}
+    owners = set(map(owner_of, places(project)))
+    return {place: hashes for place, hashes in stated.items() if owner_of(place) in owners}
+
+
+def write_publication(warehouse: Warehouse, publication: Publication) -> None:
+    content = json.dumps([[*place, publication[place]] for place in sorted(publication)]).encode()
+    if not warehouse.publication.exists() or warehouse.publication.read_bytes() != content:
+        write_whole(warehouse.publication, content)
+
+
+def upgrade(project: Project, warehouse: Warehouse) -> None:
+    """Call this while writing to the warehouse, before any pointer moves."""
+    if warehouse.format < WAREHOUSE_FORMAT:
+        write_publication(warehouse, read_publication(project, warehouse))
+        warehouse.write_format()
+
+
+def publish(bench: Bench, *ahead: Task) -> list[str]:
+    """Publish each dataset that has been finished since it last was, and say which those are.
+
+    A collection goes with its datasets. It goes alone only if none of them has results, or if its
+    task is among those to publish `ahead` of them. Call this while writing to the warehouse.
+    """
+    project, warehouse = bench.project, bench.warehouse
+    publication, finished = read_publication(project, warehouse), []
+    for name in project.settings.datasets:
+        built = _built(warehouse, (task.place for task in tasks(project, [name])))
+        if not built.items() <= publication.items() and _is_current(bench, tasks(project, [name])):
+            others = {k: v for k, v in publication.items() if owner_of(k) != f"datasets.{name}"}
+            publication = others | built
+            finished.append(name)
+    owners = set(map(owner_of, publication))
+    with_results = [x for x in project.settings.datasets if f"datasets.{x}" in owners]
+    taken = {task.partition for task in tasks(project, with_results)}
+    alone = [x for x in tasks(project, project.settings.datasets) if x.partition not in taken]
+    collections = (x.place for x in (*alone, *ahead) if x.partition.scope == "collection")
+    write_publication(warehouse, publication | _built(warehouse, collections))
+    publish_ledger(bench)
+    return finished
+
+
+def publish_ledger(bench: Bench) -> None:
+    """What was spent is shown even if its run did not finish."""
+    warehouse, fingerprint = bench.warehouse, {"ledger": f"#{digest(bench.cache.ledger_end())}"}
     exported = warehouse.record(*LEDGER)
     if not exported or exported.fingerprint != fingerprint:
         ledger = InMemory(bench.cache.ledger())
         record = Record(fingerprint, {MODEL_CALLS.name: ledger.hash})
         warehouse.write(*LEDGER, {MODEL_CALLS.name: ledger}, record)
-
-    tables = {table.name: table for step in STEPS for table in step.tables}
-    tables[MODEL_CALLS.name] = MODEL_CALLS
-    files: dict[Table, list[Path]] = {table: [] for table in tables.values()}
-    for place in places(bench.project):
-        if built := warehouse.record(*place):
-            for name, path in warehouse.files(*place, built).items():
-                if name in tables:
-                    files[tables[name]].append(path)
-    catalog.publish(warehouse, files)
+    others = read_publication(bench.project, warehouse)
+    write_publication(warehouse, others | _built(warehouse, [LEDGER]))
 
 
-def places(project: Project) -> list[tuple[str, str]]:
-    """Every asset and partition that the project's settings call for."""
-    return [LEDGER, *(task.place for task in tasks(project, project.settings.datasets))]
+def _built(warehouse: Warehouse, wanted: Iterable[Place]) -> Publication:
+    return {place: record.hashes for place in wanted if (record := warehouse.pointer(*place))}
 
 
-def queryable(project: Project) -> Warehouse:
-    """The project's warehouse, with a catalog that works even if the project has moved."""
-    warehouse = Warehouse.of(project)
-    if not (catalog.published(warehouse) or {}).items() >= catalog.location(warehouse).items():
-        if not warehouse.record(*LEDGER):
-            raise VeracityError(f"{warehouse.root} holds no results yet. Run `veracity run`.")
-        with warehouse.writing():
-            publish(Bench.of(project))
-    return warehouse
+def _is_current(bench: Bench, own: Sequence[Task]) -> bool:
+    try:
+        return not first_stale(bench, own)
+    except VeracityError:  # one dataset's broken input holds no other back
+        return False

@@ -10,7 +10,8 @@ def why_stale(bench: Bench, task: Task, undecided: frozenset[str] = frozenset())
     """None if it is up to date. `undecided` names inputs that wait for a model's answers."""
     record = bench.warehouse.record(*task.place)
     if record is None:
-        return "never built"
+        was_built = bench.warehouse.pointer(*task.place)
+        return "one of its files is missing or damaged" if was_built else "never built"
     before, after = record.fingerprint, bench.fingerprint(task)
     if before.get("needed") != after.get("needed"):
         return "it was turned " + ("off" if "needed" in after else "on")

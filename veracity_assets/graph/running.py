@@ -34,7 +34,7 @@ def prepare(bench: Bench, datasets: Sequence[str]) -> None:
 def _require_its_past(bench: Bench) -> None:
     """A changed setting must not have everything paid for again."""
     cache = bench.warehouse.call_cache
-    then = (catalog.published(bench.warehouse) or {}).get("records")
+    then = catalog.listing_of(bench.warehouse).get("records")
     if then and not cache.exists() and Path(then, cache.name).exists():
         raise VeracityError(
             f"The records are in {then}, and the settings now look in {cache.parent}. "

@@ -25,7 +25,7 @@ from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
 from veracity_assets.project.validation import Strict
 from veracity_assets.search.reach import reach
-from veracity_assets.store.logs import Line, purged, reviews_of
+from veracity_assets.store.logs import OwnLine, require_owners, reviews_of
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
 from veracity_assets.verify.claims.extraction import Articles
 from veracity_assets.verify.gathering.kept import Kept, Refresh
@@ -87,14 +87,16 @@ def prompt(call: str) -> Live:
     )
 
 
-def review_log(name: str, kind: type[Line]) -> Live:
-    return setting(
-        name,
-        "reviews",
-        "Reviewers' decisions, from `reviews/`.",
-        lambda project, dataset: reviews_of(project, dataset, kind),
-        lambda log: {REVIEWS: f"#{digest([one.model_dump_json() for one in log])[:32]}"},
-    )
+def review_log(
+    name: str, read: Callable[[Project, str], Any], as_json: Callable[[Any], object]
+) -> Live:
+    doc = "Reviewers' decisions, from `reviews/`."
+    return setting(name, "reviews", doc, read, lambda x: {REVIEWS: f"#{digest(as_json(x))[:32]}"})
+
+
+def read_reviews(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnLine]:
+    require_owners(project.reviews, "dataset", project.settings.datasets)
+    return reviews_of(project, dataset, kind)
 
 
 def models_of(job: str) -> tuple[Live, Live, Live]:
@@ -120,7 +122,7 @@ def _files(project: Project, collection: str) -> CollectionFiles | None:
     own = project.settings.collections[collection]
     if not isinstance(own, Collection):
         return None
-    return CollectionFiles.of(project, own, purged(project, collection))
+    return CollectionFiles.of(project, own, collection)
 
 
 def file_facts(files: CollectionFiles | None) -> Facts:
@@ -128,7 +130,8 @@ def file_facts(files: CollectionFiles | None) -> Facts:
         return {}
     hashes = {f"file {name}": f"#{content}" for name, content in files.hashes.items()}
     stated = files.settings.model_dump(exclude={"path"}) | {"never_send": files.never_send}
-    return hashes | flat(stated) | {f"the takedown of {name}": "#" for name in files.purged}
+    purged = {f"the takedown of {x.doc_id}": f"#{x.at}" for x in files.takedowns.lines}
+    return hashes | flat(stated) | purged
 
 
 def _articles(project: Project, at: Partition) -> Articles | None:

@@ -4,7 +4,7 @@ from veracity_assets.errors import VeracityError
 from veracity_assets.graph import running
 from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.builder import Builder
-from veracity_assets.graph.inputs import SUBMISSIONS
+from veracity_assets.graph.inputs import SUBMITTED
 from veracity_assets.graph.sources import REVIEWS
 from veracity_assets.graph.steps import TABLE_NAMES
 from veracity_assets.graph.steps.corrections import corrections
@@ -12,7 +12,7 @@ from veracity_assets.models.budget import Limits
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
 
-EXPECTED = {REVIEWS, SUBMISSIONS, *TABLE_NAMES}
+EXPECTED = {REVIEWS, SUBMITTED, *TABLE_NAMES}
 """A table changes only after some setting or input does, and that is judged where it is read."""
 
 

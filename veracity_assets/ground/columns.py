@@ -19,6 +19,4 @@ OFFSETS = (
     Column("end_char", INTEGER, "One past its end.", between=NOT_NEGATIVE),
 )
 
-SENT = "sent-"
-"""How the id of a submitted text starts."""
 SENTENCE = ("unit_id", "sentence")

@@ -4,12 +4,16 @@ import re
 import unicodedata
 from itertools import pairwise
 
+from veracity_assets.documents.never_send import BAR
 from veracity_assets.documents.sentences import Span, sentence_spans
 
 LONGEST_SENTENCE = 600
 MARKER = r"(?:[-*+\u2022>]|\d{1,2}[.)]|#{1,6})[ \t]+"
 LINE_MARKER = re.compile(rf"^[ \t]*(?:{MARKER})+", re.M)
 BLOCK_START = re.compile(rf"^(?=[ \t]*(?:{MARKER}|\|))|^#{{1,6}} .*\n", re.M)
+ITEM_BEFORE_A_LABEL = re.compile(rf"^[ \t]*{MARKER}.*\n(?=[*_]*[A-Z].*:[*_ \t\r]*$)", re.M)
+"""A line such as "Causes:" opens the next list, and is no part of the item above it."""
+BLANKED = re.compile(rf"{BAR}(?:[{BAR}\s]*{BAR})?")
 EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_+(?!\w)")
 FOOTNOTE = re.compile(r"(?: ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3}){0,9}\])+(?=[.,;]|\s*$|\s+[A-Z])")
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -31,8 +35,13 @@ def sentences(text: str) -> list[Span]:
 
 
 def covering(text: str) -> list[Span]:
-    """Each sentence with what lies between it and the next. Together they are the text."""
-    starts = [span.start for span in sentences(text)]
+    """Each sentence or blanked section, up to the next. Together they are the text."""
+    bars = {found.start(): found.end() for found in BLANKED.finditer(text)}
+    labels = (found.end() for found in ITEM_BEFORE_A_LABEL.finditer(text))
+    starts = []
+    for start, end in pairwise(sorted({0, *bars, *bars.values(), *labels, len(text)})):
+        inner = [0] if start in bars else [span.start for span in sentences(text[start:end])]
+        starts += [start + at for at in inner]
     return [Span(*pair) for pair in pairwise([0, *starts[1:], len(text)])]
 
 

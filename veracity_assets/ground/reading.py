@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.documents.never_send import blanked
+from veracity_assets.documents.never_send import BAR, blanked
 from veracity_assets.documents.records import Spellings, each_once, require_rows
 from veracity_assets.documents.rows import Row, as_text
 from veracity_assets.documents.tables import Layout, read_table
@@ -16,6 +16,7 @@ from veracity_assets.hashing import digest
 from veracity_assets.project.settings import Dataset
 from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, Column, Table
 
+CHUNK_TEXT = ("text", "page_content")
 MAX_CHARS = {"text": 100_000, "source": 5_000_000}
 TEXT_LAYOUT = Layout(
     {
@@ -43,7 +44,7 @@ TEXTS = Table(
     columns=(
         DATASET,
         TEXT_ID,
-        Column("text", TEXT, "As given, with any never-send section blanked."),
+        Column("text", TEXT, "As given, with bars over any never-send section."),
         Column("source", TEXT, "As given; a list has blank lines between its parts.", True),
         Column("doc_id", TEXT, "The document that is its source, where none is given.", True),
         KIND,
@@ -81,7 +82,7 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
             raise row.error(f"its {name} is under '{other}', unlike the other rows'. Use one name.")
         if (size := len(words[name])) > limit:
             raise row.error(f"the {name} has {size:,} characters; the limit is {limit:,}.")
-        words[name] = blanked(words[name], never_send)
+        words[name] = blanked(words[name], never_send, BAR if name == "text" else " ")
     if (kind := (row.text("kind") or KINDS[0]).casefold()) not in KINDS:
         raise row.error(f"unknown kind '{row.text('kind')}'. {suggest(kind, KINDS)}")
     read = {
@@ -106,11 +107,14 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
 
 
 def _source(row: Row) -> str:
-    """A list's parts may be retrieved chunks, each an object with a `text`."""
+    """A list's parts may be retrieved chunks. Any other object is a record, and is read as JSON."""
     if not isinstance(parts := row.nested("source"), list):
         return _verbatim(row.cells.get("source"))
-    texts = (part.get("text", part) if isinstance(part, dict) else part for part in parts)
-    return "\n\n".join(map(_verbatim, texts))
+    return "\n\n".join(_verbatim(_text_of_chunk(part)) for part in parts)
+
+
+def _text_of_chunk(part: object) -> object:
+    return next((part[key] for key in CHUNK_TEXT if isinstance(part, dict) and key in part), part)
 
 
 def _verbatim(cell: Any) -> str:

@@ -28,7 +28,7 @@ class Unit:
     end_char: int
     verdict: Verdict
     served: bool
-    """Whether it passed, and the rule for siblings lets it be shown."""
+    """Whether it passed, and the rules for siblings and lists let it be shown."""
     primary_score: float | None
     """None where a judge gave no answer."""
     entailment_forward: float | None
@@ -43,17 +43,18 @@ class Grounding:
     verdict: Verdict
     """Its worst unit's."""
     served_text: str
-    """What may be shown to a reader. Empty if nothing may."""
+    """What may be shown to a reader, with `[…]` where text is withheld. Empty if all is."""
     units: tuple[Unit, ...]
     threshold_set_id: str
     unanswered: tuple[str, ...]
     """Why calls failed, if any did. Their units did not pass."""
 
 
-def as_grounding(units: list[dict[str, Any]], set_id: str, unanswered: list[str]) -> Grounding:
+def as_grounding(
+    units: list[dict[str, Any]], served: str, set_id: str, unanswered: list[str]
+) -> Grounding:
     own = tuple(map(_unit, units))
     worst = max((unit.verdict for unit in own), key=["pass", "review", "fail"].index)
-    served = "".join(unit.text for unit in own if unit.served)
     return Grounding(worst, served, own, set_id, tuple(unanswered))
 
 

@@ -1,17 +1,19 @@
 """A line of a `ground` dataset's review log."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from veracity_assets.store.logs import Line, Words
+from veracity_assets.store.logs import Review, Words
 
 Action = Literal["approve", "reject", "evidence", "theme"]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 NEEDS = {"approve": "reason", "reject": "reason", "evidence": "passages", "theme": "theme"}
 
 
-class Decision(Line):
+class Decision(Review):
     action: Action
     binding: str
     """What it is about. It has no effect while no unit has this hash."""
@@ -28,3 +30,32 @@ class Decision(Line):
         if not getattr(self, NEEDS[self.action]):
             raise ValueError(f"'{self.action}' needs its `{NEEDS[self.action]}`")
         return self
+
+    @property
+    def subject(self) -> str:
+        """What it decides. A later decision replaces only one on the same subject."""
+        return "ruling" if self.action in ("approve", "reject") else self.action
+
+    def replaces(self, log: Sequence["Decision"]) -> list["Decision"]:
+        return [*filter(None, [standing(log)[self.binding].get(self.subject)])]
+
+    def in_words(self) -> str:
+        return {
+            "approve": f"approved it: {self.reason}",
+            "reject": f"rejected it: {self.reason}",
+            "evidence": "chose its evidence.",
+            "theme": f"set its theme to: {self.theme}",
+        }[self.action]
+
+
+def standing(log: Iterable[Decision]) -> dict[str, dict[str, Decision]]:
+    """By binding: the ruling, the evidence and the theme, which each stand on their own.
+
+    A rejection outlasts an approval by someone who had not seen it.
+    """
+    latest: dict[str, dict[str, Decision]] = defaultdict(dict)
+    for one in log:
+        earlier = latest[one.binding].get(one.subject)
+        if not earlier or earlier.action != "reject" or one.may_replace(earlier):
+            latest[one.binding][one.subject] = one
+    return latest

@@ -6,8 +6,9 @@ import polars as pl
 
 from veracity_assets.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.ground.columns import LABEL, SENTENCE, SOURCE_ID, VERDICTS
+from veracity_assets.ground.decisions import LAPSED
 from veracity_assets.ground.sources import LACKING
-from veracity_assets.ground.units import OF_UNIT
+from veracity_assets.ground.units import IN_OUTLINE, OF_UNIT
 from veracity_assets.project.thresholds import MODES, Thresholds, ThresholdSet
 from veracity_assets.store.schema import BOOLEAN, DATASET, FLOAT, SHARE, TEXT, TEXTS, Column, Table
 
@@ -19,6 +20,7 @@ REASONS = {
     "AUTO_PASS": "It passed on its score, and no check objects.",
     "HUMAN_OVERRIDE": "A reviewer approved it.",
     "HUMAN_REJECTED": "A reviewer rejected it.",
+    "REJECTED_BEFORE": "A reviewer rejected these words before, so it waits for a new ruling.",
     "RESCORED_AFTER_EDIT": "It was scored on evidence that a reviewer chose.",
     "LOW_SCORE": "Its score is under the threshold for a pass.",
     "CONTRADICTED": "A judge finds that its evidence contradicts it.",
@@ -58,12 +60,12 @@ TEXT_UNITS = Table(
         *IN_FULL,
         LABEL,
         SOURCE_ID,
+        *IN_OUTLINE,
     ),
 )
 
 
 IS_CLAIM = pl.col("kind") == "claim"
-IS_REJECTED = pl.col("decision") == "reject"
 IS_OVERRIDDEN = (
     (pl.col("decision") == "approve")
     & (pl.col("auto_verdict") != "pass")
@@ -101,15 +103,11 @@ def score_units(findings: Findings, thresholds: ThresholdSet) -> pl.DataFrame:
         .with_columns(**_by_thresholds(dials))
         .with_columns(auto_verdict=_auto_verdict())
     )
-    return units.with_columns(
-        verdict=pl.when(IS_REJECTED)
-        .then(pl.lit("fail"))
-        .when(IS_OVERRIDDEN)
-        .then(pl.lit("pass"))
-        .otherwise("auto_verdict"),
+    scored = units.with_columns(
+        verdict=pl.when(IS_OVERRIDDEN).then(pl.lit("pass")).otherwise("auto_verdict"),
         reason_codes=_reason_codes(),
         theme=pl.coalesce("new_theme", "theme"),
-        was_human_reviewed=pl.col("decision").is_not_null() | pl.col("has_own_evidence"),
+        was_human_reviewed=pl.col("decision").eq_missing("approve") | pl.col("has_own_evidence"),
         scoring_method=pl.col("scoring_mode") + f"_v{SCORING_VERSION}",
         scoring_components_ran=_those(
             nli=pl.col("nli"),
@@ -119,7 +117,29 @@ def score_units(findings: Findings, thresholds: ThresholdSet) -> pl.DataFrame:
         ),
         score_computed=pl.col("primary_score").is_not_null(),
         threshold_set_id=pl.lit(thresholds.id),
-    ).select(TEXT_UNITS.names[1:])
+    )
+    return withheld_by_review(scored.select(TEXT_UNITS.names[1:]), findings.unit_reviews)
+
+
+def withheld_by_review(units: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `text_units`: a rejected one fails, and one rejected before is for review."""
+    is_rejected, has_lapsed = (pl.col("decision").eq_missing(x) for x in ("reject", LAPSED))
+    superseded = ["AUTO_PASS", "HUMAN_OVERRIDE", "HUMAN_REJECTED", "REJECTED_BEFORE"]
+    others = pl.col("reason_codes").list.filter(~pl.element().is_in(superseded))
+    ruled = units.join(reviews["unit_id", "decision"], "unit_id", "left", maintain_order="left")
+    return ruled.with_columns(
+        verdict=pl.when(is_rejected | (has_lapsed & (pl.col("auto_verdict") == "fail")))
+        .then(pl.lit("fail"))
+        .when(has_lapsed)
+        .then(pl.lit("review"))
+        .otherwise("verdict"),
+        reason_codes=pl.when(is_rejected | has_lapsed)
+        .then(
+            pl.concat_list(_those(HUMAN_REJECTED=is_rejected, REJECTED_BEFORE=has_lapsed), others)
+        )
+        .otherwise("reason_codes"),
+        was_human_reviewed=pl.col("was_human_reviewed") | is_rejected,
+    ).drop("decision")
 
 
 def _scores(findings: Findings, dials: Thresholds) -> pl.DataFrame:
@@ -178,8 +198,7 @@ def _auto_verdict() -> pl.Expr:
 def _reason_codes() -> pl.Expr:
     first = _those(
         HUMAN_OVERRIDE=IS_OVERRIDDEN,
-        HUMAN_REJECTED=IS_REJECTED,
-        AUTO_PASS=(pl.col("auto_verdict") == "pass") & ~IS_REJECTED.fill_null(False),
+        AUTO_PASS=pl.col("auto_verdict") == "pass",
         RESCORED_AFTER_EDIT=pl.col("has_own_evidence"),
     )
     of_scores = _those(CONTRADICTED=pl.col("is_contradicted"), LOW_SCORE=pl.col("is_low"))

@@ -36,6 +36,7 @@ BY_HASH = ("text", "detail")
 """Words are kept apart, so that the numbers can be checked without them."""
 NOT_ON_RECORD = ("reviewer", "reviewed_at", "reason")
 """The review log has these. No verdict depends on them."""
+INTERNAL = ("binding", "lack", "lead_in", "numbered_list", "source_item")
 NUMBERS = (
     *("verdict", "auto_verdict", "primary_score", "entailment_forward", "contradiction"),
     *("reason_codes", "served"),
@@ -100,7 +101,7 @@ def units_of(entry: Entry) -> list[Json]:
 
     return [
         {"text_id": entry.inputs["text_id"], "unit_id": unit_id}
-        | {k: v for k, v in rows(UNITS.name, unit_id)[0].items() if k not in ("binding", "lack")}
+        | {k: v for k, v in rows(UNITS.name, unit_id)[0].items() if k not in INTERNAL}
         | numbers
         | {
             "objections": rows(OBJECTIONS.name, unit_id),

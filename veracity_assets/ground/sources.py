@@ -16,6 +16,7 @@ from veracity_assets.store.schema import DATASET, TEXT, Column, Table
 
 LACKING = {
     "EMPTY_TEXT": "The text has no words.",
+    "TEXT_BLANKED": "It is blanked out, as a section on the never-send list is.",
     "EMPTY_SOURCE": "The source has no words.",
     "SOURCE_NOT_FOUND": "No collection has its `doc_id`.",
     "SOURCE_RETRACTED": "Its document is retracted or withdrawn.",
@@ -23,11 +24,13 @@ LACKING = {
 """Why there is nothing to check. Such a unit fails, and no reviewer can approve it."""
 LACK = Column("lack", TEXT, "Why there is nothing to check.", nullable=True, among=tuple(LACKING))
 
+SOURCE_ITEM = Column("source_item", TEXT, "Its document's collection, `/` and id.", nullable=True)
+
 TEXT_SOURCES = Table(
     "text_sources",
     "One row per text: which source it has.",
     key=("text_id",),
-    columns=(DATASET, TEXT_ID, SOURCE_ID, LACK),
+    columns=(DATASET, TEXT_ID, SOURCE_ID, SOURCE_ITEM, LACK),
 )
 SOURCE_TEXTS = Table(
     "source_texts",
@@ -56,7 +59,8 @@ def find_sources(texts: pl.DataFrame, corpus: Directory) -> tuple[pl.DataFrame, 
     for text_id, given, doc_id in texts["text_id", "source", "doc_id"].iter_rows():
         text, lack = (given or "", None) if given or not doc_id else _named(documents[doc_id])
         words[source_id := text_digest(text)[:20]] = text
-        rows.append({"text_id": text_id, "source_id": source_id, "lack": lack})
+        item = next((one["item_id"] for one in documents[doc_id] if not given), None)
+        rows.append({"text_id": text_id, "source_id": source_id, "source_item": item, "lack": lack})
     cut = SOURCE_SENTENCES.frame(
         {"source_id": source_id, "start_char": span.start, "end_char": span.end, "plain": sentence}
         for source_id, text in words.items()

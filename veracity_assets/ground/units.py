@@ -4,6 +4,7 @@ from collections import Counter
 
 import polars as pl
 
+from veracity_assets.documents.never_send import BAR
 from veracity_assets.documents.sentences import Span
 from veracity_assets.ground.columns import (
     ARGUMENT_ID,
@@ -19,9 +20,10 @@ from veracity_assets.ground.columns import (
     UNIT_ID,
 )
 from veracity_assets.ground.cutting import covering, plain
-from veracity_assets.ground.sources import LACK
+from veracity_assets.ground.outline import outline
+from veracity_assets.ground.sources import LACK, SOURCE_ITEM
 from veracity_assets.hashing import digest
-from veracity_assets.store.schema import DATASET, TEXT, Column, Table
+from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
 
 OF_UNIT = (
     TEXT_ID,
@@ -33,6 +35,10 @@ OF_UNIT = (
     ARGUMENT_ID,
     THEME,
 )
+IN_OUTLINE = (
+    Column("lead_in", INTEGER, "The position of the unit that introduces it.", nullable=True),
+    Column("numbered_list", INTEGER, "That of its numbered list's first unit.", nullable=True),
+)
 UNITS = Table(
     "units",
     "One row per unit of a generated text.",
@@ -40,8 +46,10 @@ UNITS = Table(
     columns=(
         DATASET,
         *OF_UNIT,
+        *IN_OUTLINE,
         LABEL,
         SOURCE_ID,
+        SOURCE_ITEM,
         LACK,
         Column("binding", TEXT, "A hash of what a reviewer's decision is about."),
     ),
@@ -66,11 +74,13 @@ def cut_units(texts: pl.DataFrame, sources: pl.DataFrame) -> tuple[pl.DataFrame,
     stated = texts.select("text_id", "text", "kind", "argument_id", "theme", "label", "has_own_id")
     for row in stated.join(sources, on="text_id").iter_rows(named=True):
         whole, spans = row["text"], covering(row["text"])
-        lack = row["lack"] if any(map(str.isalnum, plain(whole))) else "EMPTY_TEXT"
+        of_row = row["lack"] if any(map(str.isalnum, plain(whole))) else "EMPTY_TEXT"
         groups = [[span] for span in spans] if row["kind"] == "sentence" else [spans]
         seen: Counter[str] = Counter()
+        places = outline(whole, spans if row["kind"] == "sentence" else [Span(0, len(whole))])
         for position, group in enumerate(groups):
             span = Span(group[0].start, group[-1].end)
+            lack = "TEXT_BLANKED" if BAR in span.of(whole) else of_row
             # A derived id changes with every sibling, and a decision must outlast their edits.
             about = [row["has_own_id"] and row["text_id"], span.of(whole).strip(), row["source_id"]]
             seen[binding := digest(about)[:32]] += 1
@@ -82,6 +92,7 @@ def cut_units(texts: pl.DataFrame, sources: pl.DataFrame) -> tuple[pl.DataFrame,
                 "end_char": span.end,
                 "lack": lack,
                 "binding": binding,
+                **vars(places[position]),
             }
             units.append(unit)
             statements += [

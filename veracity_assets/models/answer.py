@@ -20,6 +20,12 @@ class Answer:
     latency_ms: float = 0.0
     asked: bool = True
     """False where it was never sent, as after a budget was reached."""
+    earlier_tries: tuple["Answer", ...] = ()
+
+    @property
+    def tries(self) -> tuple["Answer", ...]:
+        """One for each time that the request was sent."""
+        return (*self.earlier_tries, self) if self.asked else self.earlier_tries
 
     @property
     def usage(self) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from threading import Event, Lock
 from typing import TYPE_CHECKING
 
 from veracity_assets.models.chat.model import ChatModel
@@ -10,6 +11,8 @@ from veracity_assets.store.call_cache import CallCache
 
 if TYPE_CHECKING:
     from veracity_assets.models.remote.service import Service
+
+COUNTING = Lock()
 
 
 @dataclass
@@ -24,17 +27,19 @@ class Allowance:
     @staticmethod
     def reserve(allowances: Sequence["Allowance"], usd: float) -> str | None:
         """Take one call from each, or else take nothing and say why."""
-        for one in allowances:
-            if one.calls < 1 or one.usd < usd:
-                return one.out_of_calls if one.calls < 1 else one.out_of_money
-        for one in allowances:
-            one.calls, one.usd = one.calls - 1, one.usd - usd
+        with COUNTING:
+            for one in allowances:
+                if one.calls < 1 or one.usd < usd:
+                    return one.out_of_calls if one.calls < 1 else one.out_of_money
+            for one in allowances:
+                one.calls, one.usd = one.calls - 1, one.usd - usd
         return None
 
     @staticmethod
     def refund(allowances: Sequence["Allowance"], usd: float) -> None:
-        for one in allowances:
-            one.usd += usd
+        with COUNTING:
+            for one in allowances:
+                one.usd += usd
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,8 @@ class Budget:
             "--max-calls was reached.",
             "another call could pass --max-cost.",
         )
+        self.called_off = Event()
+        """Set from another thread to end the run, once the answers under way are kept."""
         self.services: dict[str, Service] = {}
         """Each keeps its pace, and whether it is down, from step to step."""
 

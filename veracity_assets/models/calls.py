@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from veracity_assets.errors import VeracityError
 from veracity_assets.models.answer import Answer, Model, Request
 from veracity_assets.models.budget import Allowance, Budget
 from veracity_assets.models.chat.messages import Fields
@@ -127,7 +128,10 @@ class Calls:
             f"{model.judge}: {question.call}",
             question,
         )
-        read = {text: reply.model_validate_json(text) for text in set(replies) if text}
+        try:
+            read = {text: reply.model_validate_json(text) for text in set(replies) if text}
+        except ValueError:
+            raise self._cache.damaged(f"an answer to `{question.call}` cannot be read") from None
         return [read[text] if text else None for text in replies]
 
     def ask(
@@ -165,6 +169,10 @@ class Calls:
             for answers in self._answers(model, [requests[at] for at in missing], shown, question):
                 placed = [(missing[answer.index], answer) for answer in answers]
                 replies |= self._keep(placed, keys, model.name, question)
+                if self.budget.called_off.is_set() and isinstance(model, LocalModel):
+                    break  # a chat model stops by itself, once its requests in flight are back
+            if self.budget.called_off.is_set():
+                raise VeracityError("The run was stopped. The answers that it had are kept.")
         return [replies.get(key) for key in keys]
 
     def _answers(
@@ -200,16 +208,17 @@ class Calls:
             self._place
             | {name: getattr(question, name) for name in ("call", "prompt_version", "judge")}
             | {"claim_id": question.claim_ids[at], "model": model, "key": keys[at]}
-            | answer.usage
+            | sent.usage
             for at, answer in answers
-            if question and answer.asked
+            if question
+            for sent in answer.tries
         ]
         self._cache.put(good, ledger)
         self.tally.model_calls += len(ledger)
-        for _, answer in answers:
-            if question and answer.asked:
-                is_billed = answer.reply is not None or answer.cost_usd is not None
-                self.tally.spend(question.call, Spent(1, answer.cost_usd if is_billed else 0))
+        for sent in (sent for _, answer in answers for sent in answer.tries):
+            if question:
+                is_billed = sent.reply is not None or sent.cost_usd is not None
+                self.tally.spend(question.call, Spent(1, sent.cost_usd if is_billed else 0))
         who = question.judge if question else model
         self.tally.unanswered.update(f"{who}: {a.error}" for _, a in answers if a.error)
         return good

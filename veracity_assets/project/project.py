@@ -49,6 +49,7 @@ class Project:
         self.settings = settings
         self.lock = lock or Lock.read(root)
         self.warehouse, self.submissions = root / "warehouse", root / "submissions"
+        self.reviews = root / "reviews"
         self.refreshing: Collection[str] = ()
         """Datasets to be planned as if `run --refresh` had been given."""
         self._remembered: dict[tuple[object, str], Any] = {}
@@ -79,7 +80,7 @@ class Project:
         return [dataset, *(self.lineage(own.extends, *alike) if own.extends and is_alike else ())]
 
     def review_log(self, dataset: str) -> Path:
-        return self.root / "reviews" / f"{dataset}.jsonl"
+        return self.reviews / f"{dataset}.jsonl"
 
     def submission_log(self, dataset: str) -> Path:
         return self.submissions / f"{dataset}.jsonl"

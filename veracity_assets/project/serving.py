@@ -25,6 +25,8 @@ class ServeSettings(Strict):
     """Likewise."""
     submit_to: tuple[str, ...] | None = None
     """The datasets that take submissions. By default, all."""
+    publish_submissions: bool = False
+    """Whether every reader and export gets them. By default, only their sender and reviewers do."""
     submissions_per_minute: Annotated[int, Field(ge=1)] = 30
     """For each token, repeats included."""
     max_request_bytes: Annotated[int, Field(ge=1000)] = 1_000_000

@@ -15,6 +15,13 @@ class Published:
 
     def __init__(self, warehouse: Warehouse) -> None:
         self._connection = catalog.connect(warehouse)
+        self.listing = catalog.listing_in(self._connection)
+
+    def undamaged(self, *owners: str) -> "Published":
+        """Raise if a file of one of these, such as `datasets.demo`, is damaged. By default, any."""
+        damaged = self.listing.get("damaged", {})
+        catalog.require_whole(damaged[x] for x in owners or damaged if x in damaged)
+        return self
 
     def query(self, sql: str, *values: object) -> pl.DataFrame:
         """Each has a cursor of its own, so threads may share this object."""
@@ -27,6 +34,7 @@ class Published:
 
     def table(self, view: str, dataset: str, **equal: object) -> pl.DataFrame:
         """A dataset's rows, or those of them with these values."""
+        self.undamaged(f"datasets.{dataset}")
         conditions = " AND ".join(f"{name} = ?" for name in ("dataset", *equal))
         query = f"SELECT * EXCLUDE dataset FROM {view} WHERE {conditions}"
         return self.query(query, dataset, *equal.values())
@@ -45,6 +53,7 @@ class Published:
 
     def document(self, dataset: str, collection: str, doc_id: str) -> str | None:
         """Its whole text."""
+        self.undamaged(f"collections.{collection}")
         query = """
             FROM (FROM corpus UNION ALL BY NAME FROM web_pages WHERE dataset = ?)
             SELECT text WHERE collection = ? AND doc_id = ?

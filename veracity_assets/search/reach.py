@@ -3,11 +3,11 @@
 from pydantic import Field
 
 from veracity_assets.documents.addresses import host, page_of
+from veracity_assets.documents.takedowns import Takedowns
 from veracity_assets.project.plugins import Plugin
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import WebCollection, endpoint
 from veracity_assets.project.validation import Strict
-from veracity_assets.store.logs import purged
 
 
 class WebSource(Strict):
@@ -31,7 +31,7 @@ class WebSource(Strict):
             name=name,
             endpoint=endpoint(settings.url),
             never_send=project.never_send,
-            purged=purged(project, name),
+            purged=Takedowns.of(project, name).doc_ids,
             plugin=Plugin.find(settings.function, project.root) if settings.function else None,
             settings=settings,
             **{key: value for key, value in settings if key in cls.model_fields},

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.store.files import aside, write_whole
+from veracity_assets.store.files import aside, is_intact, write_whole
 from veracity_assets.store.formats import FORMAT_FILE, POINTER, WAREHOUSE_FORMAT, refuse_newer
 
 PACKED = ".tar.gz"
@@ -56,7 +56,7 @@ class Bucket:
                     archive.add(path, ".")
                 path = packed
             tables = _tables(path, path.read_bytes()) if path.name == POINTER else []
-            if not all(map(Path.exists, tables)):
+            if not all(map(is_intact, tables)):
                 return  # it has lost a file, so it is built again and sent then
             for file, name in [*((x, self._key(x)) for x in tables), (path, key)]:
                 self._client.upload_file(str(file), self._name, self._prefix + name)
@@ -80,7 +80,7 @@ class Bucket:
         if is_other := hashlib.md5(content, usedforsecurity=False).hexdigest() != tag:
             content = self._read(key)
         for table in _tables(path, content) if kind == "current" else ():
-            if not table.exists():
+            if not is_intact(table):
                 with aside(table) as draft:
                     self._client.download_file(
                         self._name, self._prefix + self._key(table), str(draft)

@@ -4,7 +4,8 @@ An answer is filed under a hash of its request; the request itself is not stored
 """
 
 import sqlite3
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -20,7 +21,7 @@ from veracity_assets.store.warehouse import Warehouse
 
 MODEL_CALLS = Table(
     "model_calls",
-    "One row per call that reached a judge. An answer from the cache adds none.",
+    "One row per request sent to a judge, retries included. A cached answer adds none.",
     key=("call_id",),
     public=True,
     columns=(
@@ -125,6 +126,18 @@ class CallCache:
             pl.col("called_at").str.to_datetime("%Y-%m-%dT%H:%M:%S%.f", time_unit="us")
         )
 
+    def check(self) -> None:
+        """Read every page, and raise if one is damaged."""
+        for (found,) in self._read("PRAGMA integrity_check(1)"):
+            if found != "ok":
+                raise self.damaged(" ".join(found.split()))
+
+    def damaged(self, cause: object) -> VeracityError:
+        return VeracityError(
+            f"{self.path} is damaged ({cause}). Restore it from a backup, "
+            "or delete it to ask every model again."
+        )
+
     def close(self) -> None:
         if self._connection:
             self._connection.close()
@@ -133,28 +146,31 @@ class CallCache:
     def _read(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         if not self._connection and not self.path.exists():
             return []
-        return list(self._open().execute(query, values))
+        with self._undamaged():
+            return list(self._open().execute(query, values))
 
     def _write(self, *statements: tuple[str, Sequence[Sequence[object]]]) -> None:
         """Each with its rows of values, in one transaction."""
-        with self._open() as transaction:
+        with self._undamaged(), self._open() as transaction:
             for statement, rows in statements:
                 transaction.executemany(statement, rows)
+
+    @contextmanager
+    def _undamaged(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+                raise self.damaged(error) from None
+            raise
 
     def _open(self) -> Any:
         if self._connection:
             return self._connection
         self.path.parent.mkdir(parents=True, exist_ok=True)
         connection = sqlite3.connect(self.path, timeout=60)
-        try:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise VeracityError(
-                f"{self.path} is damaged ({error}). Restore it from a backup, "
-                "or delete it to ask every model again."
-            ) from None
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
         refuse_newer(self.path, version, CACHE_FORMAT)
         if version < CACHE_FORMAT:
             connection.execute("PRAGMA journal_mode = WAL")

@@ -6,7 +6,9 @@ and swapped in, and a client that has the old one open goes on reading the old f
 
 import glob
 import json
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,43 +26,47 @@ ROOT_COLUMN = "path"
 """A column of this name is stored relative to the records, and shown as an absolute path."""
 
 
-def publish(warehouse: Warehouse, files: Mapping[Table, Sequence[Path]]) -> None:
-    """Make the views show exactly `files`."""
-    listing = {
-        **location(warehouse),
-        "files": sorted(str(p.relative_to(warehouse.root)) for ps in files.values() for p in ps),
-        "views": [table.name for table in files],
-    }
-    if published(warehouse) == listing:
-        return
+def build(
+    warehouse: Warehouse, files: Mapping[Table, Sequence[Path]], about: Mapping[str, object]
+) -> None:
+    """Make the views show exactly `files`. `about` is kept in the catalog's listing."""
+    paths = {path for own in files.values() for path in own}
+    for replaced in listed_files(warehouse, listing_of(warehouse)) - paths:
+        with suppress(OSError):
+            os.utime(replaced)  # `gc` counts its grace period from here
+    listing = {**about, "files": sorted(str(x.relative_to(warehouse.root)) for x in paths)}
     statements = [
         f"CREATE SCHEMA {INTERNAL}",
         f"CREATE VIEW {INTERNAL}.listing AS SELECT {_literal(json.dumps(listing))} AS listing",
     ]
-    for table, paths in files.items():
+    for table, own in files.items():
         view = view_of(table)
-        statements.append(f"CREATE VIEW {view} AS {_select(table, paths, warehouse.records)}")
+        statements.append(f"CREATE VIEW {view} AS {_select(table, own, warehouse.records)}")
         statements.append(f"COMMENT ON VIEW {view} IS {_literal(table.doc)}")
     with aside(warehouse.catalog) as draft, duckdb.connect(draft) as connection:
         connection.execute(";\n".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
-
-
-def location(warehouse: Warehouse) -> dict[str, str]:
-    return {"root": str(warehouse.root), "records": str(warehouse.records)}
 
 
 def view_of(table: Table) -> str:
     return table.name if table.public else f"{INTERNAL}.{table.name}"
 
 
-def published(warehouse: Warehouse) -> dict[str, Any] | None:
-    """What the catalog was built from, or None if there is no usable one."""
+def listing_of(warehouse: Warehouse) -> dict[str, Any]:
+    """What the catalog was built from. Empty if there is no usable one."""
     try:
         with connect(warehouse) as connection:
-            [(listing,)] = connection.execute(f"FROM {INTERNAL}.listing").fetchall()
+            return listing_in(connection)
     except duckdb.Error:
-        return None
+        return {}
+
+
+def listing_in(connection: duckdb.DuckDBPyConnection) -> dict[str, Any]:
+    [(listing,)] = connection.execute(f"FROM {INTERNAL}.listing").fetchall()
     return dict(json.loads(listing))
+
+
+def listed_files(warehouse: Warehouse, listing: Mapping[str, Any]) -> set[Path]:
+    return {warehouse.root / name for name in listing.get("files", ())}
 
 
 def connect(warehouse: Warehouse) -> duckdb.DuckDBPyConnection:
@@ -75,22 +81,32 @@ def query(warehouse: Warehouse, sql: str) -> tuple[list[str], list[tuple[Any, ..
     """The column names and rows of a user's query."""
     try:
         with connect(warehouse) as connection:
+            require_whole(listing_in(connection)["damaged"].values())
             result = connection.sql(sql)
             return (result.columns, result.fetchall()) if result is not None else ([], [])
     except duckdb.Error as error:
         raise VeracityError(f"The query failed. {error}") from None
 
 
+def require_whole(damage: Iterable[str]) -> None:
+    """The views lack a dataset or collection with a damaged file, so no answer may rest on them."""
+    if problem := next(iter(damage), None):
+        raise VeracityError(problem)
+
+
 def _select(table: Table, paths: Sequence[Path], root: Path) -> str:
+    """A column that is newer than the files is null."""
+    nulls = ", ".join(f'NULL::{SQL_TYPES[c.dtype]} AS "{c.name}"' for c in table.columns)
+    declared = f"SELECT {nulls} WHERE false"
     if not paths:
-        nulls = ", ".join(f'NULL::{SQL_TYPES[c.dtype]} AS "{c.name}"' for c in table.columns)
-        return f"SELECT {nulls} WHERE false"
+        return declared
     absolute = ""
     if ROOT_COLUMN in table.names:
         absolute = f"REPLACE ({_literal(f'{root}/')} || {ROOT_COLUMN} AS {ROOT_COLUMN})"
     listed = ", ".join(_literal(glob.escape(str(path))) for path in paths)
     options = "union_by_name = true, hive_partitioning = false"
-    return f"SELECT * {absolute} FROM read_parquet([{listed}], {options})"
+    stored = f"SELECT * {absolute} FROM read_parquet([{listed}], {options})"
+    return f"{declared} UNION ALL BY NAME {stored}"
 
 
 def _literal(text: str) -> str:

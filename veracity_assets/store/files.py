@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from veracity_assets.hashing import file_digest
+
 UNFINISHED = ".unfinished-"
 
 
@@ -53,6 +55,14 @@ def copy_linked(source: Path, target: Path) -> None:
         with aside(copy) as draft:
             link_or_write(draft, path.read_bytes(), copies.get(inode))
         copies[inode] = copy
+
+
+def is_intact(table_file: Path) -> bool:
+    """Whether a file that is named by its content still has that content."""
+    try:
+        return file_digest(table_file).startswith(table_file.stem)
+    except FileNotFoundError:
+        return False
 
 
 def remove(path: Path) -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from veracity_assets.errors import VeracityError
 
-WAREHOUSE_FORMAT = 1
+WAREHOUSE_FORMAT = 2
 CACHE_FORMAT = 2
 SNAPSHOT_FORMAT = 1
-REVIEW_FORMAT = 1
+REVIEW_FORMAT = 2
 
 FORMAT_FILE = "format.json"
 POINTER = "current.json"

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import Any
 
 import polars as pl
-from pydantic import Field
+from pydantic import field_validator
 
 from veracity_assets.project.settings import Name
 from veracity_assets.project.validation import Strict, validate
@@ -23,14 +24,14 @@ from veracity_assets.store.warehouse import Warehouse
 
 SNAPSHOTS = Table(
     "snapshots",
-    "One row per snapshot that the dataset has had, the latest first.",
+    "One row each time that a snapshot became the dataset's latest, so an id may repeat.",
     key=("age",),
     public=True,
     columns=(
         DATASET,
         Column("snapshot_id", TEXT, "A hash of its inputs and judgments."),
         Column("path", TEXT, "Its folder."),
-        Column("created_at", TIMESTAMP, "When it last became the latest, in UTC."),
+        Column("created_at", TIMESTAMP, "When it became the latest, in UTC."),
         Column("age", INTEGER, "0 for the latest, 1 for the one before.", between=NOT_NEGATIVE),
     ),
 )
@@ -38,8 +39,13 @@ SNAPSHOTS = Table(
 
 class Stated(Strict):
     refreshes: int = 0
-    snapshots: dict[Name, datetime] = Field(default_factory=dict)
+    snapshots: tuple[tuple[Name, datetime], ...] = ()
     """The latest first."""
+
+    @field_validator("snapshots", mode="before")
+    @classmethod
+    def _from_format_1(cls, snapshots: Any) -> Any:
+        return list(snapshots.items()) if isinstance(snapshots, dict) else snapshots
 
 
 class History:
@@ -53,29 +59,32 @@ class History:
         """How often `run --refresh` was given."""
         return self._read().refreshes
 
+    @property
+    def snapshot_ids(self) -> list[str]:
+        """The latest first."""
+        return [name for name, _ in self._read().snapshots]
+
     def count_a_refresh(self) -> None:
         self._write(Stated(refreshes=self.refreshes + 1, snapshots=self._read().snapshots))
 
     def has_lost(self, rows: pl.LazyFrame) -> bool:
-        """Whether the latest of these rows of `snapshots` is gone, or is the latest no more."""
-        latest = next(iter(self._read().snapshots), "")
-        return (
-            latest != rows.collect()["snapshot_id"].first()
-            or not (self._warehouse.snapshots / latest).exists()
-        )
+        """Whether these rows of `snapshots` are behind the history, or their latest is gone."""
+        ids = self.snapshot_ids
+        is_listed = ids == rows.collect()["snapshot_id"].to_list()
+        return not (ids and is_listed and (self._warehouse.snapshots / ids[0]).exists())
 
     def take_snapshot(self, manifest: Json, entries: Mapping[str, Entry]) -> pl.DataFrame:
         """The rows of `snapshots`, with this one as the latest."""
         home, stated = self._warehouse.snapshots, self._read()
-        latest = next((home / name for name in stated.snapshots), None)
+        latest = next((home / name for name, _ in stated.snapshots), None)
         if (folder := write_snapshot(home, manifest, entries, latest)) != latest:
             self._warehouse.share(folder)
-            earlier = {name: at for name, at in stated.snapshots.items() if name != folder.name}
-            now = {folder.name: datetime.now(UTC).replace(tzinfo=None)}
-            self._write(stated := Stated(refreshes=stated.refreshes, snapshots=now | earlier))
+            now = folder.name, datetime.now(UTC).replace(tzinfo=None)
+            stated = Stated(refreshes=stated.refreshes, snapshots=(now, *stated.snapshots))
+            self._write(stated)
         return SNAPSHOTS.frame(
             {"snapshot_id": name, "path": f"{home.name}/{name}", "created_at": at, "age": age}
-            for age, (name, at) in enumerate(stated.snapshots.items())
+            for age, (name, at) in enumerate(stated.snapshots)
         )
 
     def _read(self) -> Stated:

@@ -2,11 +2,14 @@
 
 import json
 import os
+from abc import abstractmethod
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from heapq import merge
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Self, TypeVar
 
+from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, Field
 
 from veracity_assets.errors import VeracityError
@@ -23,8 +26,21 @@ class Line(Strict):
     reviewer: Words
 
 
-class Takedown(Line):
-    doc_id: str
+class Review(Line):
+    overrules: bool | None = None
+    """Set where its reviewer had seen the decision that it replaces."""
+
+    def may_replace(self, earlier: "Review") -> bool:
+        """False for one made without knowing of another reviewer's, as in two merged logs."""
+        return bool(self.overrules) or self.reviewer == earlier.reviewer or self.format == 1
+
+    @abstractmethod
+    def replaces(self, log: Sequence[Self]) -> Sequence[Self]:
+        """The decisions that stand in the log, and that this one would change."""
+
+    @abstractmethod
+    def in_words(self) -> str:
+        """What its reviewer did, such as `rejected it: It is libel.`"""
 
 
 OwnLine = TypeVar("OwnLine", bound=Line)
@@ -36,15 +52,14 @@ def reviews_of(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnL
     return list(merge(*logs, key=lambda line: line.at.timestamp()))
 
 
-def purged(project: Project, collection: str) -> tuple[str, ...]:
-    """A collection's new name must not undo a takedown."""
-    for log in project.takedown_log(collection).parent.glob("*.jsonl"):
-        if log.stem not in project.settings.collections:
+def require_owners(folder: Path, noun: str, names: Collection[str]) -> None:
+    """A log is named after its dataset or collection, and a new name must not drop it."""
+    for log in sorted(folder.glob("*.jsonl")):
+        if log.stem not in names and log.stat().st_size:
             raise VeracityError(
-                f"{log}: there is no collection '{log.stem}'. If it was renamed, rename this file "
-                "too, or its purged documents come back. If it is gone, delete the file."
+                f"{log}: there is no {noun} '{log.stem}'. If it was renamed, rename this file too, "
+                f"or what it records no longer holds. If it is gone, move the file elsewhere."
             )
-    return tuple(sorted({x.doc_id for x in read_log(project.takedown_log(collection), Takedown)}))
 
 
 def read_log(path: Path, kind: type[OwnLine]) -> list[OwnLine]:
@@ -63,12 +78,24 @@ def read_log(path: Path, kind: type[OwnLine]) -> list[OwnLine]:
     return decisions
 
 
-def append(path: Path, row: BaseModel) -> None:
-    """One write to the end of the file, which the system keeps apart from any other."""
+def editing_logs(project: Project) -> BaseFileLock:
+    """Hold this from reading a log until changing it, so that no other line comes between."""
+    project.warehouse.mkdir(exist_ok=True)
+    return FileLock(project.warehouse / ".logs.lock")
+
+
+def append(path: Path, *rows: BaseModel) -> None:
+    """Add all of these lines or, as on a full disk, none. Call it inside `editing_logs`."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    line = f"{row.model_dump_json(exclude_none=True)}\n".encode()
+    rest = "".join(f"{row.model_dump_json(exclude_none=True)}\n" for row in rows).encode()
     with path.open("ab+", buffering=0) as file:
-        end = file.seek(0, os.SEEK_END)
-        is_open_ended = end and os.pread(file.fileno(), 1, end - 1) != b"\n"
-        file.write(b"\n" + line if is_open_ended else line)
-        os.fsync(file.fileno())
+        if end := file.seek(0, os.SEEK_END):
+            file.seek(end - 1)
+            rest = rest if file.read(1) == b"\n" else b"\n" + rest
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+            os.fsync(file.fileno())
+        except OSError as error:
+            file.truncate(end)
+            raise VeracityError(f"{path}: {error.strerror}. Nothing was recorded.") from None

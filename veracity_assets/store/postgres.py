@@ -43,6 +43,9 @@ class PostgresCache(CallCache):
         self._variable = variable
         super().__init__(path)
 
+    def check(self) -> None:
+        self._read("SELECT count(*) FROM answers")
+
     def _read(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         with self._transaction() as cursor:
             cursor.execute(query.replace("?", "%s"), values)

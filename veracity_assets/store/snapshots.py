@@ -62,10 +62,13 @@ class Entry(NamedTuple):
         }
         return Entry(self.inputs, cleared(self.numbers), texts)
 
+    def parts(self) -> dict[str, Json]:
+        """What each of its two files holds, by the file's folder."""
+        return {"claims": self.inputs | {"numbers": self.numbers}, "texts": self.texts}
+
     def files(self, name: str) -> dict[str, Json]:
         """By their paths in a snapshot."""
-        stored: Json = {"claims": self.inputs | {"numbers": self.numbers}, "texts": self.texts}
-        return {f"{part}/{_file_name(name)}": value for part, value in stored.items()}
+        return {f"{part}/{_file_name(name)}": value for part, value in self.parts().items()}
 
 
 class Mismatch(NamedTuple):

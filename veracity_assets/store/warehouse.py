@@ -7,7 +7,7 @@ So a file is never rewritten: a build adds files, then swaps the small record th
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -19,7 +19,14 @@ from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
 from veracity_assets.store.bucket import Bucket
 from veracity_assets.store.content import Content
-from veracity_assets.store.files import aside, copy_linked, remove, whole_file, write_whole
+from veracity_assets.store.files import (
+    aside,
+    copy_linked,
+    is_intact,
+    remove,
+    whole_file,
+    write_whole,
+)
 from veracity_assets.store.formats import FORMAT_FILE, POINTER, WAREHOUSE_FORMAT, refuse_newer
 
 RECORDS = ("calls.sqlite", "snapshots", "history")
@@ -47,15 +54,25 @@ class Warehouse:
         self.indexes = root / "indexes"
         self.catalog = root / "veracity.duckdb"
         self.dagster_home = root / "dagster"
+        self.publication = root / "published.json"
+        self.publishing = FileLock(root / ".publishing.lock", thread_local=False)
+        """Held briefly, to swap the catalog or delete its files. It does not wait for a run."""
         self._format = root / FORMAT_FILE
         self._lock = FileLock(root / ".lock", thread_local=False)
-        if self._format.exists():
-            try:
-                refuse_newer(
-                    root, json.loads(self._format.read_bytes())["format"], WAREHOUSE_FORMAT
-                )
-            except (ValueError, KeyError, TypeError):
-                raise VeracityError(f"{self._format} is damaged: it states no format.") from None
+        refuse_newer(root, self.format, WAREHOUSE_FORMAT)
+
+    @property
+    def format(self) -> int:
+        try:
+            return int(json.loads(self._format.read_bytes())["format"])
+        except FileNotFoundError:
+            return WAREHOUSE_FORMAT
+        except (ValueError, KeyError, TypeError):
+            raise VeracityError(f"{self._format} is damaged: it states no format.") from None
+
+    def write_format(self) -> None:
+        write_whole(self._format, json.dumps({"format": WAREHOUSE_FORMAT}).encode())
+        self.share(self._format)
 
     @classmethod
     def of(cls, project: Project) -> "Warehouse":
@@ -80,7 +97,7 @@ class Warehouse:
                 remove(path)
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """Be the only writer. The system frees the lock if the process dies."""
         self.root.mkdir(parents=True, exist_ok=True)
         try:
@@ -89,13 +106,19 @@ class Warehouse:
             stderr.print("Another run is writing to this warehouse. Waiting for it to finish.")
             self._lock.acquire()
         try:
-            if not self._format.exists():
-                write_whole(self._format, json.dumps({"format": WAREHOUSE_FORMAT}).encode())
-            if self.bucket and self._lock.lock_counter == 1:
-                self.bucket.sync()
             yield
         finally:
             self._lock.release()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the lock, with all that other machines have built."""
+        with self.locked():
+            if self.bucket and self._lock.lock_counter == 1:
+                self.bucket.sync()
+            if not self._format.exists():
+                self.write_format()
+            yield
 
     def share(self, path: Path) -> None:
         """Call this on each pointer, snapshot and file of the history that is written."""
@@ -120,43 +143,37 @@ class Warehouse:
     def files(self, asset: str, partition: str, record: Record) -> dict[str, Path]:
         return {table: self.file(asset, partition, h) for table, h in record.hashes.items()}
 
-    def record(self, asset: str, partition: str) -> Record | None:
-        """None if the partition was never built, or has lost a file and must be built again."""
+    def pointer(self, asset: str, partition: str) -> Record | None:
+        """What the partition's pointer says, whatever has become of its files."""
         try:
-            record = Record(**json.loads((self.folder(asset, partition) / POINTER).read_bytes()))
+            return Record(**json.loads((self.folder(asset, partition) / POINTER).read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             return None
-        whole = all(path.exists() for path in self.files(asset, partition, record).values())
-        return record if whole else None
+
+    def record(self, asset: str, partition: str) -> Record | None:
+        """None if it must be built: it never was, or one of its files is missing or damaged."""
+        record = self.pointer(asset, partition)
+        is_whole = record and all(map(is_intact, self.files(asset, partition, record).values()))
+        return record if is_whole else None
 
     def read(self, asset: str, partition: str, content_hash: str) -> pl.DataFrame:
-        with _readable(path := self.file(asset, partition, content_hash)):
-            return pl.read_parquet(path, glob=False)
+        return pl.read_parquet(self.file(asset, partition, content_hash), glob=False)
 
     def scan(self, asset: str, partition: str, content_hash: str) -> pl.LazyFrame:
-        with _readable(path := self.file(asset, partition, content_hash)):
-            (rows := pl.scan_parquet(path, glob=False)).collect_schema()
-            return rows
+        return pl.scan_parquet(self.file(asset, partition, content_hash), glob=False)
+
+    def add(self, asset: str, partition: str, content: Content) -> Path:
+        """Store a table's file, without pointing to it."""
+        if not is_intact(path := self.file(asset, partition, content.hash)):
+            with whole_file(path) as file:
+                content.copy_to(file)
+        return path
 
     def write(
         self, asset: str, partition: str, tables: Mapping[str, Content], record: Record
     ) -> None:
         for content in tables.values():
-            if not (path := self.file(asset, partition, content.hash)).exists():
-                with whole_file(path) as file:
-                    content.copy_to(file)
-        if replaced := self.record(asset, partition):
-            for path in self.files(asset, partition, replaced).values():
-                with suppress(PermissionError):
-                    path.touch()  # `gc` counts its grace period from here
+            self.add(asset, partition, content)
         pointer = self.folder(asset, partition) / POINTER
         write_whole(pointer, json.dumps(asdict(record)).encode())
         self.share(pointer)
-
-
-@contextmanager
-def _readable(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except pl.exceptions.ComputeError:
-        raise VeracityError(f"{path} is damaged. Delete it, and run again.") from None

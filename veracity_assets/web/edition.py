@@ -8,10 +8,12 @@ from threading import Lock
 from typing import Any, TypeVar, cast
 
 from veracity_assets.errors import NotFound, VeracityError
-from veracity_assets.graph.publishing import queryable
+from veracity_assets.graph.views import queryable
 from veracity_assets.project.project import SETTINGS_FILE, Project
 from veracity_assets.report.published import Published
+from veracity_assets.store import catalog
 from veracity_assets.store.warehouse import Warehouse
+from veracity_assets.web.people import Person
 
 VALUES_KEPT = 64
 
@@ -30,11 +32,18 @@ class Results:
         latest = self.history.row(0, named=True)
         self.snapshot_id, self.published_at = latest["snapshot_id"], latest["created_at"]
         self.folder = Path(latest["path"])
+        self.senders = dict(published.table("submissions", name).iter_rows())
+        """Of the submissions, by their ids."""
+        self.private = {} if project.settings.serve.publish_submissions else self.senders
         self._kept = lru_cache(VALUES_KEPT)(lambda make, *more: make(self, *more))
 
     def kept(self, make: Callable[..., Value], *more: Hashable) -> Value:
         """`make(self, *more)`, worked out once for this edition."""
         return cast(Value, self._kept(make, *more))
+
+    def is_for(self, person: Person, row_id: str) -> bool:
+        """Whether they may see the claim or text with this id."""
+        return person.is_reviewer or self.private.get(row_id, person.name) == person.name
 
     def require(self, *jobs: str) -> "Results":
         if self.job not in jobs:
@@ -44,14 +53,16 @@ class Results:
 
 class Edition:
     def __init__(self, project: Project) -> None:
-        published = Published(queryable(project))
+        self._published = published = Published(warehouse := queryable(project))
         self.project = project
+        self.files = sorted(catalog.listed_files(warehouse, published.listing))
         self.datasets: dict[str, Results] = {}
         for name in project.settings.datasets:
-            with suppress(NotFound):
+            with suppress(VeracityError):
                 self.datasets[name] = Results(project, published, name)
 
     def results(self, name: str) -> Results:
+        self._published.undamaged(f"datasets.{name}")
         if name in self.project.settings.datasets and name not in self.datasets:
             raise NotFound(f"'{name}' has no results until `veracity run {name}`.")
         if name not in self.datasets:
@@ -60,12 +71,13 @@ class Edition:
 
 
 class Editions:
-    """A run ends by swapping the catalog in, and that is when the next edition starts."""
+    """The next starts when a run has ended, a unit is rejected, or a table's file is touched."""
 
     def __init__(self, project: Project) -> None:
         self._files = Warehouse.of(project).catalog, project.root / SETTINGS_FILE
         self._lock = Lock()
-        self._stamp, self._edition = self._read_stamp(), Edition(project)
+        self._stamp: list[Any] = []
+        self._edition = Edition(project)
 
     def current(self) -> Edition:
         with self._lock:
@@ -77,5 +89,18 @@ class Editions:
             return self._edition
 
     def _read_stamp(self) -> list[Any]:
-        stats = (path.stat() for path in self._files if path.exists())
-        return [(one.st_ino, one.st_mtime_ns) for one in stats]
+        project = self._edition.project
+        logs = [
+            project.review_log(x)
+            for x, own in project.settings.datasets.items()
+            if own.job == "ground"
+        ]
+        return [*map(_version, (*self._files, *logs, *self._edition.files))]
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    try:
+        now = path.stat()
+    except FileNotFoundError:
+        return ()
+    return now.st_ino, now.st_size, now.st_ctime_ns

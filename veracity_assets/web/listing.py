@@ -63,8 +63,17 @@ def find_claims(
 
 
 def claims(results: Results) -> pl.DataFrame:
+    """Those that every reader may see."""
     query = f"SELECT {', '.join(LISTED)} FROM {CLAIM_VERDICTS.name} WHERE dataset = ?"
-    return results.published.query(query, results.name).sort("claim_id").rechunk()
+    rows = results.published.query(query, results.name)
+    return rows.remove(pl.col("claim_id").is_in(list(results.private))).sort("claim_id").rechunk()
+
+
+def only_listed(results: Results, report: Json) -> Json:
+    """A comparison, without the claims that are not listed today. Those may be submissions."""
+    listed = set(results.kept(claims)["claim_id"])
+    moved = [claim for claim in report["moved"] if claim["claim_id"] in listed]
+    return report | {"moved": moved, "flips": sum(claim["flipped"] for claim in moved)}
 
 
 def verdict_counts(results: Results) -> dict[str, int]:

@@ -3,14 +3,17 @@
 import polars as pl
 
 from veracity_assets.errors import NotFound
-from veracity_assets.ground.serving import without_gaps
+from veracity_assets.ground.review_log import Decision
+from veracity_assets.ground.serving import renumbered, serve
 from veracity_assets.report.verdicts.explanation import explain
 from veracity_assets.report.verdicts.rescoring import rescore_claim
 from veracity_assets.report.worksheets.sheets import worksheets
+from veracity_assets.store.logs import reviews_of
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.snapshots.folder import Snapshot
 from veracity_assets.verify.snapshots.records import ClaimRecord
 from veracity_assets.web.edition import Results
+from veracity_assets.web.people import Person
 
 
 def snapshot(results: Results) -> Snapshot:
@@ -23,6 +26,12 @@ def record(results: Results, claim_id: str) -> ClaimRecord:
     return own.claim(claim_id)
 
 
+def require_visible(results: Results, person: Person, claim_id: str) -> None:
+    """Someone else's submission looks as if it did not exist."""
+    if not results.is_for(person, claim_id.strip()):
+        raise NotFound(f"'{results.name}' has no claim with that id.")
+
+
 def explained(results: Results, claim_id: str, strictness: float | None = None) -> Json:
     """As published, or as it would be at another strictness."""
     own, manifest = record(results, claim_id), results.kept(snapshot).manifest
@@ -32,8 +41,14 @@ def explained(results: Results, claim_id: str, strictness: float | None = None) 
 
 
 def served(results: Results) -> pl.DataFrame:
-    """All of a `ground` dataset that a reader is ever shown."""
-    return without_gaps(results.require("ground").published.table("served_units", results.name))
+    """All of a `ground` dataset that every reader is shown."""
+    rows = results.require("ground").published.table("served_units", results.name)
+    return renumbered(rows.remove(pl.col("text_id").is_in(list(results.private))))
+
+
+def served_to_its_sender(results: Results, text_id: str) -> pl.DataFrame:
+    reviews_of(results.project, results.name, Decision)  # with a damaged log nothing is served
+    return renumbered(serve(results.published.table("text_units", results.name, text_id=text_id)))
 
 
 def sheets(results: Results) -> Json:

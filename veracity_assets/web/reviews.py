@@ -6,20 +6,23 @@ import polars as pl
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
-from veracity_assets.errors import NotFound, VeracityError
-from veracity_assets.ground.review_log import Decision
+from veracity_assets.errors import Conflict, NotFound, VeracityError
+from veracity_assets.graph import deciding
+from veracity_assets.ground.decisions import LAPSED
+from veracity_assets.ground.review_log import Decision, standing
 from veracity_assets.project.dials import Share
 from veracity_assets.report.grounding import review as of_units
 from veracity_assets.report.verdicts import review as of_claims
-from veracity_assets.store.logs import Words, append, read_log, reviews_of
+from veracity_assets.store.logs import Words, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.corrections.log import NEEDS, NUMBERS, SETTABLE, Correction, binding
-from veracity_assets.verify.corrections.standing import standing
+from veracity_assets.verify.corrections.log import NEEDS, NUMBERS, SETTABLE, Correction, Standing
 from veracity_assets.web.desk import Desk
 from veracity_assets.web.edition import Results
 from veracity_assets.web.people import Person
 
 TAKES = {**NEEDS, "judgment": (*NEEDS["judgment"], "judge", *NUMBERS), "undo": ("item_id",)}
+
+Overrule = Annotated[bool, Field(description="Replace another reviewer's decision; else a 409.")]
 
 
 class UnitReview(BaseModel):
@@ -32,6 +35,7 @@ class UnitReview(BaseModel):
     reason: Annotated[Words | None, Field(description="Required to approve or reject.")] = None
     quotations: Annotated[list[Words], Field(description="For `evidence`: from the source.")] = []
     theme: Words | None = None
+    overrule: Overrule = False
 
 
 class ClaimCorrection(BaseModel):
@@ -50,19 +54,23 @@ class ClaimCorrection(BaseModel):
     strength: Share | None = None
     directness: Share | None = None
     quality: Share | None = None
+    overrule: Overrule = False
 
 
 def waiting(results: Results, *, failed: bool = False) -> pl.DataFrame:
     """Less what the log has settled since, so that nobody waits for a run to go on working."""
     if results.require("verify", "ground").job == "ground":
-        ruled = {x.unit_id for x in _decisions(results) if x.action in ("approve", "reject")}
+        # Rejections are in the views already. An approval is, once its run has ended.
+        rulings = (own.get("ruling") for own in standing(_decisions(results)).values())
+        held = results.kept(_rejected_at)
+        ruled = {x.unit_id for x in rulings if x and x.at.timestamp() > held.get(x.unit_id, 0)}
         return results.kept(_units, failed).remove(pl.col("unit_id").is_in(ruled))
-    made = standing(reviews_of(results.project, results.name, Correction))
-    rows = results.kept(_claims)
+    log, rows = reviews_of(results.project, results.name, Correction), results.kept(_claims)
+    made, keys = Standing(log), {line.claim_id: line.claim_key for line in log}
     settled = [
         row["claim_id"]
-        for row in rows.filter(pl.col("claim_id").is_in(list(made))).iter_rows(named=True)
-        if _is_settled(row, made[row["claim_id"]])
+        for row in rows.filter(pl.col("claim_id").is_in(list(keys))).iter_rows(named=True)
+        if _is_settled(row, made.of(row["claim_id"], keys[row["claim_id"]]))
     ]
     return rows.remove(pl.col("claim_id").is_in(settled))
 
@@ -82,17 +90,25 @@ def logged(results: Results) -> list[Json]:
 
 
 def record(
-    desk: Desk, results: Results, person: Person, review: UnitReview | ClaimCorrection
+    desk: Desk,
+    results: Results,
+    person: Person,
+    review: UnitReview | ClaimCorrection,
+    seen_until: str | None = None,
 ) -> Json:
-    """It is in the log when this returns, and in effect after the run that it queues."""
+    """A rejection is in effect when this returns, and any other after the run that it queues."""
     stated = review.model_dump(exclude_none=True) | {"reviewer": person.name}
+    stated["overrules"] = stated.pop("overrule")
     try:
         line = (_decision if isinstance(review, UnitReview) else _correction)(results, stated)
     except VeracityError as error:
         raise HTTPException(404 if isinstance(error, NotFound) else 422, str(error)) from None
-    append(results.project.review_log(results.name), line)
+    try:
+        (recorded,) = deciding.record(results.project, results.name, [line], seen_until)
+    except Conflict as conflict:
+        raise HTTPException(409, str(conflict)) from None
     desk.runs.ask_for(results.name)
-    return line.model_dump(mode="json", exclude_none=True)
+    return recorded.model_dump(mode="json", exclude_none=True)
 
 
 def _decision(results: Results, stated: Json) -> Decision:
@@ -106,7 +122,7 @@ def _decision(results: Results, stated: Json) -> Decision:
 def _correction(results: Results, stated: Json) -> Correction:
     results.require("verify")
     claim_id, action = stated.pop("claim_id"), stated["action"]
-    if stray := stated.keys() - {"action", "reason", "reviewer", *TAKES[action]}:
+    if stray := stated.keys() - {"action", "reason", "reviewer", "overrules", *TAKES[action]}:
         raise VeracityError(f"`{min(stray)}` does not go with the action '{action}'.")
     if action in ("exclude", "judgment") and "item_id" not in stated:
         raise VeracityError(f"'{action}' needs its `item_id`.")
@@ -116,6 +132,12 @@ def _correction(results: Results, stated: Json) -> Correction:
 
 def _decisions(results: Results) -> list[Decision]:
     return reviews_of(results.project, results.name, Decision)
+
+
+def _rejected_at(results: Results) -> dict[str, float]:
+    """For each unit whose words were rejected before, when that was."""
+    rows = results.published.table("unit_reviews", results.name, decision=LAPSED)
+    return dict(rows.select("unit_id", pl.col("reviewed_at").dt.epoch("us") / 1e6).iter_rows())
 
 
 def _units(results: Results, failed: bool) -> pl.DataFrame:
@@ -131,5 +153,5 @@ def _is_settled(row: Json, made: list[Correction]) -> bool:
     """By a verdict set on today's words; or, for a claim that is gone, by undoing the last."""
     if row["claim"] is None:
         return not made
-    is_set = any(x.action == "verdict" and x.binding == binding(row["claim"]) for x in made)
-    return is_set and not any(one["action"] != "verdict" for one in row["lapsed"])
+    verdicts = [x for x in made if x.action == "verdict" and x.is_about(row["claim"])]
+    return len(verdicts) == 1 and not any(one["action"] != "verdict" for one in row["lapsed"])

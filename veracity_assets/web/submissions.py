@@ -4,7 +4,6 @@ import json
 from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Annotated, Literal, NamedTuple
 
 import polars as pl
@@ -13,12 +12,13 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import NotFound, VeracityError
-from veracity_assets.ground.columns import SENT
 from veracity_assets.ground.reading import MAX_CHARS, read_texts
-from veracity_assets.store.logs import append
+from veracity_assets.hashing import digest
+from veracity_assets.store.logs import append, editing_logs
 from veracity_assets.store.snapshots import Json
 from veracity_assets.verify.claims.reading import read_claims
 from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
+from veracity_assets.verify.claims.wording import wording
 from veracity_assets.web import listing, reading
 from veracity_assets.web.desk import Desk
 from veracity_assets.web.edition import Results
@@ -27,7 +27,6 @@ from veracity_assets.web.runs import State
 
 READERS = {"verify": read_claims, "ground": read_texts}
 LOGGED = Layout({"words": ("claim", "text")}, required="words")
-APPENDING = Lock()
 
 
 class Claim(BaseModel):
@@ -65,9 +64,11 @@ def submit(desk: Desk, results: Results, person: Person, sent: Claim | Text) -> 
     if seconds := desk.submitting.seconds_to_wait(person):
         raise HTTPException(429, "Too many submissions.", {"Retry-After": str(seconds)})
     row = _as_row(results, sent)
-    if isinstance(sent, Claim):
-        row["id"] = _known_id(results, row) or row["id"]
-    with APPENDING:
+    if isinstance(sent, Claim) and (known := _known_id(results, person, row)):
+        row["id"] = known
+    else:  # an id of the sender's own, so that sending it shows nothing of anyone else's rows
+        row["id"] = f"sent-{digest([row['id'], person.name])[:12]}"
+    with editing_logs(results.project):
         if is_new := row["id"] not in _logged(results) and not _published(results, row["id"]):
             now = datetime.now(UTC).isoformat(timespec="seconds")
             line = RootModel[Json](row | {"submitter": person.name, "submitted_at": now})
@@ -77,15 +78,28 @@ def submit(desk: Desk, results: Results, person: Person, sent: Claim | Text) -> 
     return done or Progress(row["id"], "queued")
 
 
-def progress(desk: Desk, results: Results, submission_id: str) -> Progress:
+def progress(desk: Desk, results: Results, person: Person, submission_id: str) -> Progress:
     """Of a text, only what was submitted is found: that an id exists may itself be withheld."""
     is_a_claim = results.require(*READERS).job == "verify" and _published(results, submission_id)
-    if not is_a_claim and submission_id not in _logged(results):
+    is_public = is_a_claim and results.is_for(person, submission_id)
+    if not is_public and submission_id not in sent_by(results, person):
         raise NotFound("There is no such submission.")
+    return latest(desk, results, submission_id)
+
+
+def sent_by(results: Results, person: Person) -> list[str]:
+    """The ids of their submissions, or for a reviewer of everyone's."""
+    senders = _logged(results.require(*READERS))
+    return [
+        x for x, sender in senders.items() if x and (person.is_reviewer or sender == person.name)
+    ]
+
+
+def latest(desk: Desk, results: Results, submission_id: str) -> Progress:
     # The state is read first: a run publishes before it ends.
     state = desk.runs.state(results.name)
-    latest = desk.editions.current().results(results.name)
-    return _finished(latest, submission_id) or Progress(
+    newest = desk.editions.current().results(results.name)
+    return _finished(newest, submission_id) or Progress(
         submission_id, "failed" if state == "done" else state
     )
 
@@ -111,25 +125,30 @@ def _as_row(results: Results, sent: Claim | Text) -> Json:
             raise HTTPException(422, str(error).partition(": ")[2]) from None
     if isinstance(sent, Claim):
         return stated | {"id": row["claim_id"], "claim": row["claim"]}
-    if not row["text"].strip() or not (row["source"] or row["doc_id"]):
+    if not any(map(str.isalnum, row["text"])) or not (row["source"] or row["doc_id"]):
         raise HTTPException(422, "The text or its source is empty, or on the never-send list.")
-    # An id of its own, so that sending a text shows nothing of the input's rows.
-    return {"id": SENT + row["text_id"]} | {name: row[name] for name in Text.model_fields}
+    return {"id": row["text_id"]} | {name: row[name] for name in Text.model_fields}
 
 
-def _known_id(results: Results, row: Json) -> str | None:
-    """Of a published claim in the same words, as of the same date."""
+def _known_id(results: Results, person: Person, row: Json) -> str | None:
+    """Of a claim that they may see, with the same words and date. A public one comes first."""
     usual = results.project.dataset(results.name).as_of
     as_of = date.fromisoformat(row["as_of"]) if "as_of" in row else usual
-    same = results.kept(listing.claims).filter(
-        pl.col("as_of").eq_missing(as_of), claim=row["claim"]
+    same = results.kept(_wordings).filter(
+        pl.col("as_of").eq_missing(as_of), claim=wording(row["claim"])
     )
-    return next(iter(same["claim_id"]), None)
+    known = [x for x in same["claim_id"] if results.is_for(person, x)]
+    return min(known, key=lambda x: x in results.private, default=None)
+
+
+def _wordings(results: Results) -> pl.DataFrame:
+    claims = results.published.table("claims", results.name).sort("claim_id")
+    return claims.select("claim_id", "as_of", pl.col("claim").map_elements(wording, pl.String))
 
 
 def _published(results: Results, name: str) -> Json | None:
-    rows = results.kept(listing.claims).filter(claim_id=name) if results.job == "verify" else None
-    return None if rows is None else next(rows.iter_rows(named=True), None)
+    rows = results.published.table("verdicts", results.name, claim_id=name)
+    return next(rows.select(listing.LISTED).iter_rows(named=True), None)
 
 
 def _finished(results: Results, name: str) -> Progress | None:
@@ -142,11 +161,11 @@ def _finished(results: Results, name: str) -> Progress | None:
     codes = results.published.table("text_units", results.name, text_id=name)["reason_codes"]
     if codes.is_empty() or codes.list.contains("CALL_FAILED").any():
         return None
-    return Progress(
-        name, "done", units=results.kept(reading.served).filter(text_id=name).to_dicts()
-    )
+    return Progress(name, "done", units=reading.served_to_its_sender(results, name).to_dicts())
 
 
-def _logged(results: Results) -> set[str | None]:
+def _logged(results: Results) -> dict[str | None, str | None]:
+    """Each submission's sender, by its id."""
     log = results.project.submission_log(results.name)
-    return {row.text("id") for row in read_table(log, LOGGED, {}, None)} if log.exists() else set()
+    rows = read_table(log, LOGGED, {}, None) if log.exists() and log.stat().st_size else ()
+    return {row.text("id"): row.text("submitter") for row in rows}

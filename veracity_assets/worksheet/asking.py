@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.documents.sentences import Span
 from veracity_assets.models.calls import Calls, Counts
 from veracity_assets.models.lineup import LocalJudge, Panel
 from veracity_assets.models.local import LocalModel
@@ -15,11 +16,20 @@ from veracity_assets.search.language import foreign_language
 from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
 from veracity_assets.worksheet.chat_reader import read_by_chat
 from veracity_assets.worksheet.drafts import Piece
-from veracity_assets.worksheet.facts import FACTS, OF_CLAIM, OF_SPANS, PIECE_ID, Claim, Fact
+from veracity_assets.worksheet.facts import (
+    FACTS,
+    OF_CLAIM,
+    OF_SPANS,
+    PIECE_ID,
+    WITHHELD,
+    Claim,
+    Fact,
+)
 from veracity_assets.worksheet.local_reader import LocalReader, most_calls
 
 FAILED = "a model gave no answer; the next run asks again"
 UNCUT = "it has no headings to cut it at, so no chat judge gets it unless `send_uncut` allows that"
+UNREAD_SECTION = "A section on the never-send list"
 SAMPLE_CHARS = 3000
 
 JUDGE = Column("judge", TEXT, "The judge's name.")
@@ -97,7 +107,7 @@ def open_calls(
 
 
 def _rows(piece: Piece, answers: Sequence[Sequence[Claim]]) -> Iterator[dict[str, Any]]:
-    """A claim that any judge found gets a row."""
+    """A claim that any judge found gets a row, and so does each section that none could read."""
     groups: list[list[Claim]] = []
     for claims in answers:
         free = list(groups)
@@ -108,6 +118,8 @@ def _rows(piece: Piece, answers: Sequence[Sequence[Claim]]) -> Iterator[dict[str
             else:
                 groups.append([claim])
     in_order = groups if piece["is_coded"] else sorted(groups, key=lambda group: group[0].span)
+    for number, start in enumerate(piece["unread_starts"], 1):
+        in_order.append([Claim(f"{WITHHELD}{number}", UNREAD_SECTION, Span(start, start), Fact())])
     for at, group in enumerate(in_order):
         agreed = {name: _agreed([getattr(one, name) for one in group]) for name in FACTS}
         claim = group[0]._replace(code=group[0].code or f"C-{at + 1}", **agreed)

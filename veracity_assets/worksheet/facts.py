@@ -11,6 +11,8 @@ HERE, ELSEWHERE, NOWHERE = PLACEMENTS = ("in_this_block", "elsewhere_in_piece", 
 ENDED, FUTURE, NO_PERIOD = TIME_FRAMES = ("period_ended", "future_outcome", "no_period")
 VALUES = {"asserted_by": VOICES, "note_placement": PLACEMENTS, "time_frame": TIME_FRAMES}
 FACTS = ("claim_kind", *VALUES)
+WITHHELD = "WITHHELD-"
+"""How the code starts of a row that stands for a never-send section, which no judge read."""
 
 
 class Fact(NamedTuple):

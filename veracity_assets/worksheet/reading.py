@@ -18,7 +18,16 @@ from veracity_assets.documents.headings import extract_headings, headings, is_co
 from veracity_assets.documents.never_send import blanked, withheld
 from veracity_assets.hashing import sampled, shard_of
 from veracity_assets.progress import progress
-from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, TEXT, TEXTS, Column, Table
+from veracity_assets.store.schema import (
+    BOOLEAN,
+    DATASET,
+    DATE,
+    INTEGERS,
+    TEXT,
+    TEXTS,
+    Column,
+    Table,
+)
 from veracity_assets.worksheet.calendar import days_meant
 from veracity_assets.worksheet.extracts import Extract
 from veracity_assets.worksheet.facts import PIECE_ID
@@ -49,6 +58,7 @@ PIECES = Table(
         Column("is_coded", BOOLEAN, "Whether it is a coded extract.", nullable=True),
         Column("has_sections", BOOLEAN, "Whether it could be cut at headings.", nullable=True),
         Column("withheld", TEXTS, "The never-send sections that it had.", nullable=True),
+        Column("unread_starts", INTEGERS, "Where those start that could hold a claim.", True),
         Column("earliest_date", DATE, "Its date, if it gives one.", nullable=True),
         Column("latest_date", DATE, "Another, if day and month could change places.", True),
         Column("firm_names", TEXTS, "First words of the names that are the firm's.", True),
@@ -110,12 +120,17 @@ def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
         days = _date_of(document, text)
         about_us = [text.lstrip().partition("\n")[0], document.author or ""]
     days = days or [*filter(None, [given.as_of])]
+    sections = list(withheld(whole, never_send))
+    # A coded extract has no claims in its banner or under its own heading for the record.
+    records = [x.start for x in extract_headings(whole) if x.part == "distribution_record"]
+    claimless = [0, *records] if coded else []
     return {
         "piece_ref": reference,
         "text": text,
         "is_coded": coded,
         "has_sections": coded or any(headings(whole)),
-        "withheld": list(dict.fromkeys(name for name, _ in withheld(whole, never_send))),
+        "withheld": list(dict.fromkeys(name for name, _ in sections)),
+        "unread_starts": [span.start for _, span in sections if span.start not in claimless],
         "earliest_date": min(days, default=None),
         "latest_date": max(days, default=None),
         "firm_names": _firm_names([*about_us, *ISSUER.findall(text)], text),

@@ -14,6 +14,7 @@ from veracity_assets.worksheet.facts import (
     NOWHERE,
     PIECE_ID,
     THIRD_PARTY,
+    WITHHELD,
 )
 from veracity_assets.worksheet.reading import PIECE_REF
 
@@ -59,8 +60,13 @@ WORKSHEETS = Table(
         ),
         Column("status", TEXT, "Whether it was read.", among=("read", "unanswered")),
         Column("cause", TEXT, "Why it is unanswered.", nullable=True),
-        Column("claims", INTEGER, "Its rows. Null if it is unanswered.", nullable=True),
-        Column("gaps", INTEGER, "Those that are `not_carried`.", nullable=True),
+        Column("claims", INTEGER, "How many were found. Null if it is unanswered.", nullable=True),
+        Column(
+            "gaps",
+            INTEGER,
+            "Those that are `not_carried`. Null, not 0, if part is unread.",
+            nullable=True,
+        ),
     ),
 )
 
@@ -68,10 +74,11 @@ WORKSHEETS = Table(
 def make_worksheets(
     facts: pl.DataFrame, readings: pl.DataFrame, pieces: pl.DataFrame, rules: Rules
 ) -> tuple[pl.DataFrame, ...]:
-    rows = with_calls(facts, rules)
+    rows, is_withheld = with_calls(facts, rules), pl.col("claim_code").str.starts_with(WITHHELD)
     counts = rows.group_by("piece_id").agg(
         needs_author_review=author_flag(),
-        claims=pl.len(),
+        claims=(~is_withheld).sum(),
+        is_partly_read=is_withheld.any(),
         gaps=(pl.col("disclosure") == NOT_CARRIED).sum(),
     )
     causes = readings.sort("judge").group_by("piece_id").agg(pl.col("cause").drop_nulls().first())
@@ -86,6 +93,11 @@ def make_worksheets(
             needs_author_review=pl.when(is_read & pl.col("claims").is_null())
             .then(False)
             .otherwise("needs_author_review"),
+        )
+        .with_columns(
+            pl.when(~(pl.col("is_partly_read").fill_null(False) & (pl.col("gaps") == 0))).then(
+                "gaps"
+            )
         )
     )
     return rows, sheets

@@ -6,6 +6,7 @@ from typing import Any
 
 import lxml.html
 
+from veracity_assets.documents.headings import BOLD
 from veracity_assets.documents.layouts import marks
 
 BLOCKS = frozenset(
@@ -37,7 +38,7 @@ def _blocks(element: Any) -> Iterator[str]:
     elif element.tag == "tr" and _is_data(element):
         yield marks.CELL_GAP.join(_words(cell).replace("\n", " ") for cell in element)
     elif _is_bold(element) and marks.could_head(_words(element)):
-        yield marks.heading(_words(element), 6)
+        yield marks.heading(_words(element), BOLD)
     else:
         text = _mark_of(element) + _flowed(element.text, element)
         for child in element:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import mode
 from typing import Any
 
+from veracity_assets.documents.headings import BOLD
 from veracity_assets.documents.layouts import marks
 from veracity_assets.documents.layouts.pdf_lines import SOFT_HYPHEN, Line, page_lines
 
@@ -20,7 +21,7 @@ FAR = 4
 
 
 def pdf_text(pages: Iterable[Any]) -> str:
-    lines = [line for page in pages for line in page_lines(page)]
+    lines = [line for at, page in enumerate(pages) for line in page_lines(page, at)]
     return marks.joined(_written(list(_paragraphs(lines)))) if lines else ""
 
 
@@ -76,6 +77,15 @@ def _breaks(paragraph: Sequence[Line], line: Line, widest_step: float) -> bool:
     return is_spaced or (has_ended and (had_room or bool(OPENS_A_NOTE.match(line.text))))
 
 
+def _places(line: Line) -> set[tuple[object, ...]]:
+    """A running head or foot shares one with another page's. Any number may be the page's."""
+    around = (
+        (line.text[: x.start()], int(x[0]) - line.page, line.text[x.end() :])
+        for x in re.finditer(r"\b\d{1,4}\b", line.text)
+    )
+    return {(round(line.bottom), round(line.height), words) for words in (line.text, *around)}
+
+
 def _written(paragraphs: Sequence[Sequence[Line]]) -> Iterator[str]:
     styles = [(round(own[0].height), own[0].is_bold) for own in paragraphs]
     texts = [" ".join(x.text for x in own).replace(f"{SOFT_HYPHEN} ", "") for own in paragraphs]
@@ -86,11 +96,13 @@ def _written(paragraphs: Sequence[Sequence[Line]]) -> Iterator[str]:
     grander = {one for one in styles if one[0] > LARGER * height or one[1] > is_bold}
     levels = {style: level for level, style in enumerate(sorted(grander, reverse=True), 1)}
     counts, seen = Counter(texts), set()
+    places = Counter(key for own in paragraphs for key in _places(own[0]))
     for at, (style, text) in enumerate(zip(styles, texts, strict=True)):
         is_running_head = text in seen and (counts[text] > 2 or levels.get(style) == 1)
+        is_running_head |= bool(at) and any(places[x] > 1 for x in _places(paragraphs[at][0]))
         seen.add(text)
         if style in levels and marks.could_head(text) and not is_running_head:
-            yield marks.heading(text, levels[style])
+            yield marks.heading(text, levels[style] if style[0] > LARGER * height else BOLD)
             continue
         if at and marks.CELL_GAP in texts[at - 1] and marks.CELL_GAP not in text:
             row, line = paragraphs[at - 1][-1], paragraphs[at][0]

@@ -39,18 +39,19 @@ class Line(NamedTuple):
     bottom: float
     height: float
     is_bold: bool
+    page: int
 
 
-def page_lines(page: Any) -> Iterator[Line]:
+def page_lines(page: Any, number: int) -> Iterator[Line]:
     text_page = page.get_textpage()
     line: list[Token] = []
     for token in _tokens(text_page):
         if line and _is_below(token, line[-1]):
-            yield _line(line, text_page)
+            yield _line(line, text_page, number)
             line = []
         line.append(token)
     if line:
-        yield _line(line, text_page)
+        yield _line(line, text_page, number)
 
 
 def _tokens(text_page: Any) -> Iterator[Token]:
@@ -71,7 +72,7 @@ def _is_below(token: Token, last: Token) -> bool:
     return last.text.endswith(SOFT_HYPHEN) or (token.is_spaced and step)
 
 
-def _line(tokens: Sequence[Token], text_page: Any) -> Line:
+def _line(tokens: Sequence[Token], text_page: Any, page: int) -> Line:
     height = median_high(token.height for token in tokens for _ in token.text)
     usual = [token for token in tokens if token.height >= SMALLER * height]
     bottom = median_high(token.bottom for token in usual)
@@ -92,7 +93,7 @@ def _line(tokens: Sequence[Token], text_page: Any) -> Line:
         text += raised(words.strip()) if is_up else words
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     is_bold = all(_is_bold(text_page, token.index) for token in (usual[0], usual[-1]))
-    return Line(whole, tokens[0].left, tokens[-1].right, bottom, height, is_bold)
+    return Line(whole, tokens[0].left, tokens[-1].right, bottom, height, is_bold, page)
 
 
 def _is_bold(text_page: Any, index: int) -> bool:

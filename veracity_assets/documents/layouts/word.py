@@ -9,6 +9,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
 
+from veracity_assets.documents.headings import BOLD
 from veracity_assets.documents.layouts import marks
 
 HEADING_STYLE = re.compile(r"Title|Heading (\d)")
@@ -68,7 +69,7 @@ class WordFile:
         if style := HEADING_STYLE.match((paragraph.style and paragraph.style.name) or ""):
             return marks.heading(text, int(style[1] or 0) + 1)
         is_bold = {run.bold for run in paragraph.runs if run.text.strip()} == {True}
-        return marks.heading(text, 6) if is_bold and marks.could_head(text) else text
+        return marks.heading(text, BOLD) if is_bold and marks.could_head(text) else text
 
     def _text(self, paragraph: Any) -> str:
         text = ""

@@ -9,7 +9,6 @@ import dagster as dg
 from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.orchestration import checks, metadata
 from veracity_assets.graph.partitions import Partition, feeding
-from veracity_assets.graph.publishing import publish
 from veracity_assets.graph.step import Step, Task
 from veracity_assets.graph.steps import STEPS, partitions_of
 from veracity_assets.hashing import digest
@@ -69,8 +68,9 @@ def asset_for(step: Step, project: Project, naming: Naming) -> dg.AssetsDefiniti
         task = Task(step, partition)
         keys = context.job_def.asset_layer.selected_asset_keys
         tally = builder.build(task, selected := {x.name for x in STEPS if naming.key(x) in keys})
-        if len(selected) < len(keys) and any(table.public for table in step.tables):
-            publish(bench)  # a team's asset in this run may be about to query it
+        following = context.job_def.asset_layer.get(context.asset_key).child_keys & keys
+        if following - set(map(naming.key, STEPS)):  # a team's own asset
+            builder.publish_now(task, selected)
         record = bench.record(task)
         assert record
         frames = {table: bench.scan(task, table.name) for table in step.tables}

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import dagster as dg
 
-from veracity_assets.graph.bench import Bench
+from veracity_assets.graph import departures
+from veracity_assets.graph.bench import Bench, tasks
 from veracity_assets.graph.builder import Builder
 from veracity_assets.graph.errands import ERRAND, Errand
 from veracity_assets.graph.orchestration.assets import (
@@ -16,6 +17,7 @@ from veracity_assets.graph.orchestration.assets import (
 )
 from veracity_assets.graph.orchestration.marking import marking_sensor
 from veracity_assets.graph.orchestration.rebuilding import rebuilding_sensor
+from veracity_assets.graph.planner import first_stale
 from veracity_assets.graph.steps import STEPS
 from veracity_assets.project.project import Project
 
@@ -39,13 +41,29 @@ def assets_of(project: Project, naming: Naming) -> list[dg.AssetsDefinition]:
 
 
 def _builder(root: Path) -> dg.ResourceDefinition:
-    @dg.resource(description="Holds the warehouse's lock for a run, then updates the catalog.")
+    @dg.resource(
+        description="Holds the warehouse's lock for a run, then publishes what is finished."
+    )
     def builder(context: dg.InitResourceContext) -> Iterator[Builder]:
-        if context.run and (errand := context.run.tags.get(ERRAND)):
-            with Errand.model_validate_json(errand).taken_on(root) as own:
+        assert context.run and context.instance and context.log
+        if errand := context.run.tags.get(ERRAND):
+            from veracity_assets.graph.orchestration.workers import stopping_with_its_run
+
+            with (
+                Errand.model_validate_json(errand).taken_on(root) as own,
+                stopping_with_its_run(context.instance, context.run.run_id, own.bench.budget),
+            ):
                 yield own
-        else:
-            with (own := Builder(Bench.of(Project.load(root)))).writing():
-                yield own
+            return
+        with (own := Builder(Bench.of(Project.load(root)))).writing():
+            yield own
+        for line in (x for one in own.departed.items() for x in departures.in_words(*one)):
+            context.log.warning(line)
+        for name in {task.partition.owner for task in own.built if task.step.scope != "collection"}:
+            if stale := first_stale(own.bench, tasks(own.bench.project, [name])):
+                asset, partition = stale[0].place
+                context.log.warning(
+                    f"'{name}' is published once {asset} [{partition}] is built too."
+                )
 
     return builder

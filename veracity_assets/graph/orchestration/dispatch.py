@@ -3,6 +3,7 @@
 Dagster has no public way to launch a run from Python, so this leans on the pinned release.
 """
 
+import signal
 import sys
 import time
 from collections.abc import Sequence
@@ -46,12 +47,14 @@ def execute(builder: Builder, runs: Sequence[Sequence[Task]]) -> None:
     """Call this while writing to the warehouse."""
     with launching(builder.bench.project) as instance:
         dispatch = Dispatch(builder, instance, [Sent(run) for run in runs])
+        usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with progress("Runs on the workers", len(runs)) as advance:
                 while dispatch.open:
                     advance(dispatch.look())
         finally:
             dispatch.call_off()
+            signal.signal(signal.SIGTERM, usual)
     if bucket := builder.bench.warehouse.bucket:
         bucket.sync()
 

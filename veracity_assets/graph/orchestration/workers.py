@@ -4,10 +4,12 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Event, Thread
 from typing import Any
 
 import dagster as dg
 from celery.exceptions import DuplicateTaskNameWarning
+from celery.signals import worker_shutting_down
 from dagster._core.instance.ref import InstanceRef
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_execute_job_task
@@ -17,10 +19,14 @@ from redis import RedisError
 from veracity_assets.errors import VeracityError
 from veracity_assets.graph.bench import Bench
 from veracity_assets.graph.orchestration.home import dagster_home
+from veracity_assets.models.budget import Budget
 from veracity_assets.project.cluster import url_in
 from veracity_assets.project.project import Project
 
 QUEUE = "dagster"
+WATCH_S = 0.25
+INTERRUPTED = Event()
+"""Set by Ctrl-C on this worker. Celery alone would let it finish its run."""
 A_WEEK_S = 7 * 24 * 3600
 CELERY = {
     # Together these keep a worker from holding any run but the one that it is making.
@@ -43,8 +49,34 @@ def work(project: Project, name: str | None) -> None:
     url = url_in(project.settings.cluster.redis_url_env or "")
     app = make_app({"broker": url, "backend": url, "config_source": CELERY})
     create_execute_job_task(app)
+    worker_shutting_down.connect(_note_ctrl_c)
     options = ["--pool=threads", "--concurrency=1", "--without-mingle", "--without-gossip"]
     app.worker_main(["worker", *options, f"--hostname={name or f'veracity-{os.getpid()}'}@%h"])
+
+
+def _note_ctrl_c(sig: str, **_: object) -> None:
+    if sig == "SIGINT":
+        INTERRUPTED.set()
+
+
+@contextmanager
+def stopping_with_its_run(
+    instance: dg.DagsterInstance, run_id: str, budget: Budget
+) -> Iterator[None]:
+    """No signal reaches a worker's thread, so it watches for its run to be called off."""
+    has_ended = Event()
+
+    def watch() -> None:
+        while not has_ended.wait(WATCH_S):
+            run = instance.get_run_by_id(run_id)
+            if INTERRUPTED.is_set() or not run or run.status != dg.DagsterRunStatus.STARTED:
+                budget.called_off.set()
+
+    Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        has_ended.set()
 
 
 @contextmanager

@@ -3,9 +3,10 @@
 import polars as pl
 
 from veracity_assets.graph import sources as s
-from veracity_assets.graph.inputs import input_rows
+from veracity_assets.graph.inputs import InputRows
 from veracity_assets.graph.step import CALLS, Derived, Rows, Step
 from veracity_assets.graph.steps.documents import directory
+from veracity_assets.store.submissions import SUBMISSIONS
 from veracity_assets.verify.claims.decomposition import CLAIM_TREES, LEAVES, TREE_NODES, build_trees
 from veracity_assets.verify.claims.extraction import EXTRACTED_CLAIMS, extract_claims
 from veracity_assets.verify.claims.reading import BY_SUBMITTER, CLAIMS, read_claims
@@ -20,14 +21,16 @@ extracted_claims = Step(
     (EXTRACTED_CLAIMS,),
     extract_claims,
     (s.ARTICLES, s.WRITER, s.PROMPTS["extract"], CALLS),
+    version="2",
     needed=Derived(bool, s.ARTICLES),
 )
+CLAIM_ROWS = InputRows(CLAIMS, read_claims, pl.col("claim_id"), BY_SUBMITTER)
 claims = Step(
     "claims",
     "shard",
-    (CLAIMS,),
-    lambda *frames: pl.concat(frames, how="diagonal"),
-    (input_rows(CLAIMS, read_claims, pl.col("claim_id"), BY_SUBMITTER), extracted_claims.rows),
+    (CLAIMS, SUBMISSIONS),
+    CLAIM_ROWS.tables,
+    (*CLAIM_ROWS.inputs(), extracted_claims.rows),
 )
 to_triage = s.PROMPTS["triage"], s.PROMPTS["guidance"], CALLS
 triage = Step("claims", "shard", (TRIAGE,), triage_claims, (claims.rows, s.PROCEDURE, *to_triage))
@@ -37,6 +40,7 @@ claim_trees = Step(
     (CLAIM_TREES, TREE_NODES, LEAVES),
     build_trees,
     (claims.rows, s.WRITER, s.PROMPTS["decompose"], CALLS),
+    version="2",
 )
 nodes, bare_leaves = Rows(claim_trees, TREE_NODES), Rows(claim_trees, LEAVES)
 leaves = Derived(in_their_circumstances, bare_leaves, triage.rows)

@@ -9,7 +9,11 @@ from veracity_assets.verify.corrections.log import Correction
 from veracity_assets.verify.corrections.standing import CORRECTIONS, find_corrections
 from veracity_assets.verify.gathering.roots import documents_by_item
 
-CORRECTION_LOG = s.review_log("correction_log", Correction)
+CORRECTION_LOG = s.review_log(
+    "correction_log",
+    lambda project, dataset: s.read_reviews(project, dataset, Correction),
+    lambda log: [one.model_dump_json() for one in log],
+)
 
 corrections = Step(
     "reviews",
@@ -24,5 +28,6 @@ corrections = Step(
         Derived(documents_by_item, directory, pages, items),
         s.JUDGE_NAMES,
     ),
+    version="2",
     needed=Derived(bool, CORRECTION_LOG),
 )

@@ -15,6 +15,7 @@ corpus = Step(
     (CORPUS, REJECTED_INPUTS),
     read_corpus,
     (s.DOCUMENT_FILES, s.REGISTRY, PREVIOUS),
+    version="2",
     needed=Derived(bool, s.DOCUMENT_FILES),
 )
 sections = Step("documents", "collection", (SECTIONS,), cut_sections, (corpus.rows,))

@@ -3,17 +3,17 @@
 import polars as pl
 
 from veracity_assets.graph import sources as s
-from veracity_assets.graph.inputs import input_rows
-from veracity_assets.graph.step import CALLS, HISTORY, PREVIOUS, Derived, Rows, Step
+from veracity_assets.graph.inputs import InputRows
+from veracity_assets.graph.step import CALLS, HISTORY, PREVIOUS, Derived, Live, Rows, Step
 from veracity_assets.graph.steps.documents import directory
 from veracity_assets.ground import snapshots
 from veracity_assets.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
-from veracity_assets.ground.decisions import CORRECTED_EVIDENCE, UNIT_REVIEWS, in_force
+from veracity_assets.ground.decisions import CORRECTED_EVIDENCE, UNIT_REVIEWS, Reviews, in_force
 from veracity_assets.ground.passages import PASSAGES, UNIT_EVIDENCE, find_passages
 from veracity_assets.ground.reading import TEXTS, read_texts
 from veracity_assets.ground.review_log import Decision
 from veracity_assets.ground.scoring import SCORING_VERSION, TEXT_UNITS, Findings, score_units
-from veracity_assets.ground.serving import SERVED_UNITS, serve
+from veracity_assets.ground.serving import SERVED_UNITS, to_everyone
 from veracity_assets.ground.sources import (
     SOURCE_SENTENCES,
     SOURCE_TEXTS,
@@ -25,9 +25,10 @@ from veracity_assets.ground.support import QUOTATIONS, UNIT_JUDGMENTS, ask_suppo
 from veracity_assets.ground.units import STATEMENTS, UNITS, cut_units
 from veracity_assets.project.project import Project
 from veracity_assets.store.history import SNAPSHOTS, History
+from veracity_assets.store.submissions import SUBMISSIONS
 
 SIBLINGS = pl.coalesce("argument_id", "text_id")
-TEXT_ROWS = input_rows(TEXTS, read_texts, SIBLINGS, SIBLINGS)
+TEXT_ROWS = InputRows(TEXTS, read_texts, SIBLINGS, SIBLINGS)
 PANEL, LANGUAGES, EMBEDDER = s.models_of("ground")
 PROMPT = s.prompt("support")
 THRESHOLDS = s.setting(
@@ -37,9 +38,20 @@ THRESHOLDS = s.setting(
     Project.thresholds,
     lambda own: s.flat(own.dials) | {"threshold_set": own.name},
 )
-REVIEW_LOG = s.review_log("review_log", Decision)
+REVIEW_LOG = s.review_log(
+    "review_log",
+    lambda project, name: Reviews.of(
+        s.read_reviews(project, name, Decision), TEXT_ROWS.whole(project, name)
+    ),
+    lambda reviews: [[one.model_dump_json() for one in reviews.log], sorted(reviews.moved)],
+)
+ARE_PUBLIC = Live(
+    lambda project, _: project.settings.serve.publish_submissions,
+    lambda are_public: s.flat(are_public, "publish_submissions"),
+)
 
-texts = Step("texts", "shard", (TEXTS,), lambda rows: rows, (TEXT_ROWS,))
+texts = Step("texts", "shard", (TEXTS, SUBMISSIONS), TEXT_ROWS.tables, TEXT_ROWS.inputs())
+submissions = Rows(texts, SUBMISSIONS)
 text_sources = Step(
     "texts",
     "shard",
@@ -51,7 +63,12 @@ sources = Derived(by_source, *(Rows(text_sources, x) for x in (SOURCE_TEXTS, SOU
 units = Step("texts", "shard", (UNITS, STATEMENTS), cut_units, (texts.rows, text_sources.rows))
 statements = Rows(units, STATEMENTS)
 unit_reviews = Step(
-    "reviews", "shard", (UNIT_REVIEWS, CORRECTED_EVIDENCE), in_force, (units.rows, REVIEW_LOG)
+    "reviews",
+    "shard",
+    (UNIT_REVIEWS, CORRECTED_EVIDENCE),
+    in_force,
+    (units.rows, REVIEW_LOG, submissions),
+    version="2",
 )
 passages = Step(
     "grounding",
@@ -103,7 +120,9 @@ text_units = Step(
     (findings, THRESHOLDS),
     version=SCORING_VERSION,
 )
-served_units = Step("grounding", "shard", (SERVED_UNITS,), serve, (text_units.rows,))
+served_units = Step(
+    "grounding", "shard", (SERVED_UNITS,), to_everyone, (text_units.rows, submissions, ARE_PUBLIC)
+)
 
 manifest = Derived(snapshots.describe_run, THRESHOLDS, PANEL, EMBEDDER, PROMPT)
 entries = Derived(snapshots.as_entries, findings, unit_evidence.rows, text_units.rows)

@@ -47,10 +47,12 @@ def gathering_pass(
     """`before` is the pass whose pools this one adds to."""
     name = PASSES[number - 1]
 
-    def step(made: Derived, *tables: Table, called: str | None = None) -> list[Rows]:
+    def step(made: Derived, *tables: Table, called: str = "", version: str = "1") -> list[Rows]:
         named = [table.named(f"{name}_{table.name}") for table in tables]
         named[0] = tables[0].named(f"{name}_{called}") if called else named[0]
-        own = Step(f"{name}_pass", "shard", tuple(named), made.function, made.inputs, needed=needed)
+        own = Step(
+            f"{name}_pass", "shard", tuple(named), made.function, made.inputs, version, needed
+        )
         return [Rows(own, table) for table in named]
 
     def earlier(part: str, table: Table) -> Input:
@@ -66,6 +68,7 @@ def gathering_pass(
         Derived(partial(find_items, number), *pools, *where, s.GATHERING, s.KEPT, CALLS),
         *(RETRIEVAL_RESULTS, SEARCHES),
         called="results",
+        version="2",
     )
     documents = Derived(documents_by_item, directory, pages, results)
     topics = before.queries if before else queries

@@ -91,6 +91,7 @@ claim_facts = Step(
     (CLAIM_FACTS, READINGS),
     read_facts,
     (pieces.rows, WORDINGS, readers, CALLS),
+    version="2",
 )
 readings = Rows(claim_facts, READINGS)
 worksheet_rows = Step(
@@ -99,7 +100,7 @@ worksheet_rows = Step(
     (WORKSHEET_ROWS, WORKSHEETS),
     make_worksheets,
     (claim_facts.rows, readings, pieces.rows, RULES),
-    version=SCORING_VERSION,
+    version=f"{SCORING_VERSION}.1",
 )
 gold_rows = Step("worksheets", "dataset", (GOLD_ROWS,), lambda rows: rows, (GOLD,))
 

@@ -59,6 +59,10 @@ class Traces:
         letters = _letters(value) if isinstance(value, str) else ""
         return not self._runs.isdisjoint(_runs(letters)) or any(x in letters for x in self._short)
 
+    def are_in_bytes(self, content: bytes) -> bool:
+        """In a JSON file that can no longer be parsed."""
+        return self.are_in(re.sub(r"\\[nrt]", " ", content.decode(errors="replace")))
+
     def is_about(self, row: Mapping[str, Any]) -> bool:
         item_id = row.get("item_id") or f"{row.get('collection')}/{row.get('doc_id')}"
         return page_of(item_id) == self._item_id

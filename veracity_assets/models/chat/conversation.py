@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from veracity_assets.documents.never_send import withheld
@@ -23,6 +24,10 @@ FRAMING_TOKENS = 500
 """Room for what a service adds to a request, such as its own wording of the schema."""
 
 
+class FieldRefused(Failure):
+    """The service does not take an optional field, so the request goes again without it."""
+
+
 class Conversation:
     def __init__(
         self, model: ChatModel, prompt: Prompt[Any], reply: type[Reply], budget: Budget
@@ -38,31 +43,48 @@ class Conversation:
         return digest([self._shared, tagged(request)])
 
     def answer(self, requests: Sequence[Fields]) -> Iterator[list[Answer]]:
-        """Each call is admitted at the most that it can cost, so no cap is ever passed."""
+        """Each try is admitted at the most that it can cost, so no cap is ever passed."""
         service, settings = self._service(), self._model.settings
         allowances = self._budget.allowances(self._model)
-        reserved: dict[int, float] = {}
-        started, stopped_by = 0, None
+        started, stopped_by, has_ended = 0, None, False
+
+        def reserve(request: Fields) -> str | None:
+            if has_ended or self._budget.called_off.is_set():
+                return "the run was stopped."
+            return service.halted or Allowance.reserve(allowances, self._ceiling(request) or 0)
 
         def admit(index: int) -> bool:
             nonlocal started, stopped_by
-            ceiling = self._ceiling(requests[index])
-            if stopped_by := service.halted or Allowance.reserve(allowances, ceiling):
-                return False
-            reserved[index], started = ceiling, index + 1
-            return True
+            stopped_by = None if self._refusal(requests[index]) else reserve(requests[index])
+            started += not stopped_by
+            return not stopped_by
 
         def ask(index: int) -> Answer:
-            return self._ask(service, index, requests[index])
+            request, tries = requests[index], list[Answer]()
+            if refusal := self._refusal(request):
+                return Answer(index, None, refusal, asked=False)
+
+            def attempt() -> None:
+                if tries and (why := reserve(request)):
+                    raise Failure(f"{tries[-1].error} It was not sent again: {why}")
+                answer, failure = self._try(service, index, request)
+                tries.append(answer)
+                Allowance.refund(allowances, (self._ceiling(request) or 0) - (answer.cost_usd or 0))
+                if isinstance(failure, FieldRefused):
+                    attempt()
+                elif failure:
+                    raise failure
+
+            try:
+                service.patiently(attempt)
+            except Failure as failure:
+                return Answer(index, None, str(failure), asked=False, earlier_tries=tuple(tries))
+            return replace(tries[-1], earlier_tries=tuple(tries[:-1]))
 
         try:
-            for answers in concurrently(ask, len(requests), settings.concurrency, admit):
-                for answer in answers:
-                    Allowance.refund(
-                        allowances, reserved.pop(answer.index) - (answer.cost_usd or 0)
-                    )
-                yield answers
+            yield from concurrently(ask, len(requests), settings.concurrency, admit)
         finally:
+            has_ended = True
             service.close()
         yield [Answer(at, None, stopped_by, asked=False) for at in range(started, len(requests))]
 
@@ -73,17 +95,25 @@ class Conversation:
             services[name] = Service(settings.base_url, settings, self._provider.headers(key), key)
         return services[name]
 
-    def _ask(self, service: Service, index: int, request: Fields) -> Answer:
-        settings, began = self._model.settings, time.perf_counter()
-        if settings.context_tokens and self._tokens(request) > settings.context_tokens:
-            return Answer(index, None, "the request is over its `context_tokens`.", asked=False)
+    def _refusal(self, request: Fields) -> str | None:
+        """Why it must not be sent."""
+        limit = self._model.settings.context_tokens
+        if limit and self._tokens(request) > limit:
+            return "the request is over its `context_tokens`."
         for part in request.values():
             for name, _ in withheld(str(part), self._model.never_send):
-                return Answer(index, None, f"it holds '{name}', which is never sent.", asked=False)
+                return f"it holds '{name}', which is never sent."
+        return None
+
+    def _try(self, service: Service, index: int, request: Fields) -> tuple[Answer, Failure | None]:
+        """Send it once. A request whose answer is lost is charged the most that it can cost."""
+        settings, began = self._model.settings, time.perf_counter()
         try:
-            made = service.patiently(lambda: self._complete(service, tagged(request)))
+            made = self._complete(service, tagged(request))
         except Failure as failure:
-            return Answer(index, None, str(failure), latency_ms=_since(began))
+            cause = service.scrub(str(failure))[: failures.MESSAGE_CHARS]
+            charge = self._ceiling(request) if isinstance(failure, failures.Lost) else None
+            return Answer(index, None, cause, cost_usd=charge, latency_ms=_since(began)), failure
         reply, error = None, made.problem
         try:
             if not error:
@@ -95,7 +125,7 @@ class Conversation:
             self._tokens(request) if read is None else read,
             len(made.text) / CHARS_PER_TOKEN if written is None else written,
         )
-        return Answer(index, reply, error, read, written, cost, _since(began))
+        return Answer(index, reply, error, read, written, cost, _since(began)), None
 
     def _complete(self, service: Service, message: str) -> Completion:
         """Models differ in the fields that they take, and say so in a 400."""
@@ -115,7 +145,7 @@ class Conversation:
             if failure.status != 400 or not named or model.provider != "openai":
                 raise
             service.refused |= named
-            return self._complete(service, message)
+            raise FieldRefused(str(failure)) from None
         if isinstance(answer, dict) and answer.get("error"):
             code = answer["error"].get("code") if isinstance(answer["error"], dict) else None
             raise failures.of_status(code if isinstance(code, int) else 500, {}, answer)
@@ -125,10 +155,10 @@ class Conversation:
     def _tokens(self, request: Fields) -> float:
         return (len(self._system) + len(tagged(request))) / CHARS_PER_TOKEN
 
-    def _ceiling(self, request: Fields) -> float:
+    def _ceiling(self, request: Fields) -> float | None:
         """No token is shorter than a byte."""
         most = len(self._system.encode()) + len(tagged(request).encode()) + FRAMING_TOKENS
-        return self._model.settings.price(most, self._model.max_tokens) or 0
+        return self._model.settings.price(most, self._model.max_tokens)
 
 
 def _since(began: float) -> float:

@@ -34,6 +34,10 @@ class Transient(Failure):
         self.wait_s = wait_s
 
 
+class Lost(Transient):
+    """It was sent, and no answer came back. The service may have done the work, and bill it."""
+
+
 class Fatal(Failure):
     """No request to this service can succeed until the user mends something."""
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from veracity_assets.models.remote.failures import Failure, Transient
+from veracity_assets.models.remote.failures import Failure, Lost, Transient
 
 MAX_BYTES = 10_000_000
 CONNECT_S = 10
@@ -42,9 +42,9 @@ def transfer(
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
         raise Transient(f"cannot connect ({error}). Is the server up at that address?") from None
     except httpx.TimeoutException:
-        raise Transient(f"no answer in {timeout_s:g} s. Raise `timeout_s` if it is slow.") from None
+        raise Lost(f"no answer in {timeout_s:g} s. Raise `timeout_s` if it is slow.") from None
     except httpx.HTTPError as error:
-        raise Transient(f"the connection broke ({type(error).__name__}).") from None
+        raise Lost(f"the connection broke ({type(error).__name__}).") from None
     return Received(response.status_code, response.headers, bytes(content))
 
 

@@ -6,7 +6,7 @@ import polars as pl
 import polars.selectors as cs
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.ground.serving import without_gaps
+from veracity_assets.ground.serving import renumbered
 from veracity_assets.project.settings import Job
 from veracity_assets.report.published import Published
 from veracity_assets.verify.verdicts import CLAIM_VERDICTS
@@ -19,7 +19,7 @@ MOST_ROWS, MOST_CHARS = 1_048_575, 32_000
 def result_rows(published: Published, dataset: str, job: Job) -> pl.DataFrame:
     """The verdicts, the served units, or the worksheets' rows with one for each empty piece."""
     if job == "ground":
-        return without_gaps(published.table("served_units", dataset))
+        return renumbered(published.table("served_units", dataset))
     if job == "worksheet":
         sheets, rows = (published.table(x, dataset) for x in ("worksheets", "worksheet_rows"))
         return sheets.join(rows, on="piece_id", how="left").sort("piece_id", "position")

@@ -8,7 +8,9 @@ import polars as pl
 from veracity_assets.documents.quotations import locate
 from veracity_assets.errors import NotFound, VeracityError, suggest
 from veracity_assets.ground.cutting import sentences
+from veracity_assets.ground.decisions import LAPSED
 from veracity_assets.ground.review_log import Decision
+from veracity_assets.ground.serving import serve
 from veracity_assets.ground.snapshots import GroundSnapshot, units_of
 from veracity_assets.ground.sources import LACKING
 from veracity_assets.project.validation import validate
@@ -16,11 +18,13 @@ from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import Json
 
 MOST_PASSAGES = 20
+RULED = ("unit_id", "verdict", "reason_codes", "theme")
+"""A rejection changes these in the views at once, before the next snapshot."""
 
 
 def waiting(published: Published, dataset: str, verdicts: Sequence[str]) -> pl.DataFrame:
     """The units that nobody has ruled on, the likeliest to be faithful first."""
-    ruled = published.table("unit_reviews", dataset).drop_nulls("decision")
+    ruled = published.table("unit_reviews", dataset).filter(pl.col("decision") != LAPSED)
     return (
         published.table("text_units", dataset)
         .filter(pl.col("verdict").is_in(verdicts))
@@ -36,7 +40,7 @@ def in_full(published: Published, dataset: str, units: pl.DataFrame) -> list[Jso
     snapshot = GroundSnapshot(published.folder(dataset))
     entries = (snapshot.entry(text_id) for text_id in set(units["text_id"]))
     by_id = {unit["unit_id"]: unit for entry in entries for unit in units_of(entry)}
-    return [by_id[unit_id] for unit_id in units["unit_id"]]
+    return [by_id[row["unit_id"]] | row | {"served": False} for row in units[RULED].to_dicts()]
 
 
 def explain(published: Published, dataset: str, wanted: str) -> list[Json]:
@@ -49,11 +53,12 @@ def explain(published: Published, dataset: str, wanted: str) -> list[Json]:
     entry = GroundSnapshot(published.folder(dataset)).entry(own["text_id"][0])
     reviews = published.table("unit_reviews", dataset).drop("text_id")
     by_unit = {row.pop("unit_id"): row for row in reviews.to_dicts()}
-    themes = dict(own["unit_id", "theme"].iter_rows())
+    ruled = own[RULED].with_columns(served=pl.col("unit_id").is_in(set(serve(units)["unit_id"])))
+    today = {row["unit_id"]: row for row in ruled.to_dicts()}
     return [
-        unit | {"theme": themes[unit["unit_id"]], "review": by_unit.get(unit["unit_id"])}
+        unit | today[unit["unit_id"]] | {"review": by_unit.get(unit["unit_id"])}
         for unit in units_of(entry)
-        if unit["unit_id"] in themes
+        if unit["unit_id"] in today
     ]
 
 

@@ -10,22 +10,25 @@ from veracity_assets.project.validation import validate
 from veracity_assets.report.published import Published
 from veracity_assets.report.verdicts.explanation import record_of
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.corrections.log import Correction, binding
-from veracity_assets.verify.corrections.standing import CORRECTIONS, LAPSED, as_row, standing
+from veracity_assets.verify.claims.wording import claim_key
+from veracity_assets.verify.corrections.log import Correction, Standing, binding
+from veracity_assets.verify.corrections.standing import CORRECTIONS, IN_FORCE, LAPSED, as_row
 from veracity_assets.verify.snapshots.records import ClaimRecord
 from veracity_assets.verify.trust.action import REVIEW
 
 
 def waiting(published: Published, dataset: str, log: Sequence[Correction]) -> pl.DataFrame:
-    """Claims with a lapsed correction, then those that need review, the least confident first."""
-    verdicts = published.table("verdicts", dataset)
-    known = set(verdicts["claim_id"])
+    """Claims with a correction not in force, then those that need review, least confident first."""
+    verdicts, standing = published.table("verdicts", dataset), Standing(log)
+    gone = {one.claim_id: one.claim_key for one in log if one.claim_id not in verdicts["claim_id"]}
+    keys = set(map(claim_key, published.table("claims", dataset).to_dicts() if gone else ()))
     orphans = CORRECTIONS.frame(
         as_row(one, number, LAPSED)
-        for claim_id, own in standing(log).items()
-        for number, one in enumerate(own if claim_id not in known else (), 1)
+        for claim_id, key in gone.items()
+        for number, one in enumerate(standing.of(claim_id, key), 1)
+        if one.claim_id == claim_id and one.claim_key not in keys
     ).drop("dataset")
-    lapsed = pl.concat([published.table("corrections", dataset).filter(status=LAPSED), orphans])
+    lapsed = pl.concat([published.table("corrections", dataset).remove(status=IN_FORCE), orphans])
     by_claim = lapsed.group_by("claim_id").agg(lapsed=pl.struct(pl.exclude("claim_id")))
     has_lapsed = pl.col("lapsed").is_not_null()
     return (
@@ -36,7 +39,9 @@ def waiting(published: Published, dataset: str, log: Sequence[Correction]) -> pl
         .sort(~has_lapsed, "confidence", "claim_id")
         .select(
             *("claim_id", "claim", "verdict", "p", "confidence", "flags"),
-            why=pl.when(has_lapsed).then(pl.lit("A correction lapsed.")).otherwise("action_reason"),
+            why=pl.when(has_lapsed)
+            .then(pl.lit("A correction is not in force."))
+            .otherwise("action_reason"),
             lapsed=pl.col("lapsed").fill_null([]),
         )
     )
@@ -46,9 +51,10 @@ def propose(
     published: Published, dataset: str, claim_id: str, stated: Json, log: Sequence[Correction]
 ) -> Correction:
     """`stated` has the action and what it takes. An item may go by its document's id alone."""
-    stated = stated | {"claim_id": claim_id, "at": datetime.now(UTC), "binding": ""}
+    about = {"claim_id": claim_id, "claim_key": key_of(published, dataset, claim_id), "binding": ""}
+    stated = stated | about | {"at": datetime.now(UTC)}
     if stated["action"] == "undo":
-        made = standing(log).get(claim_id, [])
+        made = Standing(log).of(claim_id, about["claim_key"])
         if not made:
             raise VeracityError(f"'{dataset}' has no correction of '{claim_id}' to undo.")
         if wanted := stated.get("item_id"):
@@ -57,21 +63,28 @@ def propose(
             )
         return validate(Correction, stated, "review")
 
-    record, texts = record_of(published.latest(dataset), dataset, claim_id), []
+    record, leaf, text = record_of(published.latest(dataset), dataset, claim_id), None, None
     if stated["action"] != "verdict":
         stated["item_id"] = _item_id(
             stated["item_id"], [x["item_id"] for x in record.rows("items")], "item"
         )
         items = [x for x in record.rows("items") if x["item_id"] == stated["item_id"]]
         if stated["action"] == "exclude":
-            texts = [published.document(dataset, items[0]["collection"], items[0]["doc_id"])]
+            text = published.document(dataset, items[0]["collection"], items[0]["doc_id"])
         else:
             item = _judged(record, items, stated)
             stated["leaf_id"] = item["leaf_id"]
             leaves = published.table("leaves", dataset, claim_id=claim_id, leaf_id=item["leaf_id"])
-            texts = [leaves["leaf"][0], item["excerpt"]]
+            leaf, text = leaves["leaf"][0], item["excerpt"]
     return validate(
-        Correction, stated | {"binding": binding(record.inputs["claim"], *texts)}, "review"
+        Correction, stated | {"binding": binding(record.inputs["claim"], leaf, text)}, "review"
+    )
+
+
+def key_of(published: Published, dataset: str, claim_id: str) -> str | None:
+    """None for a claim that is gone."""
+    return next(
+        map(claim_key, published.table("claims", dataset, claim_id=claim_id).to_dicts()), None
     )
 
 

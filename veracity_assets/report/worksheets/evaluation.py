@@ -12,7 +12,7 @@ from veracity_assets.project.checklist import Rules
 from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import Json
 from veracity_assets.worksheet.extracts import Extract
-from veracity_assets.worksheet.facts import FACTS, HERE, NOWHERE
+from veracity_assets.worksheet.facts import FACTS, HERE, NOWHERE, WITHHELD
 from veracity_assets.worksheet.paragraphs import plain
 from veracity_assets.worksheet.scoring import (
     CARRIED,
@@ -54,6 +54,7 @@ def evaluate(published: Published, dataset: str) -> Json:
         published.table(view, dataset).join(gold, on="piece_id", how="semi")
         for view in ("worksheet_rows", "worksheets", "pieces")
     )
+    rows = rows.remove(pl.col("claim_code").str.starts_with(WITHHELD))
     extracts = {x["piece_id"]: Extract(x["text"]) for x in pieces.filter("is_coded").to_dicts()}
     pairs = list(_paired(gold, rows, dict(pieces.select("piece_id", "text").iter_rows())))
     flags = gold.group_by("piece_id").agg(wanted=author_flag()).join(sheets, on="piece_id")

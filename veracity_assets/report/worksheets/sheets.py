@@ -6,7 +6,14 @@ from veracity_assets.errors import NotFound, suggest
 from veracity_assets.project.checklist import UNREAD, Rule
 from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import Json
-from veracity_assets.worksheet.facts import ELSEWHERE, FACTS, HERE, NOT_STATED, THIRD_PARTY
+from veracity_assets.worksheet.facts import (
+    ELSEWHERE,
+    FACTS,
+    HERE,
+    NOT_STATED,
+    THIRD_PARTY,
+    WITHHELD,
+)
 from veracity_assets.worksheet.paragraphs import plain
 from veracity_assets.worksheet.scoring import DISCLAIMER, DISCLOSURES, NOTICE
 from veracity_assets.worksheet.snapshots import WorksheetSnapshot
@@ -54,6 +61,8 @@ def _row(row: Json, text: str, rule: Rule | None) -> Json:
 
 def _reason(row: Json, rule: Rule | None) -> str:
     """The first rule that fits, in words."""
+    if row["claim_code"].startswith(WITHHELD):
+        return "No judge read it. Check any claim in it by hand."
     if row["asserted_by"] == THIRD_PARTY:
         return "It is reported as an outside source's."
     if row["claim_kind"] == UNREAD:

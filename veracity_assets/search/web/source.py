@@ -98,20 +98,20 @@ def reader(source: WebSource, budget: Budget) -> Lookup:
     def read(hit: Hit) -> list[Hit]:
         if source.source == "wikipedia":
             return [wikipedia.read(service, hit)]
-        return [_page(fetcher, hit.url, min(PAGE_RETRIES, settings.retries))]
+        return [_page(fetcher, hit.url, source.never_send, min(PAGE_RETRIES, settings.retries))]
 
     return Lookup(source, identity, read, service)
 
 
-def _page(fetcher: Fetcher, url: str, retries: int) -> Hit:
+def _page(fetcher: Fetcher, url: str, never_send: Sequence[str], retries: int) -> Hit:
     try:
         page = fetcher.fetch(url)
-        found = read_download(page.content, page.headers.get("content-type", ""))
+        found = read_download(page.content, page.headers.get("content-type", ""), never_send)
     except Transient as failure:
         if not retries or (failure.wait_s or 0) > LONGEST_PAGE_WAIT_S:
             raise Failure(f"{url}: {failure} `exclude_domains` leaves a site out.") from None
         time.sleep(failure.wait_s or FIRST_WAIT_S)
-        return _page(fetcher, url, retries - 1)
+        return _page(fetcher, url, never_send, retries - 1)
     except (Failure, VeracityError) as refusal:
         return Hit(doc_id=url, url=url, left_out=str(refusal))
     stated = {name: getattr(found, name) for name in ("title", "text", "published", "author")}

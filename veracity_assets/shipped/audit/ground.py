@@ -45,6 +45,7 @@ def of_unit(unit: Json, text: Json, dials: Json) -> Json:
     if unit["lack"] or (codes & FAILING and "foreign" not in statuses):
         verdict = "fail"
     rulings = {"reject": "fail", "approve": "fail" if unit["lack"] else "pass"}
+    rulings["lapsed"] = "fail" if verdict == "fail" else "review"
     ruled = next((rulings[one["decision"]] for one in reviews if one["decision"]), verdict)
     return {"primary_score": score, "auto_verdict": verdict, "verdict": ruled}
 

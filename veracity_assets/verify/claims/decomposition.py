@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.documents.never_send import BAR
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.lineup import Writer
 from veracity_assets.project.prompts import NoHeader, Prompt
@@ -16,6 +17,7 @@ from veracity_assets.verify.claims.written_tree import WrittenTree
 from veracity_assets.verify.columns import CLAIM_ID, LEAF, LEAF_ID
 
 ENGLISH = ("en",)
+BLANKED = "Part of it is blanked out, as a section on the never-send list is."
 
 TREE = Column("tree", TEXT, "The AND/OR tree that was scored, as JSON.")
 
@@ -82,6 +84,7 @@ def build_trees(
     """The trees, their nodes and their leaves. A claim left without a tree is one failed leaf."""
     rows = claims.select("claim_id", "claim", "tree", "as_of", "extraction_failed").to_dicts()
     bare = [claim for claim in rows if not claim["tree"] and not claim["extraction_failed"]]
+    bare = [claim for claim in bare if BAR not in claim["claim"]]
     made = dict(
         zip((c["claim_id"] for c in bare), _write(bare, writer, prompt, calls), strict=True)
     )
@@ -91,7 +94,7 @@ def build_trees(
         given = claim["tree"]
         own = Node.model_validate_json(given) if given else made.get(claim["claim_id"])
         tree = own or Node(id="a", text=claim["claim"])
-        reason = own and _why_not_checkable(tree, writer)
+        reason = BLANKED if BAR in claim["claim"] else own and _why_not_checkable(tree, writer)
         if not reason and (checkable := tree.checkable()):
             nodes += flatten(claim["claim_id"], checkable)
             leaves += [

@@ -1,6 +1,7 @@
 """Reading a dataset's claims."""
 
 import json
+import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ import polars as pl
 from veracity_assets.documents.dates import date_column, moment_column
 from veracity_assets.documents.decoding import read_text, suffix
 from veracity_assets.documents.document import SCOPE
-from veracity_assets.documents.never_send import blanked
+from veracity_assets.documents.never_send import BAR, blanked
 from veracity_assets.documents.records import each_once, require_rows
 from veracity_assets.documents.rows import Row, column_name
 from veracity_assets.documents.table_formats import has_a_tabbed_header
@@ -109,7 +110,8 @@ def _rows(path: Path, dataset: Dataset) -> list[Row]:
 def _words(row: Row, never_send: Sequence[str]) -> str:
     if not (given := row.text("claim")):
         raise row.error("the claim is empty.")
-    if not (text := " ".join(blanked(given, never_send).split())):
+    text = re.sub(f"{BAR}(?: ?{BAR})*", BAR * 3, " ".join(blanked(given, never_send, BAR).split()))
+    if not text.strip(BAR):
         raise row.error("all of the claim is a section on the never-send list.")
     if len(text) > MAX_CLAIM_CHARS:
         raise row.error(

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC
+from typing import Any
 
 import polars as pl
 
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
+from veracity_assets.verify.claims.wording import claim_key
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, LEAF, by_claim
-from veracity_assets.verify.corrections.log import SETTABLE, Correction, binding
+from veracity_assets.verify.corrections.log import SETTABLE, Correction, Standing
 
-IN_FORCE, LAPSED = "in_force", "lapsed"
+IN_FORCE, LAPSED, DISPUTED = STATUSES = "in_force", "lapsed", "disputed"
 
 CORRECTIONS = Table(
     "corrections",
@@ -22,7 +24,10 @@ CORRECTIONS = Table(
         Column("number", INTEGER, "Among its claim's, from 1 for the earliest."),
         Column("action", TEXT, "What it does.", among=("judgment", "exclude", "verdict")),
         Column(
-            "status", TEXT, "Lapsed if its text or its judge is gone.", among=(IN_FORCE, LAPSED)
+            "status",
+            TEXT,
+            "Lapsed if its text or judge is gone. Disputed if it goes against an unseen one.",
+            among=STATUSES,
         ),
         Column("leaf_id", TEXT, "Of a judgment.", nullable=True),
         Column("item_id", TEXT, "Of a judgment or an exclusion.", nullable=True),
@@ -40,15 +45,6 @@ CORRECTIONS = Table(
 )
 
 
-def standing(log: Sequence[Correction]) -> dict[str, list[Correction]]:
-    """By claim. A later one on the same point replaces one; an undo clears a claim or an item."""
-    claims: dict[str, list[Correction]] = {}
-    for new in log:
-        kept = [old for old in claims.get(new.claim_id, ()) if not _ends(new, old)]
-        claims[new.claim_id] = kept + [new] * (new.action != "undo")
-    return claims
-
-
 def as_row(correction: Correction, number: int, status: str) -> dict[str, object]:
     at = correction.at.astimezone(UTC).isoformat()[:19]
     return dict(correction) | {"number": number, "status": status, "reviewed_at": at}
@@ -62,27 +58,30 @@ def find_corrections(
     documents: pl.DataFrame,
     judges: Collection[str],
 ) -> pl.DataFrame:
-    corrections, rows = standing(log), []
-    is_corrected = pl.col("claim_id").is_in(list(corrections))
+    standing, rows = Standing(log), []
+    made = {
+        (claim["claim_id"], claim["claim"]): own
+        for claim in claims.iter_rows(named=True)
+        if (own := standing.of(claim["claim_id"], claim_key(claim)))
+    }
+    is_corrected = pl.col("claim_id").is_in([claim_id for claim_id, _ in made])
     items = results.filter(is_corrected).select(*ITEM, "excerpt").join(leaves, on=LEAF)
     pools = by_claim(items.join(documents, on="item_id"))
-    for claim_id, claim in claims.filter(is_corrected).select("claim_id", "claim").iter_rows():
-        today: set[tuple[str | None, str | None, str]] = {(None, None, binding(claim))}
-        for item in pools[claim_id]:
-            today.add((None, item["item_id"], binding(claim, item["text"])))
-            read = binding(claim, item["leaf"], item["excerpt"])
-            today.add((item["leaf_id"], item["item_id"], read))
-        for number, one in enumerate(corrections[claim_id], 1):
-            holds = (one.leaf_id, one.item_id, one.binding) in today and one.judge in (
-                None,
-                *judges,
+    for (claim_id, claim), own in made.items():
+        for at, one in enumerate(own):
+            holds = one.judge in (None, *judges) and _holds(one, claim, pools[claim_id])
+            status = (
+                LAPSED if not holds else DISPUTED if any(map(one.disputes, own[:at])) else IN_FORCE
             )
-            rows.append(as_row(one, number, IN_FORCE if holds else LAPSED))
+            rows.append(as_row(one, at + 1, status) | {"claim_id": claim_id})
     return CORRECTIONS.frame(rows)
 
 
-def _ends(new: Correction, old: Correction) -> bool:
-    if new.action == "undo":
-        return new.item_id in (None, old.item_id)
-    is_same = all(getattr(new, x) == getattr(old, x) for x in ("action", "leaf_id", "item_id"))
-    return is_same and new.judge in (None, old.judge) and new.numbers.keys() >= old.numbers.keys()
+def _holds(correction: Correction, claim: str, pool: list[dict[str, Any]]) -> bool:
+    items = [item for item in pool if item["item_id"] == correction.item_id]
+    if correction.action == "exclude":
+        return any(correction.is_about(claim, text=item["text"]) for item in items)
+    if correction.action == "judgment":
+        judged = (item for item in items if item["leaf_id"] == correction.leaf_id)
+        return any(correction.is_about(claim, item["leaf"], item["excerpt"]) for item in judged)
+    return correction.is_about(claim)

@@ -4,11 +4,15 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
+import polars as pl
+
 from veracity_assets.hashing import digest
 from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.history import History
 from veracity_assets.store.warehouse import Warehouse
+
+DOCUMENTS = "documents"
 
 Place = TypeVar("Place")
 
@@ -52,6 +56,15 @@ class Kept:
             if self._counts[at]:
                 break
         return found
+
+    def missing(self, item_ids: pl.Series) -> list[str]:
+        """The documents that the dataset has had, and that are not among today's."""
+        if not self._is_on:
+            return []
+        had = pl.Series(self.recall({0: DOCUMENTS}).get(0, []), dtype=pl.String)
+        if not item_ids.is_in(had.implode()).all():
+            self.keep(DOCUMENTS, pl.concat([had, item_ids]).unique().sort().to_list())
+        return had.filter(~had.is_in(item_ids.implode())).to_list()
 
     def keep(self, question: object, finding: object) -> None:
         key = digest([self._names[0], question])

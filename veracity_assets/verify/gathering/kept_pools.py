@@ -3,16 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 import polars as pl
 
 from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.sections import heading_at
 from veracity_assets.documents.sentences import Span
-from veracity_assets.hashing import text_digest
+from veracity_assets.hashing import digest, text_digest
 from veracity_assets.search.library import Library
 from veracity_assets.search.outlets import Passage
+from veracity_assets.verify.gathering.kept import Kept
 
 Place = TypeVar("Place")
 
@@ -21,11 +22,55 @@ AS_TODAY = ("text", "title", "url", "published", "source_type", "status")
 """A retraction, or a domain's new type, reaches a kept pool too."""
 
 
-def reference(item: Passage) -> Passage:
+class KeptPools(Generic[Place]):
+    """The pools that leaves keep. A leaf's question is all that its search depends on."""
+
+    def __init__(
+        self,
+        kept: Kept,
+        questions: Mapping[Place, list[Any]],
+        library: Library,
+        pages: pl.DataFrame,
+    ) -> None:
+        self._kept, self._questions = kept, dict(questions)
+        self._missing = kept.missing(library.documents.about["item_id"]) if questions else []
+        self._missing_key = ["missing", digest(self._missing)] if self._missing else None
+        if self._missing_key:
+            kept.keep(self._missing_key, self._missing)
+        self.pools: dict[Place, list[Passage]] = {}
+        """Those that still hold."""
+        self._missing_then: dict[Place, Any] = {}
+        # A pool that has lost an excerpt stays on record, and holds again when that comes back.
+        # Meanwhile the leaf has a substitute, under a question of its own.
+        leaves = set(questions)
+        while recalled := self._recall(leaves, library.documents):
+            self.pools |= _restored(recalled, library, pages)
+            leaves = recalled.keys() - self.pools.keys()
+            self._questions |= {x: [*self._questions[x], "substitute"] for x in leaves}
+
+    def keep(self, leaf: Place, items: Sequence[Passage]) -> None:
+        question = self._questions[leaf]
+        missing = self._missing_then.get(leaf) if leaf in self.pools else self._missing_key
+        self._kept.keep(question, [*map(_reference, items)])
+        self._kept.keep([question, "missing"], missing)
+
+    def _recall(self, leaves: set[Place], documents: Directory) -> dict[Place, list[Passage]]:
+        """Less those that were searched while a document was missing which has since come back."""
+        recalled = self._kept.recall({x: self._questions[x] for x in leaves})
+        keys = self._kept.recall({x: [self._questions[x], "missing"] for x in recalled})
+        lists = self._kept.recall({key[1]: key for key in keys.values() if key})
+        outdated = [
+            name for name, item_ids in lists.items() if any(x in documents for x in item_ids)
+        ]
+        self._missing_then |= keys
+        return {x: pool for x, pool in recalled.items() if (keys.get(x) or [0])[-1] not in outdated}
+
+
+def _reference(item: Passage) -> Passage:
     return {name: item[name] for name in AS_FOUND} | {"excerpt": text_digest(item["excerpt"])[:16]}
 
 
-def restored(
+def _restored(
     pools: Mapping[Place, Sequence[Passage]], library: Library, pages: pl.DataFrame
 ) -> dict[Place, list[Passage]]:
     """Those whose every excerpt still stands in its document."""

@@ -28,7 +28,7 @@ from veracity_assets.store.schema import (
 )
 from veracity_assets.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
 from veracity_assets.verify.gathering.kept import Kept
-from veracity_assets.verify.gathering.kept_pools import reference, restored
+from veracity_assets.verify.gathering.kept_pools import KeptPools
 
 PASSES = ("first", "second", "escalated")
 RETRIEVAL_PASS = Column(
@@ -117,7 +117,8 @@ def find_items(
         ]
         for leaf, rows in asked.items()
     }
-    added = restored(kept.recall(questions), library, shelves.pages)
+    on_record = KeptPools(kept, questions, library, shelves.pages)
+    added = dict(on_record.pools)
 
     searches = {
         (leaf, row["query"]): Search(
@@ -137,7 +138,7 @@ def find_items(
         if None not in (rankings := [found.get((leaf, row["query"])) for row in rows]):
             added[leaf] = _in_turns(filter(None, rankings), pools[leaf])[: room[leaf]]
         if leaf in added:
-            kept.keep(questions[leaf], [reference(item) for item in added[leaf]])
+            on_record.keep(leaf, added[leaf])
         place = dict(zip(LEAF, leaf, strict=True)) | {"retrieval_pass": number}
         searched.append(place | {"status": "ok" if leaf in added else "failed"})
         items += [

@@ -25,7 +25,7 @@ from veracity_assets.web.edition import Results
 PREFIX = "/api/v1"
 OF_DATASET = "/datasets/{dataset}"
 PROBLEMS: dict[int | str, Json] = {
-    status: {"model": shapes.Problem} for status in (400, 401, 403, 404, 413, 422, 429, 503)
+    status: {"model": shapes.Problem} for status in (400, 401, 403, 404, 409, 413, 422, 429, 503)
 }
 ANSWERED: dict[int | str, Json] = {
     200: {"model": shapes.Submission, "description": "Answered from the store."}
@@ -52,8 +52,11 @@ def list_verdicts(results: Dataset, wanted: listing.Wanted, paging: Paging) -> A
 
 
 @router.get(f"{OF_DATASET}/verdicts/{{claim_id:text}}", response_model=shapes.Explanation)
-def get_verdict(results: Dataset, claim_id: str, strictness: Share | None = None) -> Any:
+def get_verdict(
+    person: Reader, results: Dataset, claim_id: str, strictness: Share | None = None
+) -> Any:
     """One claim with its evidence, and its verdict at another `strictness`."""
+    reading.require_visible(results, person, claim_id)
     claim, rescored = reading.explained(results, claim_id), None
     if strictness is not None:
         rescored = reading.explained(results, claim_id, strictness) | {"strictness": strictness}
@@ -76,14 +79,17 @@ def rescore_verdicts(
     f"{OF_DATASET}/units", response_model=Page[shapes.ServedUnit], response_model_exclude_unset=True
 )
 def list_units(
+    person: Reader,
     results: Dataset,
     paging: Paging,
     text_id: str | None = None,
     verification_detail: Detail = "basic",
 ) -> Any:
-    """The generated text that may be shown. What is withheld looks as if it did not exist."""
+    """The generated text that may be shown. A submission is given only by its `text_id`."""
     rows = results.kept(reading.served)
     rows = rows if text_id is None else rows.filter(text_id=text_id)
+    if text_id and text_id in results.private and results.is_for(person, text_id):
+        rows = reading.served_to_its_sender(results, text_id)
     some = rows.slice(paging.offset, paging.limit).to_dicts()
     return paging.page([for_readers(unit, verification_detail) for unit in some], rows.height)
 
@@ -145,10 +151,18 @@ def submit_text(
     return _accepted(results, submissions.submit(desk, results, person, text), response)
 
 
+@router.get(f"{OF_DATASET}/submissions", response_model=Page[shapes.Submission])
+def list_submissions(desk: AtDesk, person: Reader, results: Dataset, paging: Paging) -> Any:
+    """Your own submissions, the latest first. A reviewer gets everyone's."""
+    ids = submissions.sent_by(results, person)[::-1]
+    some = ids[paging.offset : paging.offset + paging.limit]
+    return paging.page([_in_full(submissions.latest(desk, results, x)) for x in some], len(ids))
+
+
 @router.get(f"{OF_DATASET}/submissions/{{submission_id:text}}", response_model=shapes.Submission)
-def get_submission(desk: AtDesk, results: Dataset, submission_id: str) -> Any:
+def get_submission(desk: AtDesk, person: Reader, results: Dataset, submission_id: str) -> Any:
     """A submission's progress, and its result once it is `done`."""
-    return _in_full(submissions.progress(desk, results, submission_id))
+    return _in_full(submissions.progress(desk, results, person, submission_id))
 
 
 def _accepted(results: Results, progress: submissions.Progress, response: Response) -> Json:
@@ -169,4 +183,4 @@ def _rescored(results: Results, *settings: str) -> Json:
         rescored_rubric(results.kept(reading.snapshot).manifest, values)
     except VeracityError as error:
         raise HTTPException(422, str(error).replace("--set", "set")) from None
-    return rescore(results.published, results.name, values)
+    return listing.only_listed(results, rescore(results.published, results.name, values))

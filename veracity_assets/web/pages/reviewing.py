@@ -44,6 +44,8 @@ class Filled(BaseModel):
     leaf_id: str | None = None
     seen: str | None = None
     """The `binding` of the claim as it was shown."""
+    seen_until: str | None = None
+    """The time of the latest decision on it that was shown, or `0` if none was."""
     back: Literal["queue", "claim"] = "queue"
     page: int = 1
     place: int = 1
@@ -84,7 +86,7 @@ def decide(
         review = _of_unit(form) if results.job == "ground" else _of_claim(form)
     except VeracityError as error:
         raise HTTPException(422, str(error)) from None
-    reviews.record(desk, results, person, review)
+    reviews.record(desk, results, person, review, form.seen_until)
     links = ServerLinks({})
     if form.back == "claim":
         return RedirectResponse(links.claim(results.name, form.subject), 303)
@@ -123,7 +125,7 @@ def _source(results: Results, source_id: str) -> str | None:
 def _with_evidence(results: Results, claim: Json) -> Json:
     """The two items that were read most surely for it, and the two against."""
     if claim["claim"] is None:
-        return {"evidence": [], "seen": ""}
+        return {"evidence": [], "seen": "", "corrections": claim["lapsed"]}
     record = reading.record(results, claim["claim_id"])
     titles = {item["item_id"]: item["title"] or item["doc_id"] for item in record.rows("items")}
     given = evidence_of([record], results.kept(reading.snapshot).manifest.judges)
@@ -134,4 +136,8 @@ def _with_evidence(results: Results, claim: Json) -> Json:
     )
     surest = {(x["direction"], x["item_id"]): x | {"title": titles[x["item_id"]]} for x in sided}
     sides = ([x for x in reversed(surest.values()) if x["direction"] == side] for side in (1, -1))
-    return {"evidence": [x for side in sides for x in side[:2]], "seen": binding(claim["claim"])}
+    return {
+        "evidence": [x for side in sides for x in side[:2]],
+        "seen": binding(claim["claim"]),
+        "corrections": record.rows("corrections"),
+    }

@@ -11,6 +11,7 @@ from veracity_assets.web.pages import claims, views
 from veracity_assets.web.pages.paging import Pager
 from veracity_assets.web.pages.rendering import View
 from veracity_assets.web.pages.responses import page
+from veracity_assets.web.reading import require_visible
 
 Number = Annotated[int, Query(alias="page", ge=1, le=10**7)]
 
@@ -34,13 +35,21 @@ def dataset(request: Request, results: Dataset, wanted: Wanted, number: Number =
 
 @router.get("/datasets/{dataset}/claims/{claim_id:text}")
 def claim(
-    request: Request, results: Dataset, claim_id: str, strictness: Share | None = None
+    request: Request,
+    person: Reader,
+    results: Dataset,
+    claim_id: str,
+    strictness: Share | None = None,
 ) -> Response:
+    require_visible(results, person, claim_id)
     return page(request, claims.claim_view(results, claim_id, strictness), results)
 
 
 @router.get("/datasets/{dataset}/source")
-def source(request: Request, results: Dataset, claim: str, leaf: str, item: str) -> Response:
+def source(
+    request: Request, person: Reader, results: Dataset, claim: str, leaf: str, item: str
+) -> Response:
+    require_visible(results, person, claim)
     return page(request, claims.source_view(results, claim, leaf, item), results)
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import NotFound
+from veracity_assets.ground.serving import served_text
 from veracity_assets.report.jobs import REPORTS
 from veracity_assets.store.snapshots import Json
 from veracity_assets.store.tags import tags
@@ -36,7 +37,8 @@ def dataset_view(results: Results, wanted: listing.Selection, pager: Pager) -> V
         return claims_view(results, wanted, pager)
     if results.job == "ground":
         texts = results.kept(_texts)
-        return View("texts", {"rows": texts[pager.shown].to_dicts(), "pager": pager.of(len(texts))})
+        rows = [x | {"text": served_text(x["units"])} for x in texts[pager.shown].to_dicts()]
+        return View("texts", {"rows": rows, "pager": pager.of(len(texts))})
     report = results.kept(reading.sheets)
     sheets, values = report["worksheets"], {"checklist": report["checklist"]}
     return View("pieces", values | {"rows": sheets[pager.shown], "pager": pager.of(len(sheets))})
@@ -75,7 +77,7 @@ def changes_view(results: Results, before: str, after: str, pager: Pager) -> Vie
 
 
 def _texts(results: Results) -> pl.DataFrame:
-    units = pl.struct("text", "verification_path")
+    units = pl.struct("text", "verification_path", "withheld_before", "withheld_after")
     return results.kept(reading.served).group_by("text_id", maintain_order=True).agg(units=units)
 
 
@@ -91,4 +93,5 @@ def _marks(rows: list[Json]) -> Iterator[Mark]:
 
 def _difference(results: Results, *ids: str) -> Json:
     paths, reports = dict(results.history["snapshot_id", "path"].rows()), REPORTS[results.job]
-    return reports.difference(*(reports.open(Path(paths[one])) for one in ids))
+    report = reports.difference(*(reports.open(Path(paths[one])) for one in ids))
+    return listing.only_listed(results, report) if results.job == "verify" else report

@@ -1,0 +1,68 @@
+"""The log of purged documents, which keeps each out of the corpus under any name."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from veracity_assets.hashing import text_digest
+from veracity_assets.project.project import Project
+from veracity_assets.store.logs import Line, read_log, require_owners
+
+SKETCH_SIZE = 32
+
+Sketch = tuple[str, ...]
+"""Hashes of some of a text's sentences. They tell a copy of it, and do not give its words."""
+
+
+class Takedown(Line):
+    doc_id: str
+    sketches: tuple[Sketch, ...] = ()
+    """One for each version of it."""
+    copies: tuple[str, ...] = ()
+    """Documents with its text that were in a corpus already, and stay until they are purged."""
+
+
+@dataclass(frozen=True)
+class Takedowns:
+    collection: str = ""
+    doc_ids: tuple[str, ...] = ()
+    """Those purged from this collection."""
+    lines: tuple[Takedown, ...] = ()
+    """Of every collection, since a file may be moved from one to another."""
+
+    @classmethod
+    def of(cls, project: Project, collection: str) -> "Takedowns":
+        names = project.settings.collections
+        require_owners(project.takedown_log(collection).parent, "collection", names)
+        logs = {name: read_log(project.takedown_log(name), Takedown) for name in names}
+        doc_ids = tuple(sorted({line.doc_id for line in logs.get(collection, ())}))
+        return cls(collection, doc_ids, tuple(line for log in logs.values() for line in log))
+
+    def original_of(self, doc_id: str, text: str) -> str | None:
+        """The id of a purged document, if this one has most of its sentences."""
+        if not self._hashes or self._hashes.isdisjoint(hashes := sentence_hashes(text)):
+            return None
+        lines = (x for x in self.lines if f"{self.collection}/{doc_id}" not in x.copies)
+        return next((x.doc_id for x in lines if is_a_copy(hashes, x.sketches)), None)
+
+    @cached_property
+    def _hashes(self) -> set[str]:
+        return {one for line in self.lines for sketch in line.sketches for one in sketch}
+
+
+def sketches_of(versions: Iterable[str]) -> tuple[Sketch, ...]:
+    """Of the longer versions. The others are titles and quotations, which anything may share."""
+    every = [sorted(sentence_hashes(text)) for text in versions]
+    longest = max(map(len, every), default=0)
+    return tuple(sorted({tuple(x[:SKETCH_SIZE]) for x in every if 2 * len(x) > longest}))
+
+
+def is_a_copy(hashes: set[str], sketches: Iterable[Sketch]) -> bool:
+    return any(2 * len(hashes.intersection(sketch)) > len(sketch) for sketch in sketches)
+
+
+def sentence_hashes(text: str) -> set[str]:
+    """The same whatever the text's case, markup and line breaks."""
+    sentences = re.split(r"[.!?\u3002]", re.sub(r"[^\w.!?\u3002]+", "", text.casefold()))
+    return {text_digest(sentence)[:12] for sentence in sentences if sentence}
