@@ -12,7 +12,7 @@ from typing import get_args
 
 from harness import configure, veracity
 
-from veracity_assets.project.dials import Depth
+from veracity_assets.jobs.verify.dials import Depth
 
 ROOT = Path(__file__).resolve().parents[1]
 COLLECTIONS = {

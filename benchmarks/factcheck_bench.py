@@ -11,16 +11,22 @@ import polars as pl
 from factcheck_converter import convert
 from harness import arguments, configure, read_rows, veracity
 
-from veracity_assets.graph.bench import Bench, tasks
-from veracity_assets.graph.steps.claims import extracted_claims
-from veracity_assets.graph.views import queryable
-from veracity_assets.project.dials import Dials
+from veracity_assets.engine.context import ExecutionContext
+from veracity_assets.engine.graph import tasks
+from veracity_assets.engine.reports.figures import Figure, intervals, mean
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.engine.views import queryable
+from veracity_assets.jobs.verify.dials import Dials
+from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+    answered,
+    of_answers,
+    of_confidence,
+)
+from veracity_assets.jobs.verify.reports.recorded import Recorded
+from veracity_assets.jobs.verify.rubric_files import rubric_file
+from veracity_assets.jobs.verify.steps.claims import extracted_claims
 from veracity_assets.project.ladder import TYPE_RANKS
 from veracity_assets.project.project import Project
-from veracity_assets.report.figures import Figure, intervals, mean
-from veracity_assets.report.published import Published
-from veracity_assets.report.verdicts.evaluation.verdicts import answered, of_answers, of_confidence
-from veracity_assets.report.verdicts.recorded import Recorded
 from veracity_assets.search.terms import terms
 
 RUBRICS = ("locked", "newsroom", "single_source")
@@ -68,7 +74,7 @@ def without(part: str, recorded: Recorded, dials: Dials) -> pl.DataFrame:
 
 def compare(project: Project, recorded: Recorded) -> None:
     for rubric in RUBRICS:
-        dials = Dials(**project.rubric_file(rubric).stated())
+        dials = Dials(**rubric_file(project, rubric).stated())
         own, vote = recorded.assessed(dials), majority_vote(recorded, dials)
         for title, verdicts in {rubric: own, "  a vote on its judgments": vote}.items():
             show(title, {name: of_answers(answered(verdicts))[name] for name in SHOWN})
@@ -87,9 +93,9 @@ def compare(project: Project, recorded: Recorded) -> None:
 def extraction(folder: Path) -> None:
     """A claim stands alone if a sentence that was taken has most of its terms."""
     project = Project.load(folder)
-    bench = Bench.of(project)
+    context = ExecutionContext.of(project)
     (task,) = (task for task in tasks(project, ["answers"]) if task.step is extracted_claims)
-    extracted = bench.compute(task).tables[task.step.name].frame
+    extracted = context.compute(task).tables[task.step.name].frame
     taken = dict(extracted.group_by("extracted_from").agg("claim").iter_rows())
     found, whole = [], []
     for claim in read_rows(folder / "claims.jsonl"):

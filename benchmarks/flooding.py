@@ -11,8 +11,9 @@ import polars as pl
 from harness import arguments, configure, veracity, write_rows
 from scifact import dataset, papers
 
-from veracity_assets.graph.bench import Bench, Output, tasks
-from veracity_assets.graph.steps import documents, evidence
+from veracity_assets.engine import document_steps
+from veracity_assets.engine.context import ExecutionContext, Output, tasks
+from veracity_assets.jobs.verify.steps import evidence
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
 from veracity_assets.store.content import InMemory
@@ -39,16 +40,18 @@ def reworded(text: str, vocabulary: list[str], seed: str) -> str:
 
 def plain_vote(project: Path, name: str) -> dict[str, str | None]:
     """The same search and judge with no copy merged, and one vote for each of the top ten."""
-    bench = Bench.of(Project.load(project))
-    every = tasks(bench.project, [name])
+    context = ExecutionContext.of(Project.load(project))
+    every = tasks(context.project, [name])
     for task in every[: [task.step for task in every].index(evidence.judgments) + 1]:
-        output = bench.compute(task) if task.partition.scope == "shard" else None
-        if task.step is documents.search_index:
-            index = bench.rows(task, task.step.name).with_columns(copy_group="doc_id")
+        output = context.compute(task) if task.partition.scope == "shard" else None
+        if task.step is document_steps.search_index:
+            index = context.rows(task, task.step.name).with_columns(copy_group="doc_id")
             output = Output({}, {task.step.name: InMemory(index)}, Tally())
         if output:
-            bench.drafts[task] = output
-    votes = bench.rows(task, "judgments").group_by("claim_id").agg(pl.col("direction").sum().sign())
+            context.drafts[task] = output
+    votes = (
+        context.rows(task, "judgments").group_by("claim_id").agg(pl.col("direction").sum().sign())
+    )
     return {key: {1: "supported", -1: "refuted"}.get(sign) for key, sign in votes.iter_rows()}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from veracity_assets.graph.views import queryable
+from veracity_assets.engine.views import queryable
 from veracity_assets.models.local import LocalModel, best_dtype
 from veracity_assets.project.project import Project
 from veracity_assets.store.catalog import query

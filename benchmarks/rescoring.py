@@ -11,8 +11,8 @@ from collections import defaultdict
 import numpy as np
 import polars as pl
 
-from veracity_assets.project.dials import ScoringDials
-from veracity_assets.verify.scoring.leaves import BASES, MASSES, score_leaves
+from veracity_assets.jobs.verify.dials import ScoringDials
+from veracity_assets.jobs.verify.scoring.leaves import BASES, MASSES, score_leaves
 
 LEAVES, ITEMS, JUDGES = 20_000, 25, ["first", "second"]
 REPEATS = 3

@@ -13,15 +13,15 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from veracity_assets.jobs.verify.gathering.directness import ask_directness
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.lineup import Panel
+from veracity_assets.models.registry import Panel
 from veracity_assets.project.project import Project
 from veracity_assets.project.services import ChatJudgeSettings
 from veracity_assets.project.settings import Settings
 from veracity_assets.store.call_cache import CallCache
-from veracity_assets.verify.gathering.directness import ask_directness
 
 LATENCY_S, CONCURRENCY = 0.2, 64
 

@@ -11,11 +11,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from veracity_assets.documents.sentences import sentence_spans
+from veracity_assets.jobs.worksheet.facts import VOICES
+from veracity_assets.jobs.worksheet.names import first_word
+from veracity_assets.jobs.worksheet.voice import Prose
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.settings import LocalJudgeSettings
-from veracity_assets.worksheet.facts import VOICES
-from veracity_assets.worksheet.names import first_word
-from veracity_assets.worksheet.voice import Prose
 
 WORDINGS = Path(__file__).parent / "wordings"
 SHORT_NAMES = 0.2

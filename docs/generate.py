@@ -12,12 +12,12 @@ import typer.main
 from pydantic import BaseModel
 from typer.core import TyperArgument, TyperOption
 
-from veracity_assets.cli.app import app
-from veracity_assets.graph.steps import STEPS
+from veracity_assets.cli.app import build_app
+from veracity_assets.engine.graph import all_tables
 from veracity_assets.project import services, settings
 from veracity_assets.project.cluster import ClusterSettings
+from veracity_assets.project.jobs import all_jobs
 from veracity_assets.project.serving import ServeSettings
-from veracity_assets.store.call_cache import MODEL_CALLS
 from veracity_assets.store.schema import SQL_TYPES
 
 DOCS = Path(__file__).parent
@@ -26,6 +26,7 @@ SETTINGS = {
     settings.Collection: ("A collection of files", "collections.NAME", "inputs"),
     services.WebCollection: ("A collection on the web", "collections.NAME", "web"),
     settings.Dataset: ("A dataset", "datasets.NAME", "inputs"),
+    **{x.settings: (f"A {x.name} dataset", "datasets.NAME", "inputs") for x in all_jobs()},
     settings.LocalJudgeSettings: ("A built-in judge", "judges.NAME", "scoring"),
     services.ChatJudgeSettings: ("A chat judge", "judges.NAME", "chat-judges"),
     settings.SearchSettings: ("Search", "search", "scale"),
@@ -44,10 +45,7 @@ def section(title: str, about: str, header: Iterable[str], rows: Iterable[Iterab
 
 
 def tables() -> Iterator[str]:
-    for table in [
-        *dict.fromkeys(x for step in STEPS for x in step.tables if x.public),
-        MODEL_CALLS,
-    ]:
+    for table in (table for table in all_tables().values() if table.public):
         rows = (
             (
                 f"`{column.name}`",
@@ -60,7 +58,7 @@ def tables() -> Iterator[str]:
 
 
 def commands() -> Iterator[str]:
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(build_app()).commands.items():
         own = [one for one in command.params if one.name not in ("project", "as_json")]
         given = [one for one in own if one.param_type_name == "argument"]
         usage = [x.name.upper() + "..." * (x.nargs < 0) for x in given]
@@ -73,19 +71,21 @@ def commands() -> Iterator[str]:
 
 
 def keys() -> Iterator[str]:
+    shared = settings.Dataset.model_fields.keys() - {"rubric"}
     for model, (title, table, page) in SETTINGS.items():
         texts = {k: v for own in reversed(model.__mro__) for k, v in _texts(own).items()}
         rows = []
         for name, field in model.model_fields.items():
             usual = None if field.is_required() or field.default_factory else field.default
             default = "" if usual in (None, (), "", {}, []) else f"`{json.dumps(usual)}`"
-            jobs = [job for job, own in settings.OWN_KEYS.items() if name in own]
-            only = f" In {' and '.join(jobs)} only." * bool(jobs and model is settings.Dataset)
+            default = "" if (model, name) == (settings.Dataset, "rubric") else default
+            if settings.Dataset in model.__mro__[1:] and name in shared:
+                continue
             rows.append(
                 (
                     f"`{name}`",
                     "required" if field.is_required() else default,
-                    texts[name] + _choices(field.annotation) + only,
+                    texts[name] + _choices(field.annotation),
                 )
             )
         yield section(title, f"`[{table}]`. See [{page}]({page}.md).", ("key", "default", ""), rows)

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def _own_terminal_and_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        "veracity_assets.graph.in_memory.user_cache_path", lambda _: tmp_path / "cache"
+        "veracity_assets.engine.in_memory.user_cache_path", lambda _: tmp_path / "cache"
     )
     monkeypatch.setattr("veracity_assets.cli.output.stdout._width", 200)
 
@@ -30,7 +30,7 @@ def _unrecorded_runs(request, monkeypatch):
                 builder.build(task, {one.step.name for one in run})
 
     if not request.node.get_closest_marker("dagster"):
-        monkeypatch.setattr("veracity_assets.graph.orchestration.runner.execute", execute)
+        monkeypatch.setattr("veracity_assets.orchestration.runner.execute", execute)
 
 
 @pytest.fixture

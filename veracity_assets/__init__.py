@@ -6,7 +6,7 @@ The public surface is the `veracity` command, the settings files, the warehouse'
 
 from veracity_assets.api import dagster_definitions, ground_text, query
 from veracity_assets.errors import VeracityError
-from veracity_assets.ground.result import Grounding, Objection, Passage, Unit
+from veracity_assets.jobs.ground.result import Grounding, Objection, Passage, Unit
 
 __all__ = [
     "Grounding",

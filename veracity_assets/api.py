@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from veracity_assets.errors import VeracityError, suggest
-from veracity_assets.ground.result import Grounding
+from veracity_assets.jobs.ground.result import Grounding
 
 if TYPE_CHECKING:
     import dagster
@@ -33,7 +33,7 @@ def ground_text(
     Raises `VeracityError` for bad input or settings. A call that fails raises nothing: its unit
     does not pass, and `unanswered` says why.
     """
-    from veracity_assets.graph import one_text
+    from veracity_assets.jobs.ground import one_text
     from veracity_assets.project.project import Project
 
     if not isinstance(text, str):
@@ -58,7 +58,7 @@ def _part(part: object) -> object:
 
 
 def _text_of(chunk: object) -> str | None:
-    from veracity_assets.ground.reading import CHUNK_TEXT
+    from veracity_assets.jobs.ground.reading import CHUNK_TEXT
 
     return next((x for name in CHUNK_TEXT if isinstance(x := getattr(chunk, name, 0), str)), None)
 
@@ -67,9 +67,9 @@ def query(sql: str, *parameters: object, project: str | PathLike[str]) -> "polar
     """Query a project's views, as `veracity sql` does. Each `?` takes one of `parameters`."""
     import duckdb
 
-    from veracity_assets.graph.views import queryable
+    from veracity_assets.engine.reports.published import Published
+    from veracity_assets.engine.views import queryable
     from veracity_assets.project.project import Project
-    from veracity_assets.report.published import Published
 
     try:
         return Published(queryable(Project.load(Path(project)))).undamaged().query(sql, *parameters)
@@ -88,8 +88,8 @@ def dagster_definitions(
     `prefix` goes before each asset's key. `after` names, for an asset that reads the project's
     files (`corpus`, `claims`, `extracted_claims`, `texts` or `pieces`), the assets that write them.
     """
-    from veracity_assets.graph.orchestration.assets import Naming
-    from veracity_assets.graph.orchestration.definitions import build_definitions
+    from veracity_assets.orchestration.assets import Naming
+    from veracity_assets.orchestration.definitions import build_definitions
     from veracity_assets.project.project import Project
 
     for name in set(after or ()) - set(READING_INPUTS):

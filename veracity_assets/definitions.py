@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from veracity_assets.graph.orchestration.definitions import build_definitions
+from veracity_assets.orchestration.definitions import build_definitions
 from veracity_assets.project.project import Project
 
 _named = os.environ.get("VERACITY_PROJECT")

@@ -172,7 +172,7 @@ def test_no_job_lets_a_never_send_section_out(tmp_path, models, server, caplog):
 def test_a_request_that_would_hold_such_a_section_is_not_sent(
     tmp_path, models, server, monkeypatch
 ):
-    monkeypatch.setattr("veracity_assets.worksheet.reading.blanked", lambda text, names: text)
+    monkeypatch.setattr("veracity_assets.jobs.worksheet.reading.blanked", lambda text, names: text)
     outcome = Pieces(tmp_path).judged_by(server).save()("run")
     assert not server.requests
     assert outcome.status == 3 and "which is never sent" in outcome.out + outcome.err

@@ -57,7 +57,7 @@ class Newsroom(Sandbox):
 
 def settled(client, dataset):
     """Once its queued runs are over."""
-    runs = client.app.state.desk.runs
+    runs = client.app.state.veracity.runs
     eventually(lambda: runs.state(dataset) in ("queued", "running"), False, pause=0.05)
     return runs.state(dataset)
 

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from veracity_assets.cli import main
-from veracity_assets.graph.bench import Bench
-from veracity_assets.graph.builder import Builder
-from veracity_assets.graph.planner import make_plan
+from veracity_assets.engine.builder import Builder
+from veracity_assets.engine.context import ExecutionContext
+from veracity_assets.engine.planner import make_plan
 from veracity_assets.models.locking import write_lock
+from veracity_assets.project import shipped
 from veracity_assets.project.project import Project
-from veracity_assets.project.shipped import SHIPPED
 
 DOCUMENTS = {
     "otters-a": "A census covered every creek. Otters eat urchins. Most do so at dawn.",
@@ -92,7 +92,7 @@ class Sandbox:
 
     def edit_shipped(self, name, old="", new=""):
         """Give the project its own copy of a rubric or prompt."""
-        text = (SHIPPED / name).read_text()
+        text = shipped.file(*name.split("/")).read_text()
         assert old in text
         self.write(name, text.replace(old, new))
 
@@ -117,8 +117,8 @@ class Sandbox:
     def build(self):
         """What `run` builds, without the seconds that Dagster takes to record it."""
         project = Project.load(self.root)
-        builder = Builder(Bench.of(project))
-        plan = make_plan(builder.bench, project.select(None))
+        builder = Builder(ExecutionContext.of(project))
+        plan = make_plan(builder.context, project.select(None))
         with builder.writing():
             write_lock(project, project.select(None))
             for task in plan.stale:

@@ -12,19 +12,20 @@ from hypothesis import strategies as st
 
 from tests.doubles.chat_server import completion, fields
 from tests.doubles.server import DROP, HANG, Response
+from veracity_assets.jobs.verify.claims.extraction import Extraction
+from veracity_assets.jobs.verify.gathering.direction import Direction
+from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.messages import tagged
 from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.models.remote.failures import Failure
-from veracity_assets.project.prompts import DirectionHeader, read_prompt
+from veracity_assets.project import shipped
+from veracity_assets.project.prompts import read_prompt
 from veracity_assets.project.services import ChatJudgeSettings
-from veracity_assets.project.shipped import SHIPPED
 from veracity_assets.store.call_cache import CallCache
-from veracity_assets.verify.claims.extraction import Extraction
-from veracity_assets.verify.gathering.direction import Direction
 
-PROMPT = read_prompt(SHIPPED / "prompts" / "direction_v2.md", DirectionHeader)
+PROMPT = read_prompt(shipped.file("prompts", "direction_v2.md"), DirectionHeader)
 GOOD = {"quote": "", "direction": -1, "strength": 0.7, "basis": "mixed"}
 TEXT = json.dumps(GOOD)
 PROVIDERS = ["openai", "anthropic"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from veracity_assets.models import lineup
+from veracity_assets.models import registry
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Settings
 
@@ -18,8 +18,8 @@ def test_the_quick_path_gives_what_the_published_code_gives(role):
     from veracity_assets.models.runtime import load
 
     project = Project(Path(), Settings())
-    lineup.download([lineup.embedder(project)])
-    model = getattr(lineup.ready(project, "local"), role, lineup.embedder(project))
+    registry.download([registry.embedder(project)])
+    model = getattr(registry.ready(project, "local"), role, registry.embedder(project))
     loaded = load(model.model_copy(update={"dtype": "float32"}))
     requests = [(text,) if role == "embedder" else (text, CLAIM) for text in TEXTS]
     batch = [tokens for _, tokens in loaded.tokenize(dict(enumerate(requests)))]

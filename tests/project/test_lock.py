@@ -15,8 +15,11 @@ VERSIONS = Path(__file__).with_name("shipped_versions.txt")
 @pytest.fixture
 def package(tmp_path, monkeypatch):
     """A copy of the shipped files, for a newer Veracity to change."""
-    monkeypatch.setattr(shipped, "SHIPPED", shutil.copytree(shipped.SHIPPED, tmp_path / "newer"))
-    return shipped.SHIPPED
+    for home in shipped.homes():
+        for folder in filter(Path.exists, (home / "prompts", home / "rubric")):
+            shutil.copytree(folder, tmp_path / "newer" / folder.name, dirs_exist_ok=True)
+    monkeypatch.setattr(shipped, "homes", lambda: [tmp_path / "newer"])
+    return tmp_path / "newer"
 
 
 def stale(project, *options):
@@ -59,8 +62,8 @@ def test_the_lock_overrides_the_machine_and_never_the_settings(built, monkeypatc
 def test_the_package_keeps_every_version_that_it_has_shipped():
     """A changed prompt takes a new name. A changed rubric leaves a copy in `earlier/STAMP/`."""
     listed = {tuple(line.split()) for line in VERSIONS.read_text().splitlines()}
-    files = [*shipped.SHIPPED.glob("prompts/*"), *shipped.SHIPPED.rglob("rubric/*")]
-    files += shipped.SHIPPED.glob("earlier/*/*")
+    patterns = "prompts/*", "rubric/*", "earlier/*/*"
+    files = [path for home in shipped.homes() for x in patterns for path in home.glob(x)]
     assert {(path.name, shipped.text_digest(path.read_text())[:8]) for path in files} == listed
 
 

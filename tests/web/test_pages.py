@@ -8,14 +8,14 @@ import pytest
 
 from tests.doubles.newsroom import MARKUP, ODD_ID, settled
 from tests.doubles.pieces import APPROVER, BANNER, BILLS
-from veracity_assets.ground.scoring import REASONS
+from veracity_assets.jobs.ground.scoring import REASONS
+from veracity_assets.jobs.verify.trust.confidence import BOUND_BY
+from veracity_assets.jobs.verify.web.listing import CHOICES
+from veracity_assets.jobs.worksheet.facts import VALUES
+from veracity_assets.jobs.worksheet.scoring import DISCLOSURES
 from veracity_assets.project.ladder import TYPE_RANKS
-from veracity_assets.verify.trust.confidence import BOUND_BY
-from veracity_assets.web.listing import CHOICES
 from veracity_assets.web.pages.language import language
 from veracity_assets.web.pages.rendering import TEMPLATES
-from veracity_assets.worksheet.facts import VALUES
-from veracity_assets.worksheet.scoring import DISCLOSURES
 
 MAIN = "/datasets/main"
 

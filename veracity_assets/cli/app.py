@@ -8,58 +8,57 @@ import typer
 
 from veracity_assets.cli import (
     building,
-    claims,
     comparing,
     evaluating,
     exporting,
-    grounding,
-    learning,
     projects,
     querying,
     reviewing,
     upkeep,
-    worksheets,
 )
+from veracity_assets.cli.job import commands_of
 from veracity_assets.cli.options import ProjectFolder
+from veracity_assets.project.jobs import all_jobs
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "init": projects.init,
-    "check": claims.check,
-    "ground": grounding.ground,
-    "plan": building.plan,
-    "run": building.run,
-    "explain": claims.explain,
-    "ask": claims.ask,
-    "review": reviewing.review,
-    "served": grounding.served,
-    "worksheet": worksheets.worksheet,
-    "export": exporting.export,
-    "sql": querying.sql,
-    "eval": evaluating.evaluate,
-    "tune": learning.tune,
-    "train": learning.train,
-    "rescore": comparing.rescore,
-    "diff": comparing.diff,
-    "reproduce": comparing.reproduce,
-    "tag": comparing.tag,
-    "doctor": projects.doctor,
-    "lock": upkeep.lock,
-    "purge": upkeep.purge,
-    "gc": upkeep.gc,
-    "ui": projects.ui,
-    "serve": projects.serve,
-    "worker": projects.worker,
-}
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-for name, command in COMMANDS.items():
-    app.command(name)(command)
+def commands() -> dict[str, Callable[..., None]]:
+    return {
+        "init": projects.init,
+        "plan": building.plan,
+        "run": building.run,
+        "explain": evaluating.explain,
+        "review": reviewing.with_jobs_options(reviewing.review),
+        **{name: x for job in all_jobs() for name, x in commands_of(job).commands.items()},
+        "export": exporting.export,
+        "sql": querying.sql,
+        "eval": evaluating.evaluate,
+        "tune": evaluating.tune,
+        "rescore": comparing.rescore,
+        "diff": comparing.diff,
+        "reproduce": comparing.reproduce,
+        "tag": comparing.tag,
+        "doctor": projects.doctor,
+        "lock": upkeep.lock,
+        "purge": upkeep.purge,
+        "gc": upkeep.gc,
+        "ui": projects.ui,
+        "serve": projects.serve,
+        "worker": projects.worker,
+    }
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    app.callback()(veracity)
+    for name, command in commands().items():
+        app.command(name)(command)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -68,7 +67,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def veracity(
     context: typer.Context,
     project: ProjectFolder = None,
@@ -80,4 +78,5 @@ def veracity(
 
     Exit status: 0 done, 1 a comparison failed, 2 bad input or settings, 3 work is missing.
     """
-    context.default_map = {name: {"project": project} for name in COMMANDS if project}
+    if project and context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"project": project}}

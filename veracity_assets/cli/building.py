@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from veracity_assets.cli.jobs import PRINTERS
+from veracity_assets.cli.job import commands_of
 from veracity_assets.cli.options import AsJson, DatasetNames, MaxCalls, MaxCost, ProjectFolder
 from veracity_assets.cli.output import (
     WORK_MISSING,
@@ -16,17 +16,17 @@ from veracity_assets.cli.output import (
     print_table,
     say,
 )
-from veracity_assets.graph import departures, running
-from veracity_assets.graph.bench import Bench
-from veracity_assets.graph.planner import make_plan
+from veracity_assets.engine import departures
+from veracity_assets.engine.context import ExecutionContext
+from veracity_assets.engine.planner import make_plan
+from veracity_assets.engine.reports.published import Published
 from veracity_assets.models.budget import Limits
 from veracity_assets.models.locking import completed
+from veracity_assets.orchestration import running
+from veracity_assets.project.jobs import all_jobs, find_job
 from veracity_assets.project.lock import Lock
 from veracity_assets.project.project import Project
-from veracity_assets.report.jobs import REPORTS
-from veracity_assets.report.published import Published
 from veracity_assets.store.warehouse import Warehouse
-from veracity_assets.verify.gathering.kept import sharing_pools
 
 REJECTED_SHOWN = 10
 
@@ -45,7 +45,7 @@ def plan(
 ) -> None:
     """Show what is stale, why, and what it will cost. Builds no table."""
     loaded = Project.load(project, upgraded=upgrade)
-    made = make_plan(Bench.of(loaded), _select(loaded, datasets, refresh))
+    made = make_plan(ExecutionContext.of(loaded), _select(loaded, datasets, refresh))
     if upgrade:
         changes = Lock.read(loaded.root).changes_to(completed(loaded, loaded.settings.datasets))
         note(
@@ -100,8 +100,8 @@ def run(
     limits = Limits(max_calls, max_cost, cache_only)
     # One process can keep to a cap, and several cannot.
     on_workers = bool(loaded.settings.cluster.redis_url_env) and not here and limits == Limits()
-    builder = running.run(Bench.of(loaded, limits), names, on_workers=on_workers)
-    published = Published(builder.bench.warehouse)
+    builder = running.run(ExecutionContext.of(loaded, limits), names, on_workers=on_workers)
+    published = Published(builder.context.warehouse)
     collections = {one for name in names for one in loaded.dataset(name).collections}
     report: dict[str, Any] = {
         "built": list(dict.fromkeys(task.step.name for task in builder.built)),
@@ -113,34 +113,28 @@ def run(
         "rejected_inputs": published.rejected_inputs(collections).to_dicts(),
         "departed": builder.departed,
         "datasets": {
-            name: REPORTS[loaded.dataset(name).job].summarize(published, name) for name in names
+            x: {"job": loaded.job(x).name} | loaded.job(x).summarize(published, x) for x in names
         },
     }
     (print_json if as_json else _print_run)(report)
     for name, summary in report["datasets"].items():
-        if summary.get("abstains_for_want_of_mass"):
-            note(
-                f"Most of '{name}' has too little evidence for the {summary['rubric']} rubric. "
-                'If one document may settle a claim, set rubric = "single_source".'
-            )
+        if advice := commands_of(loaded.job(name)).advice(name, summary):
+            note(advice)
     for line in (x for one in builder.departed.items() for x in departures.in_words(*one)):
         note(line)
     for problem in published.listing["damaged"].values():
         note(problem)
     note_unanswered(builder.tally.unanswered)
-    summaries = report["datasets"].values()
-    incomplete = any(
-        "incomplete" in x.get("verdicts", ()) or x.get("unanswered") for x in summaries
-    )
-    if incomplete or builder.tally.unanswered:
+    is_complete = all(loaded.job(x).is_complete(report["datasets"][x]) for x in names)
+    if builder.tally.unanswered or not is_complete:
         raise typer.Exit(WORK_MISSING)
 
 
 def _select(project: Project, datasets: list[str] | None, refresh: bool) -> list[str]:
     names = project.select(datasets)
-    wanted = {x for x in names if refresh and project.dataset(x).refresh != "all"}
-    # A trial is refreshed with its parent.
-    project.refreshing = [x for x in wanted if wanted.isdisjoint(sharing_pools(project, x)[1:])]
+    for job in all_jobs() if refresh else ():
+        of_job = [name for name in names if project.job(name) is job]
+        project.refreshing = [*project.refreshing, *job.to_refresh(project, of_job)]
     return names
 
 
@@ -169,5 +163,5 @@ def _print_run(report: dict[str, Any]) -> None:
     else:
         say("Everything is up to date.")
     for name, summary in report["datasets"].items():
-        PRINTERS[summary["job"]].summary(name, summary)
+        commands_of(find_job(summary["job"])).print_summary(name, summary)
     note_rejected(report["rejected_inputs"])

@@ -4,14 +4,13 @@ from typing import Annotated
 
 import typer
 
-from veracity_assets.cli.jobs import PRINTERS
+from veracity_assets.cli.job import commands_of
 from veracity_assets.cli.options import (
     AsJson,
     DatasetName,
     ProjectFolder,
     Reference,
-    job_of,
-    results_of,
+    open_results,
     snapshot_of,
 )
 from veracity_assets.cli.output import (
@@ -24,11 +23,11 @@ from veracity_assets.cli.output import (
     say,
     say_rest,
 )
+from veracity_assets.engine.reports.changes import Change, read_dial
 from veracity_assets.errors import VeracityError
+from veracity_assets.project.jobs import find_job
 from veracity_assets.project.project import Project
-from veracity_assets.report.changes import Change, read_dial
-from veracity_assets.report.jobs import REPORTS, Reports
-from veracity_assets.store.snapshots import MANIFEST, SnapshotFolder
+from veracity_assets.store.snapshots import SnapshotFolder
 from veracity_assets.store.tags import add_tag, find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse
 
@@ -44,14 +43,14 @@ def rescore(
     as_json: AsJson = False,
 ) -> None:
     """Show what would change under other dials. Calls no model and writes nothing."""
-    values, job = dict(map(read_dial, settings)), job_of(project, dataset)
-    report = REPORTS[job].rescore(results_of(project, dataset, job), dataset, values)
+    values, opened = dict(map(read_dial, settings)), open_results(project, dataset)
+    report = (job := opened.project.job(dataset)).rescore(opened.published, dataset, values)
     if as_json:
         print_json(report)
         return
     for name, value in report["dials"].items():
         say(str(Change("dial", name, str(value["before"]), str(value["after"]))))
-    PRINTERS[job].moves(report)
+    commands_of(job).print_moves(report)
     for key, title in SCORES.items():
         if (before := report.get(f"{key}_before")) is not None:
             say(f"{title}: {figure(before)} \u2192 {figure(report[f'{key}_after'])}")
@@ -68,8 +67,8 @@ def diff(
 ) -> None:
     """Show the verdicts that moved between two snapshots, and what moved them."""
     old, new = snapshot_of(before, project), snapshot_of(after, project)
-    reports = _reports(opened := SnapshotFolder(old))
-    noun, report = reports.compared, reports.difference(reports.open(old), reports.open(new))
+    job = find_job(SnapshotFolder(old).job)
+    noun, report = job.compared, job.difference(job.open_snapshot(old), job.open_snapshot(new))
     if as_json:
         print_json(report)
     else:
@@ -79,7 +78,7 @@ def diff(
         for event in ("added", "removed"):
             if report[event]:
                 say(f"{counted(len(report[event]), noun)} {event}")
-        PRINTERS[opened.job].moves(report)
+        commands_of(job).print_moves(report)
     if max_flips is not None and (report["flips"] > max_flips or not report[f"{noun}s"]):
         flips = f"{counted(report['flips'], 'verdict')} changed, and --max-flips is {max_flips}."
         note(flips if report[f"{noun}s"] else f"These snapshots have no {noun} in common.")
@@ -89,8 +88,8 @@ def diff(
 def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Recompute every number in a snapshot from its folder alone. Exit 1 on a mismatch."""
     opened = SnapshotFolder(snapshot_of(snapshot, project))
-    reports = _reports(opened)
-    noun, mismatches = reports.entry, reports.reproduce(reports.open(opened.folder))
+    job = find_job(opened.job)
+    noun, mismatches = job.entry, job.reproduce(job.open_snapshot(opened.folder))
     if as_json:
         report = {"snapshot_id": opened.id, f"{noun}s": len(opened.index), "ok": not mismatches}
         print_json(report | {"mismatches": [mismatch._asdict() for mismatch in mismatches]})
@@ -123,9 +122,3 @@ def tag(
         print_json({"tag": name, "snapshot_id": wanted})
     else:
         say(f"Snapshot {wanted} is now also '{name}'.")
-
-
-def _reports(snapshot: SnapshotFolder) -> Reports:
-    if snapshot.job not in REPORTS:
-        raise VeracityError(f"{snapshot.folder / MANIFEST}: there is no job '{snapshot.job}'.")
-    return REPORTS[snapshot.job]

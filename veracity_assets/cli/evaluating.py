@@ -1,20 +1,63 @@
-"""`eval`."""
+"""`explain`, `eval` and `tune`."""
 
-from veracity_assets.cli.jobs import PRINTERS
-from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, job_of, results_of
-from veracity_assets.cli.output import counted, note, print_json
-from veracity_assets.report.jobs import REPORTS
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+from veracity_assets.cli.job import commands_of
+from veracity_assets.cli.options import AsJson, DatasetName, Everything, ProjectFolder, open_results
+from veracity_assets.cli.output import counted, note, print_gain, print_json, print_table, say
+
+
+def explain(
+    dataset: DatasetName,
+    claim_id: Annotated[str, typer.Argument(metavar="ID", help="A claim's, text's or piece's.")],
+    everything: Everything = False,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show one claim's tree, evidence and each item's push; one text's units; or a piece's rows."""
+    opened = open_results(project, dataset, as_json)
+    commands_of(opened.project.job(dataset)).explain(opened, claim_id, everything)
 
 
 def evaluate(dataset: DatasetName, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Score a dataset's verdicts against its labels, or its worksheets against their gold."""
-    reports = REPORTS[job := job_of(project, dataset)]
-    report = reports.evaluate(results_of(project, dataset, job), dataset)
-    (print_json if as_json else PRINTERS[job].evaluation)(report)
+    opened = open_results(project, dataset)
+    report = (job := opened.project.job(dataset)).evaluate(opened.published, dataset)
+    (print_json if as_json else commands_of(job).print_evaluation)(report)
     if report.get("trained_on"):
         note(
-            f"A judge was trained on {report['trained_on']:,} of these claims, so these figures "
-            "flatter it. The `training` cut gives the rest apart."
+            f"A judge was trained on {report['trained_on']:,} of these {job.entry}s, so these "
+            "figures flatter it. The `training` cut gives the rest apart."
         )
     if missing := report.get("incomplete") or report.get("unanswered"):
-        note(f"{counted(missing, reports.entry)} had an answer missing, and count as wrong.")
+        note(f"{counted(missing, job.entry)} had an answer missing, and count as wrong.")
+
+
+def tune(
+    dataset: DatasetName,
+    target_error: Annotated[
+        float | None,
+        typer.Option(
+            min=0, max=1, metavar="RATE", help="The error rate to allow in what is safe, or passes."
+        ),
+    ] = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit a rubric profile or a threshold set to labels, by cross-validation. Calls no model."""
+    opened = open_results(project, dataset, as_json)
+    commands_of(opened.project.job(dataset)).tune(opened, target_error)
+
+
+def print_fit(rows: str, tuned: Any, before: Mapping[str, Any], changed: Mapping[str, Any]) -> None:
+    """`tuned` has the figures `before` and `cross_validated`."""
+    say(f"Fitted on {rows}.\n")
+    print_gain(tuned.before, tuned.cross_validated, "cross-validated")
+    say("")
+    if changed:
+        print_table(("dial", "before", "after"), ((n, before[n], changed[n]) for n in changed))
+    else:
+        say("No dial was worth changing.")

@@ -1,24 +1,22 @@
 """`export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-import polars as pl
 import typer
 
-from veracity_assets.cli.options import AsJson, ProjectFolder, results_of, snapshot_of
-from veracity_assets.cli.output import counted, note, print_json, say
-from veracity_assets.errors import VeracityError
+from veracity_assets.cli.job import Opened, commands_of
+from veracity_assets.cli.options import AsJson, ProjectFolder, open_results, snapshot_of
+from veracity_assets.cli.output import print_json, say
+from veracity_assets.engine.reports.exports import tables
+from veracity_assets.engine.reports.exports.audit import write_audit
+from veracity_assets.engine.reports.exports.checksums import is_untouched, write_checksums
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project.jobs import all_jobs
 from veracity_assets.project.project import Project
-from veracity_assets.report.exports import tables
-from veracity_assets.report.exports.audit import write_audit
-from veracity_assets.report.exports.checksums import is_untouched, write_checksums
-from veracity_assets.report.exports.claim_review import claim_review
-from veracity_assets.report.worksheets.sheets import worksheets
-from veracity_assets.store.files import aside, remove
-from veracity_assets.store.snapshots import SnapshotFolder, as_bytes
+from veracity_assets.store.files import atomic_write, remove
+from veracity_assets.store.snapshots import SnapshotFolder
 
-Format = Literal["csv", "xlsx", "jsonl", "claimreview", "site", "audit"]
 FOLDERS = ("site", "audit")
 WRITERS = {"csv": tables.as_csv, "xlsx": tables.as_xlsx, "jsonl": tables.as_jsonl}
 
@@ -26,11 +24,11 @@ WRITERS = {"csv": tables.as_csv, "xlsx": tables.as_xlsx, "jsonl": tables.as_json
 def export(
     dataset: Annotated[str, typer.Argument(help="A dataset; or for an audit, any snapshot.")],
     form: Annotated[
-        Format,
+        str,
         typer.Option(
             "--format",
-            case_sensitive=False,
-            help="A table, schema.org markup, static pages, or a folder for an auditor.",
+            metavar="FORMAT",
+            help="csv, xlsx, jsonl, site, audit, or one of the job's own, such as claimreview.",
         ),
     ],
     out: Annotated[
@@ -44,29 +42,32 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write results out, for someone without Veracity."""
-    if (
-        form != "audit"
-        and not excerpts
-        and Project.load(project).dataset(dataset).job == "worksheet"
-    ):
-        raise VeracityError(
-            "A worksheet is made of its piece's words, so it takes no --no-excerpts."
-        )
+    form = form.casefold()
+    known = {*FOLDERS, *WRITERS, *(x for job in all_jobs() for x in commands_of(job).exports)}
+    if form not in known:
+        raise VeracityError(f"--format: there is no format '{form}'. {suggest(form, known)}")
+    if form != "audit" and not excerpts:
+        job = Project.load(project).job(dataset)
+        if not commands_of(job).exports_without_excerpts:
+            raise VeracityError(
+                f"A {job.name} quotes its {job.entry}, so it takes no --no-excerpts."
+            )
     if form in FOLDERS:
         path = (out or Path(f"{Path(dataset).name}-{form}")).expanduser().resolve()
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
             _require_leave(path, overwrite and is_untouched(path))
-        with aside(path) as draft:
+        with atomic_write(path) as draft:
             _write_folder(form, dataset, project, draft, excerpts)
             write_checksums(draft)
             remove(path)
     else:
-        content, path = _content(form, dataset, project), (out or Path()).expanduser()
+        suffix, content = _content(form, open_results(project, dataset))
+        path = (out or Path()).expanduser()
         if path.is_dir():
-            path /= f"{dataset}.{'claimreview.json' if form == 'claimreview' else form}"
+            path /= f"{dataset}.{suffix}"
         if path.exists():
             _require_leave(path, overwrite)
-        with aside(path) as draft:
+        with atomic_write(path) as draft:
             draft.write_bytes(content)
     if as_json:
         print_json({"format": form, "path": path.absolute()})
@@ -80,40 +81,19 @@ def _write_folder(form: str, name: str, folder: Path | None, draft: Path, excerp
         return
     from veracity_assets.web.pages.static_site import write_site
 
-    project = Project.load(folder)
-    published = results_of(folder, name, project.dataset(name).job)
-    write_site(project, published, name, draft, excerpts=excerpts)
+    opened = open_results(folder, name)
+    write_site(opened.project, opened.published, name, draft, excerpts=excerpts)
 
 
-def _content(form: str, dataset: str, folder: Path | None) -> bytes:
-    project = Project.load(folder)
-    job = "verify" if form == "claimreview" else project.dataset(dataset).job
-    published = results_of(folder, dataset, job)
-    if (form, job) == ("xlsx", "worksheet"):
-        from veracity_assets.report.worksheets.workbook import workbook
-
-        return workbook(worksheets(published, dataset))
-    rows = tables.result_rows(published, dataset, job)
-    if job == "verify" and not project.settings.serve.publish_submissions:
-        sent = published.table("submissions", dataset)["id"]
-        rows = rows.remove(pl.col("claim_id").is_in(set(sent)))
-        if len(sent):
-            note(
-                f"Left out, since `publish_submissions` is off: {counted(len(sent), 'submission')}."
-            )
-    if form in WRITERS:
-        return WRITERS[form](rows)
-
-    settings, at = (
-        project.settings.serve,
-        published.table("snapshots", dataset, age=0)["created_at"],
-    )
-    reviews = [claim_review(row, dataset, at[0], settings) for row in rows.iter_rows(named=True)]
-    if unrated := reviews.count(None):
-        note(f"Left out, being incomplete: {counted(unrated, 'claim')}.")
-    if not (settings.publisher and settings.url):
-        note("Search engines want an author and a URL. Give `publisher` and `url` under [serve].")
-    return as_bytes([*filter(None, reviews)], indent=1)
+def _content(form: str, opened: Opened) -> tuple[str, bytes]:
+    """With the suffix of its file."""
+    job = opened.project.job(opened.dataset)
+    if form in (exports := commands_of(job).exports):
+        suffix, write = exports[form]
+        return suffix, write(opened)
+    if form not in WRITERS:
+        raise job.lacks(f"export --format {form}")
+    return form, WRITERS[form](job.rows(opened.project, opened.published, opened.dataset))
 
 
 def _require_leave(path: Path, is_given: bool) -> None:

@@ -7,14 +7,15 @@ from typing import Annotated
 
 import typer
 
+from veracity_assets.cli.job import Opened
 from veracity_assets.cli.output import note
+from veracity_assets.engine.context import ExecutionContext
+from veracity_assets.engine.graph import tasks
+from veracity_assets.engine.planner import first_stale
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.engine.views import queryable
 from veracity_assets.errors import VeracityError, suggest
-from veracity_assets.graph.bench import Bench, tasks
-from veracity_assets.graph.planner import first_stale
-from veracity_assets.graph.views import queryable
 from veracity_assets.project.project import Project, nearest_root
-from veracity_assets.project.settings import Job
-from veracity_assets.report.published import Published
 from veracity_assets.store.snapshots import MANIFEST
 from veracity_assets.store.tags import find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse
@@ -52,6 +53,7 @@ Reference = Annotated[
     str,
     typer.Argument(help="A snapshot: its folder, id or tag, DATASET for the latest, or DATASET~1."),
 ]
+Everything = Annotated[bool, typer.Option("--all", help="Also show the items that were off topic.")]
 DatasetName = Annotated[str, typer.Argument(help="A dataset in veracity.toml.")]
 DatasetNames = Annotated[list[str] | None, typer.Argument(help="By default, every dataset.")]
 
@@ -73,22 +75,20 @@ def snapshot_of(reference: str, folder: Path | None) -> Path:
     )
 
 
-def job_of(folder: Path | None, dataset: str) -> Job:
-    return Project.load(folder).dataset(dataset).job
-
-
-def results_of(folder: Path | None, dataset: str, job: Job = "verify") -> Published:
+def open_results(
+    folder: Path | None, dataset: str, as_json: bool = False, job: str | None = None
+) -> Opened:
     """What was last published, with a warning if the project has been edited since."""
     project = Project.load(folder)
-    if (own := project.dataset(dataset).job) != job:
-        raise VeracityError(f"That is for `{job}` datasets, and '{dataset}' is a `{own}` one.")
+    if (actual := project.dataset(dataset).job) != (job or actual):
+        raise VeracityError(f"That is for `{job}` datasets, and '{dataset}' is a `{actual}` one.")
     published = Published(queryable(project))
     published.folder(dataset)
     try:
-        stale = first_stale(Bench.of(project), tasks(project, [dataset]))
+        stale = first_stale(ExecutionContext.of(project), tasks(project, [dataset]))
     except VeracityError as error:
         note(f"These are the last run's results; its inputs cannot be read now. {error}")
     else:
         if stale:
             note(f"These results are stale ({stale[1]}). `veracity run {dataset}` updates them.")
-    return published
+    return Opened(project, published, dataset, as_json)

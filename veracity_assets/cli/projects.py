@@ -32,7 +32,7 @@ def init(
 
 def doctor(project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Try each judge and collection, and look for damaged files. Exit 1 if anything fails."""
-    from veracity_assets.graph.diagnosis import diagnose
+    from veracity_assets.engine.diagnosis import diagnose
 
     findings = []
     for finding in diagnose(Project.load(project)):
@@ -52,7 +52,7 @@ def ui(
     project: ProjectFolder = None,
 ) -> None:
     """Serve Dagster's UI on this project's assets and runs."""
-    from veracity_assets.graph.orchestration.ui import serve
+    from veracity_assets.orchestration.ui import serve
 
     serve(Project.load(project), port)
 
@@ -78,6 +78,6 @@ def worker(
     """Make the runs that `veracity run` sends to a cluster, one at a time."""
     if not (loaded := Project.load(project)).settings.cluster.redis_url_env:
         raise VeracityError(f"{loaded.root / SETTINGS_FILE}: [cluster] has no `redis_url_env`.")
-    from veracity_assets.graph.orchestration.workers import work
+    from veracity_assets.orchestration.workers import work
 
     work(loaded, name)

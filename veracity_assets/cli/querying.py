@@ -7,7 +7,7 @@ import typer
 
 from veracity_assets.cli.options import AsJson, ProjectFolder
 from veracity_assets.cli.output import note, print_json, print_table
-from veracity_assets.graph.views import queryable
+from veracity_assets.engine.views import queryable
 from veracity_assets.project.project import Project
 from veracity_assets.store import catalog
 

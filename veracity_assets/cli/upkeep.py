@@ -9,8 +9,8 @@ import typer
 
 from veracity_assets.cli.options import AsJson, ProjectFolder, Reviewer
 from veracity_assets.cli.output import counted, note, print_json, print_table, say
+from veracity_assets.engine.garbage import collect_garbage
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph.garbage import collect_garbage
 from veracity_assets.models.locking import write_lock
 from veracity_assets.project.lock import LOCK_FILE, Lock
 from veracity_assets.project.project import Project, find_root
@@ -48,7 +48,7 @@ def purge(
     as_json: AsJson = False,
 ) -> None:
     """Remove a document's text from all that is stored, and keep it out of later runs."""
-    from veracity_assets.graph.takedown import purging
+    from veracity_assets.engine.takedown import purging
 
     loaded = Project.load(project)
     if not yes:

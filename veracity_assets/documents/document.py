@@ -47,6 +47,7 @@ CORPUS = Table(
     "corpus",
     "One row per document.",
     key=("doc_id",),
+    input_words=("title", "text"),
     public=True,
     is_large=True,
     columns=(

@@ -71,7 +71,7 @@ class LocalModel(Strict):
     def decode(self, reply: bytes) -> NDArray[np.float32]:
         return np.frombuffer(reply, STORED_AS[self.task]).astype(np.float32)
 
-    def chances(self, reply: bytes) -> list[float]:
+    def probabilities(self, reply: bytes) -> list[float]:
         """Of entailment, neutral and contradiction."""
         logits = self.decode(reply).astype(float)
         odds = np.exp(logits - logits.max())

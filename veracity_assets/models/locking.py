@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from veracity_assets.models import lineup
+from veracity_assets.models import registry
 from veracity_assets.models.local import best_dtype
 from veracity_assets.project import shipped
 from veracity_assets.project.lock import LOCK_FILE, Lock
@@ -17,7 +17,7 @@ def completed(project: Project, datasets: Iterable[str]) -> Lock:
     models = {
         key: usual[key] for key in ("embedding_model", "reranker", "model", "directness_model")
     }
-    used = lineup.needed(project, datasets)
+    used = registry.needed(project, datasets)
     revisions = {one.name: one.revision for one in used if one.revision and one.is_from_the_hub}
     return Lock(
         runtime=lock.runtime,

@@ -24,15 +24,15 @@ class OwnModel(LocalModel):
         for index, (evidence, statement) in enumerate(requests):
             began = time.perf_counter()
             try:
-                chances = np.array(judge(evidence, statement), dtype=float)
-                if chances.shape != (3,) or not (
-                    chances.min() >= 0 and abs(chances.sum() - 1) < 0.01
+                probabilities = np.array(judge(evidence, statement), dtype=float)
+                if probabilities.shape != (3,) or not (
+                    probabilities.min() >= 0 and abs(probabilities.sum() - 1) < 0.01
                 ):
                     raise ValueError("it must give three probabilities that add up to 1")
             except Exception as error:  # a team's function may fail in any way
                 yield [Answer(index, None, f"{self.name}: {error!r:.200}")]
             else:
-                logits = self.encode(np.log(chances.clip(LEAST_CHANCE)))
+                logits = self.encode(np.log(probabilities.clip(LEAST_CHANCE)))
                 yield [
                     Answer(
                         index, logits, cost_usd=0, latency_ms=1000 * (time.perf_counter() - began)

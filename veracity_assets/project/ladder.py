@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from veracity_assets.errors import suggest
-from veracity_assets.project.dials import Share
-from veracity_assets.project.validation import Strict
+from veracity_assets.project.validation import Share, Strict
 
 RUNGS = {
     1.0: ("statute", "case_law", "peer_reviewed"),

@@ -1,25 +1,26 @@
 """A project: `veracity.toml`, and the rubrics and prompts beside it or in the package."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project import shipped
-from veracity_assets.project.checklist import Checklist, Rules
-from veracity_assets.project.dials import QUICK, Dials
+from veracity_assets.project.jobs import all_jobs, find_job
 from veracity_assets.project.ladder import SourcesFile
 from veracity_assets.project.lock import LOCK_FILE, Lock
-from veracity_assets.project.prompts import HEADERS, NoHeader, Prompt, read_prompt
-from veracity_assets.project.rubric import Rubric, RubricFile
+from veracity_assets.project.prompts import NoHeader, Prompt, read_prompt
 from veracity_assets.project.settings import Dataset, Settings
-from veracity_assets.project.thresholds import ThresholdSet
 from veracity_assets.project.validation import read_toml
+
+if TYPE_CHECKING:
+    from veracity_assets.engine.job import Job
 
 SETTINGS_FILE = "veracity.toml"
 
 Value = TypeVar("Value")
+JobSettings = TypeVar("JobSettings", bound=Dataset)
 
 
 def nearest_root() -> Path | None:
@@ -53,9 +54,8 @@ class Project:
         self.refreshing: Collection[str] = ()
         """Datasets to be planned as if `run --refresh` had been given."""
         self._remembered: dict[tuple[object, str], Any] = {}
-        dials = {"verify": self.rubric, "ground": self.thresholds, "worksheet": self.rules}
-        for name, dataset in settings.datasets.items():
-            dials[dataset.job](name)
+        for name in settings.datasets:
+            self.job(name).check(self, name)
 
     @classmethod
     def load(cls, folder: Path | None = None, *, upgraded: bool = False) -> "Project":
@@ -76,7 +76,9 @@ class Project:
         """The dataset, then each that it extends, while they have its input and these settings."""
         own = self.dataset(dataset)
         parent = self.dataset(own.extends or dataset)
-        is_alike = all(getattr(own, x) == getattr(parent, x) for x in ("job", "input", *alike))
+        is_alike = all(
+            getattr(own, x) == getattr(parent, x, None) for x in ("job", "input", *alike)
+        )
         return [dataset, *(self.lineage(own.extends, *alike) if own.extends and is_alike else ())]
 
     def review_log(self, dataset: str) -> Path:
@@ -91,7 +93,12 @@ class Project:
     def path(self, written: str) -> Path:
         return self.root / Path(written).expanduser()
 
-    def dataset(self, name: str) -> Dataset:
+    @overload
+    def dataset(self, name: str) -> Dataset: ...
+    @overload
+    def dataset(self, name: str, kind: type[JobSettings]) -> JobSettings: ...
+    def dataset(self, name: str, kind: type[Dataset] = Dataset) -> Dataset:
+        """Its settings. `kind` only tells the type checker which job's they are."""
         if name not in self.settings.datasets:
             raise VeracityError(
                 f"{self.root / SETTINGS_FILE}: there is no dataset '{name}'. "
@@ -99,13 +106,26 @@ class Project:
             )
         return self.settings.datasets[name]
 
+    def job(self, dataset: str) -> "Job":
+        return find_job(self.dataset(dataset).job)
+
+    def with_upstream(self, datasets: Iterable[str]) -> list[str]:
+        """These datasets, after those whose tables they read."""
+        names = []
+        for name in datasets:
+            settings = self.dataset(name)
+            names += [*self.with_upstream(getattr(settings, key) for key in settings.reads), name]
+        return list(dict.fromkeys(names))
+
+    def dials_source(self, dataset: str) -> str:
+        """Where the user wrote its `dials`, for a message."""
+        return f"{self.root / SETTINGS_FILE}: datasets.{dataset}.dials"
+
     def select(self, names: Sequence[str] | None) -> list[str]:
-        """The datasets named, or all of them."""
+        """The datasets named with those that they read, or all of them."""
         if not self.settings.datasets:
             raise VeracityError(f"{self.root / SETTINGS_FILE}: there is no [datasets.NAME] table.")
-        for name in names or ():
-            self.dataset(name)
-        return list(dict.fromkeys(names or self.settings.datasets))
+        return self.with_upstream(names or self.settings.datasets)
 
     def remembered(self, read: Callable[["Project", str], Value], name: str) -> Value:
         """`read(self, name)`, done once for as long as this object lives."""
@@ -113,58 +133,23 @@ class Project:
             self._remembered[read, name] = read(self, name)
         return cast(Value, self._remembered[read, name])
 
-    def rubric(self, dataset: str) -> Rubric:
-        return self.remembered(Project._read_rubric, dataset)
-
-    def thresholds(self, dataset: str) -> ThresholdSet:
-        return self.remembered(Project._read_thresholds, dataset)
-
-    def checklist(self, dataset: str) -> Checklist:
-        return self.remembered(Project._read_checklist, dataset)
-
-    def rules(self, dataset: str) -> Rules:
-        source = f"{self.root / SETTINGS_FILE}: datasets.{dataset}.dials"
-        return self.checklist(dataset).rules.override(self.dataset(dataset).dials, source)
-
-    def grounding_file(self, dataset: str) -> Path:
-        return self._rubric_path(self.dataset(dataset).rubric)
-
-    def rubric_file(self, name: str) -> RubricFile:
-        return read_toml(RubricFile, self._rubric_path(name))
-
     def sources(self) -> SourcesFile:
         return self.remembered(Project._read_sources, "sources")
 
     def prompt(self, call: str, dataset: str | None = None) -> Prompt[Any]:
-        own = dataset and getattr(self.dataset(dataset).prompts, call)
-        picked = self.lock.prompts.get(call) or shipped.newest_prompts()[call]
-        name = f"{own or getattr(self.settings.prompts, call) or picked}.md"
+        of_dataset = self.dataset(dataset).prompts if dataset else {}
+        versions = self.lock.prompts | self.settings.prompts | of_dataset
+        name = f"{versions.get(call) or shipped.newest_prompts()[call]}.md"
+        headers = (job.prompt_headers[call] for job in all_jobs() if call in job.prompt_headers)
         path = self._own_or("prompts", shipped.file("prompts", name))
-        return read_prompt(path, HEADERS.get(call, NoHeader))
-
-    def _read_rubric(self, name: str) -> Rubric:
-        """`locked.toml`, then the dataset's profile, its depth, and its own `dials`."""
-        dataset = self.dataset(name)
-        locked, profile = self.rubric_file("locked"), self.rubric_file(dataset.rubric)
-        preset = QUICK if dataset.depth == "quick" else {}
-        dials = Dials.model_validate(locked.stated() | profile.stated() | preset)
-        rubric = Rubric(name=dataset.rubric, version=profile.version, dials=dials)
-        return rubric.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
-
-    def _read_thresholds(self, name: str) -> ThresholdSet:
-        dataset = self.dataset(name)
-        stated = ThresholdSet.read(self.grounding_file(name), dataset.threshold_set)
-        return stated.override(dataset.dials, f"{self.root / SETTINGS_FILE}: datasets.{name}.dials")
-
-    def _read_checklist(self, name: str) -> Checklist:
-        return read_toml(Checklist, self._rubric_path(self.dataset(name).rubric))
+        return read_prompt(path, next(headers, NoHeader))
 
     def _read_sources(self, name: str) -> SourcesFile:
         """The project's domains extend the package's."""
-        own = read_toml(SourcesFile, self._rubric_path(name))
+        own = read_toml(SourcesFile, self.rubric_path(name))
         return own.model_copy(update={"domains": _domains_in(self._shipped(name)) | own.domains})
 
-    def _rubric_path(self, name: str) -> Path:
+    def rubric_path(self, name: str) -> Path:
         own = self.root / "rubric" / f"{name}.toml"
         return own if own.is_file() else self._own_or("rubric", self._shipped(name))
 
@@ -180,5 +165,5 @@ class Project:
         paths = [self.root / folder / of_package.name, of_package]
         if found := next(filter(Path.is_file, paths), None):
             return found
-        others = {other.name for path in paths for other in path.parent.glob("*.*")}
+        others = {*shipped.files(folder), *(other.name for other in paths[0].parent.glob("*.*"))}
         raise VeracityError(f"{paths[0]}: no such file. {suggest(of_package.name, others)}")

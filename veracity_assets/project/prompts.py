@@ -2,14 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Generic, Self, TypeVar
-
-from pydantic import Field, field_validator
+from typing import Generic, Self, TypeVar
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
-from veracity_assets.project.dials import Share
-from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.validation import Strict, parse_toml, read_text, validate
 
 LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(?P<header>.*?)^\+\+\+[ \t]*$(?P<body>.*)", re.S | re.M)
@@ -18,52 +14,6 @@ LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(?P<header>.*?)^\+\+\+[ \t]*$(?P<body>.*)
 class NoHeader(Strict):
     """Of a call that only chat models are asked."""
 
-
-class LeafTemplate(Strict):
-    template: str = "{{leaf}}"
-
-    @field_validator("template", "negation", check_fields=False)
-    @classmethod
-    def _names_the_leaf(cls, template: str) -> str:
-        if "{{leaf}}" not in template:
-            raise ValueError("must contain {{leaf}}")
-        return template
-
-    def about(self, leaf: str) -> str:
-        return self.template.replace("{{leaf}}", leaf)
-
-
-class DirectnessHeader(LeafTemplate):
-    """`template` is the query that the cross-encoder scores the excerpt against."""
-
-
-class DirectionHeader(LeafTemplate):
-    """`template` is the hypothesis that the NLI model tests."""
-
-    sentences: Annotated[int, Field(ge=1, le=50)] = 2
-    with_title: bool = True
-    with_closing_sentence: list[SourceType] = Field(
-        default_factory=lambda: ["peer_reviewed", "preprint"]
-    )
-    skip_below: Share = 0.65
-    chat_skip_below: Share = 0.2
-    negation: str = "It is false that: {{leaf}}"
-
-    def negated(self, leaf: str) -> str:
-        return self.negation.replace("{{leaf}}", leaf)
-
-
-class SupportHeader(Strict):
-    passages: Annotated[int, Field(ge=1, le=50)] = 8
-    passage_chars: Annotated[int, Field(ge=100, le=20_000)] = 1200
-    chat_source_chars: Annotated[int, Field(ge=0)] = 12_000
-
-
-HEADERS: dict[str, type[Strict]] = {
-    "directness": DirectnessHeader,
-    "direction": DirectionHeader,
-    "support": SupportHeader,
-}
 
 Header = TypeVar("Header", bound=Strict)
 

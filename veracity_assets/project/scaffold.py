@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from veracity_assets.errors import VeracityError
+from veracity_assets.project import shipped
 from veracity_assets.project.project import SETTINGS_FILE
 from veracity_assets.project.shipped import SHIPPED
 
@@ -20,8 +21,9 @@ def create_project(folder: Path, *, demo: bool) -> None:
         Path("dagster.yaml"): starter / "dagster.yaml",
         Path(".gitignore"): starter / "gitignore",
     }
-    for home, name in [(SHIPPED, "rubric"), (SHIPPED, "prompts"), (content, "data")]:
-        files |= {path.relative_to(home): path for path in (home / name).rglob("*.*")}
+    for kind in ("rubric", "prompts"):
+        files |= {Path(kind, name): path for name, path in shipped.files(kind).items()}
+    files |= {path.relative_to(content): path for path in (content / "data").rglob("*.*")}
 
     if not demo:
         (folder / "data" / "documents").mkdir(parents=True, exist_ok=True)

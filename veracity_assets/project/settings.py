@@ -1,14 +1,22 @@
 """`veracity.toml`: collections, datasets and judges. Each key's text goes into the docs."""
 
 import re
-from datetime import date
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    field_validator,
+    model_validator,
+)
 
-from veracity_assets.errors import suggest
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project import jobs, shipped
 from veracity_assets.project.cluster import ClusterSettings
-from veracity_assets.project.dials import Depth
 from veracity_assets.project.inheritance import with_inherited
 from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.plugins import FunctionName
@@ -27,16 +35,6 @@ def _name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_name)]
-Job = Literal["verify", "ground", "worksheet"]
-RUBRICS = {"verify": "locked", "ground": "grounding", "worksheet": "checklist"}
-OWN_KEYS = {
-    "verify": (
-        *("collections", "labels", "where", "writer", "advisor", "depth", "triage", "extract"),
-        *("as_of", "baseline_snapshot", "exclude_domains", "refresh"),
-    ),
-    "ground": ("collections", "labels", "where", "threshold_set"),
-    "worksheet": ("as_of", "gold"),
-}
 Dtype = Literal["auto", "float32", "bfloat16"]
 
 
@@ -51,82 +49,45 @@ class Collection(Strict):
     """A SQL filter on a table's rows, in your own column names."""
 
 
-class PromptVersions(Strict):
-    """A call that names none has the version in `veracity.lock`, or else the newest shipped."""
+def _of_their_calls(versions: dict[str, str]) -> dict[str, str]:
+    calls = shipped.newest_prompts() if versions else {}
+    for call, version in versions.items():
+        if call not in calls:
+            raise ValueError(f"unknown key '{call}'. {suggest(call, calls)}")
+        if not version.startswith(f"{call}_v"):
+            raise ValueError(f"'{version}' is not a {call} prompt, whose names start {call}_v")
+    return versions
 
-    extract: Name | None = None
-    triage: Name | None = None
-    decompose: Name | None = None
-    queries: Name | None = None
-    queries_side: Name | None = None
-    quality: Name | None = None
-    directness: Name | None = None
-    direction: Name | None = None
-    roots: Name | None = None
-    roots_canon: Name | None = None
-    baseline: Name | None = None
-    wording: Name | None = None
-    context: Name | None = None
-    advisor: Name | None = None
-    guidance: Name | None = None
-    follow_up: Name | None = None
-    support: Name | None = None
-    worksheet: Name | None = None
 
-    @model_validator(mode="after")
-    def _of_their_call(self) -> Self:
-        for call, version in self:
-            if version and not version.startswith(f"{call}_v"):
-                raise ValueError(f"'{version}' is not a {call} prompt, whose names start {call}_v")
-        return self
+PromptVersions = Annotated[dict[str, Name], AfterValidator(_of_their_calls)]
+"""A call that names none has the version in `veracity.lock`, or else the newest shipped."""
 
 
 class Dataset(Strict):
+    """The keys that a dataset of any job has. A job's own are in a subclass."""
+
+    reads: ClassVar[Mapping[str, str]] = {}
+    """Each key that names another dataset whose tables this one reads, with that dataset's job."""
+
     extends: str | None = None
     """A dataset whose settings it has unless it gives its own. Tables merge key by key."""
-    job: Job = "verify"
+    job: str = jobs.DEFAULT
     """What it checks: claims, generated text or marketing pieces."""
     input: Annotated[str, Field(min_length=1)]
     """The file of claims or of generated texts, or the pieces."""
     collections: tuple[str, ...] = ()
-    """Those to search, as one. In `ground`, those that `doc_id` is looked up in."""
-    rubric: Name = Field(default_factory=lambda stated: RUBRICS[stated.get("job", "verify")])
-    """A file in `rubric/`, less `.toml`. By job: `locked`, `grounding` or `checklist`."""
-    threshold_set: Name | None = None
-    """A set in that file. By default, the file's `default`."""
-    gold: Annotated[str, Field(min_length=1)] | None = None
-    """The file of gold rows."""
+    """Those to search as one, or to look a text's `doc_id` up in."""
+    rubric: Name = "default"
+    """A file in `rubric/`, less `.toml`. Each job has its own default."""
     judges: Annotated[tuple[str, ...], Field(min_length=1)] = ("local",)
     """The panel. Its consensus is the median."""
-    writer: str | None = None
-    """The judge that makes trees, queries and roots for all. By default, the first."""
-    advisor: str | None = None
-    """A chat judge that reviews uncertain and flagged claims."""
-    depth: Depth = "standard"
-    """How much is asked about each claim."""
-    triage: bool = False
-    """Triage claims below `full` depth too."""
-    extract: bool = False
-    """Whether `input` names articles, whose claims are to be found."""
-    as_of: date | None = None
-    """For claims or pieces that state no date."""
-    baseline_snapshot: Annotated[str, Field(min_length=1)] | None = None
-    """An id, tag or folder. Its sources that have left raise `data_disappearance`."""
-    exclude_domains: tuple[str, ...] = ()
-    """Documents at these domains and their subdomains are never retrieved."""
-    refresh: Literal["all", "new_claims"] = "all"
-    """With `new_claims`, a claim keeps its pool as documents are added."""
     sample: Annotated[int, Field(ge=1)] | None = None
     """Only this many claims, texts, pieces or articles, by a stable hash of their ids."""
-    prompts: PromptVersions = Field(default_factory=PromptVersions)
+    prompts: PromptVersions = Field(default_factory=dict)
     """Its own prompts: `{ direction = "direction_v3" }`."""
     dials: dict[str, Any] = Field(default_factory=dict)
     """Overrides of the rubric's dials, recorded in the snapshot."""
     columns: dict[str, str] = Field(default_factory=dict)
-    """As for a collection."""
-    labels: dict[str, str] = Field(default_factory=dict)
-    """Your own label words: `{ "pants-fire" = "refuted" }`."""
-    where: str | None = None
     """As for a collection."""
     shards: Annotated[int, Field(ge=1, le=64)] = 1
     """Up to 64 partitions, by `submitter`, `argument_id` or id. An edit rebuilds one."""
@@ -138,18 +99,40 @@ class Dataset(Strict):
             raise ValueError("a name is given twice")
         return names
 
-    @model_validator(mode="after")
-    def _fits_its_job(self) -> Self:
-        for job, keys in OWN_KEYS.items():
-            if foreign := self.model_fields_set.intersection(keys) - set(OWN_KEYS[self.job]):
-                raise ValueError(
-                    f"'{min(foreign)}' is a key of the `{job}` job, not of `{self.job}`"
-                )
-        if self.job == "verify" and not self.collections:
-            raise ValueError(
-                "`collections` must name the documents that claims are checked against"
-            )
-        return self
+    def check_against(self, settings: "Settings") -> None:
+        """Raise `ValueError` if it names something that the other settings lack."""
+        settings.require("collections", "collections", *self.collections)
+        settings.require("judges", "judges", *self.judges)
+        for key, job in self.reads.items():
+            settings.require(key, "datasets", name := getattr(self, key))
+            if settings.datasets[name].job != job:
+                raise ValueError(f"{key}: '{name}' is not a `{job}` dataset")
+
+
+class TableDataset(Dataset):
+    """One whose input is a table, which readers may add rows to."""
+
+    labels: dict[str, str] = Field(default_factory=dict)
+    """Your own label words: `{ "pants-fire" = "refuted" }`."""
+    where: str | None = None
+    """As for a collection."""
+
+    @property
+    def is_a_table(self) -> bool:
+        return True
+
+
+def _of_its_job(values: Any) -> Any:
+    if not isinstance(values, dict):
+        return values
+    try:
+        job = jobs.find_job(str(values.get("job", jobs.DEFAULT)))
+    except VeracityError as error:
+        raise ValueError(f"job: {error}") from None
+    for key in sorted(values.keys() - job.settings.model_fields.keys()):
+        for other in (x for x in jobs.all_jobs() if key in x.settings.model_fields):
+            raise ValueError(f"'{key}' is a key of the `{other.name}` job, not of `{job.name}`")
+    return job.settings.model_validate(values)
 
 
 class LocalJudgeSettings(Strict):
@@ -220,10 +203,12 @@ AnyJudge = Annotated[
 
 class Settings(Strict):
     collections: dict[Name, AnyCollection] = Field(default_factory=dict)
-    datasets: dict[Name, Dataset] = Field(default_factory=dict)
+    datasets: dict[Name, Annotated[Dataset, BeforeValidator(_of_its_job)]] = Field(
+        default_factory=dict
+    )
     judges: dict[Name, AnyJudge] = Field(default_factory=dict, validate_default=True)
     search: SearchSettings = Field(default_factory=SearchSettings)
-    prompts: PromptVersions = Field(default_factory=PromptVersions)
+    prompts: PromptVersions = Field(default_factory=dict)
     privacy: PrivacySettings = Field(default_factory=PrivacySettings)
     storage: StorageSettings = Field(default_factory=StorageSettings)
     sensor: SensorSettings = Field(default_factory=SensorSettings)
@@ -250,19 +235,13 @@ class Settings(Strict):
         if self.storage.records and self.cluster.warehouse:
             raise ValueError("with a warehouse under [cluster], the records are there too")
         for name, dataset in self.datasets.items():
-            references = [("collections", "collections", used) for used in dataset.collections]
-            references += [("judges", "judges", used) for used in dataset.judges]
-            roles = {"writer": dataset.writer, "advisor": dataset.advisor}
-            references += [(role, "judges", used) for role, used in roles.items() if used]
-            for key, table, used in references:
-                if used not in (defined := getattr(self, table)):
-                    raise ValueError(
-                        f"datasets.{name}.{key}: there is no [{table}.{used}]. "
-                        + suggest(used, defined)
-                    )
-            web = [c for c in dataset.collections if isinstance(self.collections[c], WebCollection)]
-            if web and dataset.job == "ground":
-                raise ValueError(f"datasets.{name}.collections: '{web[0]}' has no ids to look up")
-            if dataset.advisor and not isinstance(self.judges[dataset.advisor], ChatJudgeSettings):
-                raise ValueError(f"datasets.{name}.advisor: it takes a chat judge to give reasons")
+            try:
+                dataset.check_against(self)
+            except ValueError as error:
+                raise ValueError(f"datasets.{name}.{error}") from None
         return self
+
+    def require(self, key: str, table: str, *names: str) -> None:
+        for name in (name for name in names if name not in getattr(self, table)):
+            hint = suggest(name, getattr(self, table))
+            raise ValueError(f"{key}: there is no [{table}.{name}]. {hint}")

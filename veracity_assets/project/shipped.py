@@ -5,25 +5,38 @@ from functools import cache
 from pathlib import Path
 
 from veracity_assets.hashing import text_digest
+from veracity_assets.project.jobs import all_jobs
 from veracity_assets.project.validation import read_text
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
+def homes() -> list[Path]:
+    """The folders that may have `prompts/`, `rubric/` and `earlier/`: the shared one, and jobs'."""
+    return [SHIPPED, *(job.folder for job in all_jobs())]
+
+
+def files(folder: str) -> dict[str, Path]:
+    """By their names."""
+    return {path.name: path for home in homes() for path in sorted((home / folder).glob("*.*"))}
+
+
 def file(folder: str, name: str) -> Path:
-    return SHIPPED / folder / name
+    """A path that does not exist, if the package has no such file."""
+    paths = [home / folder / name for home in homes()]
+    return next(filter(Path.exists, paths), paths[0])
 
 
 def newest_prompts() -> dict[str, str]:
     """By call."""
-    versions = (path.stem.rpartition("_v") for path in (SHIPPED / "prompts").glob("*.md"))
+    versions = (path.stem.rpartition("_v") for path in files("prompts").values())
     return {
         call: f"{call}_v{n}" for call, _, n in sorted(versions, key=lambda x: (x[0], int(x[2])))
     }
 
 
 def newest_rubrics() -> dict[str, str]:
-    return {path.stem: _stamp(read_text(path)) for path in sorted(SHIPPED.glob("rubric/*.toml"))}
+    return {path.stem: _stamp(read_text(path)) for path in files("rubric").values()}
 
 
 def rubric(name: str, stamp: str | None) -> Path:

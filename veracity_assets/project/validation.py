@@ -1,13 +1,16 @@
 """Reading TOML into models, with errors that name the file, the key and the nearest valid key."""
 
+import json
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from veracity_assets.errors import VeracityError, suggest
+
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Strict(BaseModel):
@@ -58,3 +61,7 @@ def parse_toml(text: str, source: str | Path) -> dict[str, Any]:
 
 def read_toml(model: type[Model], path: Path) -> Model:
     return validate(model, parse_toml(read_text(path), path), path)
+
+
+def as_toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -19,7 +19,7 @@ from tantivy import FieldType, Occur, Query
 from veracity_assets.progress import progress
 from veracity_assets.search.fusion import Ranking, Rows, Scores, as_matrix, fused, keys_of
 from veracity_assets.store.batches import BATCH_ROWS, rows_of
-from veracity_assets.store.files import aside
+from veracity_assets.store.files import atomic_write
 
 DEPTHS = (100, 1_000, 10_000)
 """How many each index is asked for. The next is tried when copies have used those up."""
@@ -39,7 +39,7 @@ class ApproximateRanker:
         self._days = self.rows["published"].cast(pl.Int64).fill_null(-(10**7)).to_numpy()
         if not folder.exists():
             try:
-                with aside(folder) as draft:
+                with atomic_write(folder) as draft:
                     draft.mkdir()
                     _write_words(sections, index, self._days, draft)
                     _write_vectors(index, len(self.rows), draft / VECTORS)

@@ -7,13 +7,13 @@ from heapq import merge
 from itertools import islice
 
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.lineup import Searchers
+from veracity_assets.models.registry import Searchers
 from veracity_assets.progress import progress
 from veracity_assets.search.excerpts import excerpt_span
 from veracity_assets.search.index import with_context
 from veracity_assets.search.library import Library
 from veracity_assets.search.outlets import Passage
-from veracity_assets.search.web.shelves import Shelves
+from veracity_assets.search.web.result_index import WebResultIndex
 
 RERANKER_WEIGHT = 0.12
 """Of its logit, against the fused score. Fitted on SciFact's training claims."""
@@ -31,7 +31,7 @@ class Search:
 def run_searches(
     searches: Sequence[Search],
     library: Library,
-    shelves: Shelves,
+    web_results: WebResultIndex,
     searchers: Searchers,
     excerpt_chars: int,
     calls: Calls,
@@ -47,7 +47,7 @@ def run_searches(
     found: dict[int, list[Passage]] = {}
     with progress("Searching", len(searches)) as advance:
         for at, (search, vector) in enumerate(zip(searches, vectors, strict=True)):
-            web = shelves.of(search.query, embedder, calls)
+            web = web_results.of(search.query, embedder, calls)
             if vector is not None and web is not None:
                 asked = search.query, embedder.decode(vector), search.as_of
                 ranked = merge(*(one.search(*asked) for one in (library, *web)), key=_worse)

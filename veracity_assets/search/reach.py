@@ -1,5 +1,7 @@
 """Where a dataset's searches may go, beyond the files of its collections."""
 
+from collections.abc import Iterable
+
 from pydantic import Field
 
 from veracity_assets.documents.addresses import host, page_of
@@ -46,14 +48,13 @@ class Reach(Strict):
     exclude_domains: tuple[str, ...]
 
 
-def reach(project: Project, dataset: str) -> Reach:
-    own = project.dataset(dataset)
-    named = {name: project.settings.collections[name] for name in sorted(own.collections)}
+def reach(project: Project, collections: Iterable[str], exclude_domains: Iterable[str]) -> Reach:
+    named = {name: project.settings.collections[name] for name in sorted(collections)}
     return Reach(
         web={
             n: WebSource.of(project, n, one)
             for n, one in named.items()
             if isinstance(one, WebCollection)
         },
-        exclude_domains=tuple(sorted({host(domain) for domain in own.exclude_domains} - {""})),
+        exclude_domains=tuple(sorted({host(domain) for domain in exclude_domains} - {""})),
     )

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.store.files import aside, is_intact, write_whole
+from veracity_assets.store.files import atomic_write, is_intact, write_whole
 from veracity_assets.store.formats import FORMAT_FILE, POINTER, WAREHOUSE_FORMAT, refuse_newer
 
 PACKED = ".tar.gz"
@@ -68,7 +68,10 @@ class Bucket:
         if kind == "snapshots":
             if not (folder := self._copy / key.removesuffix(PACKED)).exists():
                 body = self._client.get_object(Bucket=self._name, Key=self._prefix + key)["Body"]
-                with aside(folder) as draft, tarfile.open(fileobj=body, mode="r|gz") as archive:
+                with (
+                    atomic_write(folder) as draft,
+                    tarfile.open(fileobj=body, mode="r|gz") as archive,
+                ):
                     archive.extractall(draft, filter="data")
             return
         path = (
@@ -81,7 +84,7 @@ class Bucket:
             content = self._read(key)
         for table in _tables(path, content) if kind == "current" else ():
             if not is_intact(table):
-                with aside(table) as draft:
+                with atomic_write(table) as draft:
                     self._client.download_file(
                         self._name, self._prefix + self._key(table), str(draft)
                     )

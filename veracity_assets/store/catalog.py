@@ -15,7 +15,7 @@ from typing import Any
 import duckdb
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.store.files import aside
+from veracity_assets.store.files import atomic_write
 from veracity_assets.store.schema import SQL_TYPES, Table
 from veracity_assets.store.warehouse import Warehouse
 
@@ -43,7 +43,7 @@ def build(
         view = view_of(table)
         statements.append(f"CREATE VIEW {view} AS {_select(table, own, warehouse.records)}")
         statements.append(f"COMMENT ON VIEW {view} IS {_literal(table.doc)}")
-    with aside(warehouse.catalog) as draft, duckdb.connect(draft) as connection:
+    with atomic_write(warehouse.catalog) as draft, duckdb.connect(draft) as connection:
         connection.execute(";\n".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
 
 

@@ -14,7 +14,7 @@ UNFINISHED = ".unfinished-"
 
 
 @contextmanager
-def aside(target: Path) -> Iterator[Path]:
+def atomic_write(target: Path) -> Iterator[Path]:
     """Yield a path at which to build a file or folder, then move that to `target`."""
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f"{UNFINISHED}{uuid.uuid4().hex}")
@@ -27,7 +27,7 @@ def aside(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def whole_file(target: Path) -> Iterator[BinaryIO]:
-    with aside(target) as draft, draft.open("wb") as file:
+    with atomic_write(target) as draft, draft.open("wb") as file:
         yield file
         file.flush()
         os.fsync(file.fileno())
@@ -52,7 +52,7 @@ def copy_linked(source: Path, target: Path) -> None:
     copies: dict[int, Path] = {}
     for path in filter(Path.is_file, source.rglob("*")):
         copy, inode = target / path.relative_to(source), path.stat().st_ino
-        with aside(copy) as draft:
+        with atomic_write(copy) as draft:
             link_or_write(draft, path.read_bytes(), copies.get(inode))
         copies[inode] = copy
 

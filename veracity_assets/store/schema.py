@@ -62,6 +62,8 @@ class Table:
     """Whether users' scripts may rely on its view."""
     carries_input_columns: bool = False
     """Whether the user's own columns follow the declared ones, as text."""
+    input_words: tuple[str, ...] = ()
+    """The columns that hold an input's own words. A takedown leaves those, and their copies."""
     is_large: bool = False
     """If so, a step may yield it in batches, and the steps after it are given a `LazyFrame`."""
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest, text_digest
-from veracity_assets.store.files import aside, link_or_write
+from veracity_assets.store.files import atomic_write, link_or_write
 from veracity_assets.store.formats import SNAPSHOT_FORMAT, refuse_newer
 
 MANIFEST = "manifest.json"
@@ -85,7 +85,7 @@ def write_snapshot(
     folder = home / _snapshot_id(manifest, index)
     if folder.exists():
         return folder
-    with aside(folder) as draft:
+    with atomic_write(folder) as draft:
         for part in ("claims", "texts"):
             (draft / part).mkdir(parents=True)
 
@@ -136,6 +136,10 @@ class SnapshotFolder:
                 f"{self.folder} was scored by version {own} of the arithmetic, "
                 f"and this Veracity has version {scoring_versions[-1]}. Upgrade Veracity."
             )
+
+    def reproduce(self) -> list[Mismatch]:
+        """A job's own kind of snapshot also computes its numbers again."""
+        return self.audit()[1]
 
     def audit(self) -> tuple[dict[str, Entry], list[Mismatch]]:
         """The entries whose hashes hold, and what is wrong with the rest."""

@@ -20,7 +20,7 @@ from veracity_assets.project.project import Project
 from veracity_assets.store.bucket import Bucket
 from veracity_assets.store.content import Content
 from veracity_assets.store.files import (
-    aside,
+    atomic_write,
     copy_linked,
     is_intact,
     remove,
@@ -88,7 +88,7 @@ class Warehouse:
                 if folder.exists():
                     copy_linked(folder, target / folder.name)
             with (
-                aside(target / self.call_cache.name) as draft,
+                atomic_write(target / self.call_cache.name) as draft,
                 closing(sqlite3.connect(self.call_cache)) as old,
                 closing(sqlite3.connect(draft)) as new,
             ):

@@ -15,19 +15,19 @@ from veracity_assets.errors import NotFound, VeracityError
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
 from veracity_assets.web.api import routes as api
-from veracity_assets.web.desk import Desk
-from veracity_assets.web.edition import Editions
 from veracity_assets.web.guard import Guard, is_loopback, public_names
 from veracity_assets.web.pages import reviewing, signing_in
 from veracity_assets.web.pages import routes as pages
 from veracity_assets.web.pages.rendering import STATIC
 from veracity_assets.web.pages.responses import error_page
 from veracity_assets.web.people import People, RateLimit
-from veracity_assets.web.runs import Runs, State
+from veracity_assets.web.results import LatestResults
+from veracity_assets.web.runs import Runs, RunState
+from veracity_assets.web.state import AppState
 
 
 def create_app(
-    project: Project, host: str, work: Callable[[str], State], owner: str | None = None
+    project: Project, host: str, work: Callable[[str], RunState], owner: str | None = None
 ) -> FastAPI:
     """`work` makes a dataset's run. `owner` is who reviews, where there are no tokens."""
     settings, people = project.settings.serve, People(project.settings.serve, owner)
@@ -48,7 +48,7 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     limit = RateLimit(settings.submissions_per_minute)
-    app.state.desk = Desk(settings, Editions(project), people, limit, Runs(work))
+    app.state.veracity = AppState(settings, LatestResults(project), people, limit, Runs(work))
     app.include_router(api.router)
     for own in (pages, reviewing, signing_in):
         app.include_router(own.router, include_in_schema=False)

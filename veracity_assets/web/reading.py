@@ -3,17 +3,17 @@
 import polars as pl
 
 from veracity_assets.errors import NotFound
-from veracity_assets.ground.review_log import Decision
-from veracity_assets.ground.serving import renumbered, serve
-from veracity_assets.report.verdicts.explanation import explain
-from veracity_assets.report.verdicts.rescoring import rescore_claim
-from veracity_assets.report.worksheets.sheets import worksheets
+from veracity_assets.jobs.ground.review_log import Decision
+from veracity_assets.jobs.ground.serving import renumbered, serve
+from veracity_assets.jobs.verify.reports.explanation import explain
+from veracity_assets.jobs.verify.reports.rescoring import rescore_claim
+from veracity_assets.jobs.verify.snapshots.folder import Snapshot
+from veracity_assets.jobs.verify.snapshots.records import ClaimRecord
+from veracity_assets.jobs.worksheet.reports.sheets import worksheets
 from veracity_assets.store.logs import reviews_of
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.snapshots.folder import Snapshot
-from veracity_assets.verify.snapshots.records import ClaimRecord
-from veracity_assets.web.edition import Results
 from veracity_assets.web.people import Person
+from veracity_assets.web.results import Results
 
 
 def snapshot(results: Results) -> Snapshot:

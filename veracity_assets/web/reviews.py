@@ -6,19 +6,25 @@ import polars as pl
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
+from veracity_assets.engine import deciding
 from veracity_assets.errors import Conflict, NotFound, VeracityError
-from veracity_assets.graph import deciding
-from veracity_assets.ground.decisions import LAPSED
-from veracity_assets.ground.review_log import Decision, standing
-from veracity_assets.project.dials import Share
-from veracity_assets.report.grounding import review as of_units
-from veracity_assets.report.verdicts import review as of_claims
+from veracity_assets.jobs.ground.decisions import LAPSED
+from veracity_assets.jobs.ground.reports import review as of_units
+from veracity_assets.jobs.ground.review_log import Decision, standing
+from veracity_assets.jobs.verify.corrections.log import (
+    NEEDS,
+    NUMBERS,
+    SETTABLE,
+    Correction,
+    Standing,
+)
+from veracity_assets.jobs.verify.reports import review as of_claims
+from veracity_assets.project.validation import Share
 from veracity_assets.store.logs import Words, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.corrections.log import NEEDS, NUMBERS, SETTABLE, Correction, Standing
-from veracity_assets.web.desk import Desk
-from veracity_assets.web.edition import Results
 from veracity_assets.web.people import Person
+from veracity_assets.web.results import Results
+from veracity_assets.web.state import AppState
 
 TAKES = {**NEEDS, "judgment": (*NEEDS["judgment"], "judge", *NUMBERS), "undo": ("item_id",)}
 
@@ -90,7 +96,7 @@ def logged(results: Results) -> list[Json]:
 
 
 def record(
-    desk: Desk,
+    state: AppState,
     results: Results,
     person: Person,
     review: UnitReview | ClaimCorrection,
@@ -107,7 +113,7 @@ def record(
         (recorded,) = deciding.record(results.project, results.name, [line], seen_until)
     except Conflict as conflict:
         raise HTTPException(409, str(conflict)) from None
-    desk.runs.ask_for(results.name)
+    state.runs.ask_for(results.name)
     return recorded.model_dump(mode="json", exclude_none=True)
 
 

@@ -12,20 +12,20 @@ from threading import Condition, Thread
 from typing import Literal
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.graph.unattended import catch_up
+from veracity_assets.orchestration.unattended import catch_up
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
 
-State = Literal["done", "queued", "running", "waiting", "failed"]
+RunState = Literal["done", "queued", "running", "waiting", "failed"]
 
 
 class Runs:
     """All that arrives for a dataset before its run starts shares that run."""
 
-    def __init__(self, work: Callable[[str], State]) -> None:
+    def __init__(self, work: Callable[[str], RunState]) -> None:
         self._work = work
         self._queued: list[str] = []
-        self._states: dict[str, State] = {}
+        self._states: dict[str, RunState] = {}
         self._changed = Condition()
         Thread(target=self._serve, daemon=True).start()
 
@@ -34,7 +34,7 @@ class Runs:
             self._queued += [dataset] * (dataset not in self._queued)
             self._changed.notify()
 
-    def state(self, dataset: str) -> State:
+    def state(self, dataset: str) -> RunState:
         with self._changed:
             return "queued" if dataset in self._queued else self._states.get(dataset, "done")
 
@@ -46,7 +46,7 @@ class Runs:
             self._states[dataset] = self._work(dataset)
 
 
-def run_once(root: Path, dataset: str) -> State:
+def run_once(root: Path, dataset: str) -> RunState:
     """Causes go to the server's log, since they may name files or quote what is withheld."""
     try:
         if not (builder := catch_up(Project.load(root), dataset)):
@@ -70,13 +70,13 @@ class Worker:
         self._pipe: Connection | None = None
         self._process: BaseProcess | None = None
 
-    def __call__(self, dataset: str) -> State:
+    def __call__(self, dataset: str) -> RunState:
         if self._is_stopped:
             return "failed"
         try:
             self._pipe = self._pipe or self._start()
             self._pipe.send(dataset)
-            state: State = self._pipe.recv()
+            state: RunState = self._pipe.recv()
         except (EOFError, OSError):
             self._pipe, state = None, "failed"
         return state

@@ -24,10 +24,10 @@ def serve(project: Project, host: str, port: int, owner: str | None) -> None:
             f"{host}, port {port}: {cause}. Try another --port or --host."
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    for name in app.state.desk.editions.current().datasets:
+    for name in app.state.veracity.latest.current().datasets:
         # The last server may have stopped with some of these still queued.
         if project.review_log(name).exists() or project.submission_log(name).exists():
-            app.state.desk.runs.ask_for(name)
+            app.state.veracity.runs.ask_for(name)
     stderr.print(f"Serving http://{f'[{host}]' if is_v6 else host}:{port}. Ctrl-C stops it.")
     signal.signal(
         signal.SIGTERM, lambda *_: sys.exit()

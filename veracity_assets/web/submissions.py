@@ -4,7 +4,7 @@ import json
 from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import polars as pl
 from fastapi import HTTPException
@@ -12,20 +12,22 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import NotFound, VeracityError
-from veracity_assets.ground.reading import MAX_CHARS, read_texts
 from veracity_assets.hashing import digest
+from veracity_assets.jobs.ground.reading import MAX_CHARS, read_texts
+from veracity_assets.jobs.verify.claims.reading import read_claims
+from veracity_assets.jobs.verify.claims.tree import MAX_CLAIM_CHARS
+from veracity_assets.jobs.verify.claims.wording import wording
+from veracity_assets.jobs.verify.settings import VerifySettings
+from veracity_assets.jobs.verify.web import listing
 from veracity_assets.store.logs import append, editing_logs
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.claims.reading import read_claims
-from veracity_assets.verify.claims.tree import MAX_CLAIM_CHARS
-from veracity_assets.verify.claims.wording import wording
-from veracity_assets.web import listing, reading
-from veracity_assets.web.desk import Desk
-from veracity_assets.web.edition import Results
+from veracity_assets.web import reading
 from veracity_assets.web.people import Person
-from veracity_assets.web.runs import State
+from veracity_assets.web.results import Results
+from veracity_assets.web.runs import RunState
+from veracity_assets.web.state import AppState
 
-READERS = {"verify": read_claims, "ground": read_texts}
+READERS: dict[str, Any] = {"verify": read_claims, "ground": read_texts}
 LOGGED = Layout({"words": ("claim", "text")}, required="words")
 
 
@@ -52,16 +54,16 @@ class Text(BaseModel):
 
 class Progress(NamedTuple):
     id: str
-    status: State
+    status: RunState
     verdict: Json | None = None
     units: list[Json] | None = None
 
 
-def submit(desk: Desk, results: Results, person: Person, sent: Claim | Text) -> Progress:
+def submit(state: AppState, results: Results, person: Person, sent: Claim | Text) -> Progress:
     results.require("verify" if isinstance(sent, Claim) else "ground")
-    if desk.settings.submit_to is not None and results.name not in desk.settings.submit_to:
+    if state.settings.submit_to is not None and results.name not in state.settings.submit_to:
         raise HTTPException(403, f"'{results.name}' takes no submissions.")
-    if seconds := desk.submitting.seconds_to_wait(person):
+    if seconds := state.submitting.seconds_to_wait(person):
         raise HTTPException(429, "Too many submissions.", {"Retry-After": str(seconds)})
     row = _as_row(results, sent)
     if isinstance(sent, Claim) and (known := _known_id(results, person, row)):
@@ -74,17 +76,17 @@ def submit(desk: Desk, results: Results, person: Person, sent: Claim | Text) -> 
             line = RootModel[Json](row | {"submitter": person.name, "submitted_at": now})
             append(results.project.submission_log(results.name), line)
     if not (done := _finished(results, row["id"])) or is_new:
-        desk.runs.ask_for(results.name)
+        state.runs.ask_for(results.name)
     return done or Progress(row["id"], "queued")
 
 
-def progress(desk: Desk, results: Results, person: Person, submission_id: str) -> Progress:
+def progress(state: AppState, results: Results, person: Person, submission_id: str) -> Progress:
     """Of a text, only what was submitted is found: that an id exists may itself be withheld."""
     is_a_claim = results.require(*READERS).job == "verify" and _published(results, submission_id)
     is_public = is_a_claim and results.is_for(person, submission_id)
     if not is_public and submission_id not in sent_by(results, person):
         raise NotFound("There is no such submission.")
-    return latest(desk, results, submission_id)
+    return latest(state, results, submission_id)
 
 
 def sent_by(results: Results, person: Person) -> list[str]:
@@ -95,12 +97,12 @@ def sent_by(results: Results, person: Person) -> list[str]:
     ]
 
 
-def latest(desk: Desk, results: Results, submission_id: str) -> Progress:
+def latest(state: AppState, results: Results, submission_id: str) -> Progress:
     # The state is read first: a run publishes before it ends.
-    state = desk.runs.state(results.name)
-    newest = desk.editions.current().results(results.name)
+    status = state.runs.state(results.name)
+    newest = state.latest.current().results(results.name)
     return _finished(newest, submission_id) or Progress(
-        submission_id, "failed" if state == "done" else state
+        submission_id, "failed" if status == "done" else status
     )
 
 
@@ -132,7 +134,7 @@ def _as_row(results: Results, sent: Claim | Text) -> Json:
 
 def _known_id(results: Results, person: Person, row: Json) -> str | None:
     """Of a claim that they may see, with the same words and date. A public one comes first."""
-    usual = results.project.dataset(results.name).as_of
+    usual = results.project.dataset(results.name, VerifySettings).as_of
     as_of = date.fromisoformat(row["as_of"]) if "as_of" in row else usual
     same = results.kept(_wordings).filter(
         pl.col("as_of").eq_missing(as_of), claim=wording(row["claim"])

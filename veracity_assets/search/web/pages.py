@@ -19,6 +19,7 @@ WEB_PAGES = Table(
     "web_pages",
     "One row per page that a web search found, as it was when fetched.",
     key=("collection", "doc_id"),
+    input_words=("title", "text"),
     public=True,
     columns=(
         DATASET,

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 
 from veracity_assets.store.snapshots import Json
-from veracity_assets.web.desk import Dataset
+from veracity_assets.web.state import Dataset
 
 
 @dataclass

@@ -9,18 +9,19 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Query, Response
 
+from veracity_assets.engine.reports.changes import read_dial
 from veracity_assets.errors import VeracityError
-from veracity_assets.ground.serving import Detail, for_readers
-from veracity_assets.project.dials import Share
-from veracity_assets.report.changes import read_dial
-from veracity_assets.report.verdicts.rescoring import rescore, rescored_rubric
+from veracity_assets.jobs.ground.serving import Detail, for_readers
+from veracity_assets.jobs.verify.reports.rescoring import rescore, rescored_rubric
+from veracity_assets.jobs.verify.web import listing
+from veracity_assets.project.validation import Share
 from veracity_assets.store.snapshots import Json
-from veracity_assets.web import listing, reading, reviews, submissions
+from veracity_assets.web import reading, reviews, submissions
 from veracity_assets.web.api import shapes
 from veracity_assets.web.api.paging import Paging
 from veracity_assets.web.api.shapes import Page
-from veracity_assets.web.desk import AtDesk, Dataset, Reader, Reviewer, as_reviewer
-from veracity_assets.web.edition import Results
+from veracity_assets.web.results import Results
+from veracity_assets.web.state import Dataset, Reader, Reviewer, State, as_reviewer
 
 PREFIX = "/api/v1"
 OF_DATASET = "/datasets/{dataset}"
@@ -36,11 +37,11 @@ only_reviewers = [Depends(as_reviewer)]
 
 
 @router.get("/datasets", response_model=list[shapes.DatasetSummary])
-def list_datasets(desk: AtDesk, _: Reader) -> Any:
+def list_datasets(state: State, _: Reader) -> Any:
     """The datasets that have results."""
     return [
         vars(one) | {"published_at": one.published_at.replace(tzinfo=UTC)}
-        for one in desk.editions.current().datasets.values()
+        for one in state.latest.current().datasets.values()
     ]
 
 
@@ -122,47 +123,47 @@ def list_reviews(results: Dataset, paging: Paging) -> Any:
 
 @router.post(f"{OF_DATASET}/reviews", status_code=202)
 def add_review(
-    desk: AtDesk,
+    state: State,
     person: Reviewer,
     results: Dataset,
     review: Annotated[reviews.UnitReview | reviews.ClaimCorrection, Body(discriminator="action")],
 ) -> Json:
     """For reviewers: log a decision under the token's name, and queue the run that applies it."""
-    return reviews.record(desk, results, person, review)
+    return reviews.record(state, results, person, review)
 
 
 @router.post(
     f"{OF_DATASET}/claims", status_code=202, response_model=shapes.Submission, responses=ANSWERED
 )
 def submit_claim(
-    desk: AtDesk, person: Reader, results: Dataset, claim: submissions.Claim, response: Response
+    state: State, person: Reader, results: Dataset, claim: submissions.Claim, response: Response
 ) -> Any:
     """Add a claim to a `verify` dataset, and queue a run. `Location` gives its progress."""
-    return _accepted(results, submissions.submit(desk, results, person, claim), response)
+    return _accepted(results, submissions.submit(state, results, person, claim), response)
 
 
 @router.post(
     f"{OF_DATASET}/texts", status_code=202, response_model=shapes.Submission, responses=ANSWERED
 )
 def submit_text(
-    desk: AtDesk, person: Reader, results: Dataset, text: submissions.Text, response: Response
+    state: State, person: Reader, results: Dataset, text: submissions.Text, response: Response
 ) -> Any:
     """Add a text to a `ground` dataset, and queue a run. `Location` gives its progress."""
-    return _accepted(results, submissions.submit(desk, results, person, text), response)
+    return _accepted(results, submissions.submit(state, results, person, text), response)
 
 
 @router.get(f"{OF_DATASET}/submissions", response_model=Page[shapes.Submission])
-def list_submissions(desk: AtDesk, person: Reader, results: Dataset, paging: Paging) -> Any:
+def list_submissions(state: State, person: Reader, results: Dataset, paging: Paging) -> Any:
     """Your own submissions, the latest first. A reviewer gets everyone's."""
     ids = submissions.sent_by(results, person)[::-1]
     some = ids[paging.offset : paging.offset + paging.limit]
-    return paging.page([_in_full(submissions.latest(desk, results, x)) for x in some], len(ids))
+    return paging.page([_in_full(submissions.latest(state, results, x)) for x in some], len(ids))
 
 
 @router.get(f"{OF_DATASET}/submissions/{{submission_id:text}}", response_model=shapes.Submission)
-def get_submission(desk: AtDesk, person: Reader, results: Dataset, submission_id: str) -> Any:
+def get_submission(state: State, person: Reader, results: Dataset, submission_id: str) -> Any:
     """A submission's progress, and its result once it is `done`."""
-    return _in_full(submissions.progress(desk, results, person, submission_id))
+    return _in_full(submissions.progress(state, results, person, submission_id))
 
 
 def _accepted(results: Results, progress: submissions.Progress, response: Response) -> Json:

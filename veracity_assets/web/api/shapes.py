@@ -6,14 +6,13 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 
 from pydantic import BaseModel, Field, create_model
 
-from veracity_assets.ground.serving import FOR_READERS
-from veracity_assets.project.settings import Job
+from veracity_assets.jobs.ground.serving import FOR_READERS
+from veracity_assets.jobs.verify.verdicts import CLAIM_VERDICTS
+from veracity_assets.jobs.verify.web.listing import LISTED
+from veracity_assets.jobs.worksheet.scoring import WORKSHEET_ROWS, WORKSHEETS
 from veracity_assets.store import schema
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.verdicts import CLAIM_VERDICTS
-from veracity_assets.web.listing import LISTED
-from veracity_assets.web.runs import State
-from veracity_assets.worksheet.scoring import WORKSHEET_ROWS, WORKSHEETS
+from veracity_assets.web.runs import RunState
 
 TYPES: dict[object, Any] = {
     schema.TEXT: str,
@@ -61,7 +60,7 @@ class Page(BaseModel, Generic[Item]):
 
 class DatasetSummary(BaseModel):
     name: str
-    job: Job
+    job: str
     snapshot_id: str
     published_at: datetime
 
@@ -133,7 +132,7 @@ class Worksheet(BaseModel):
 class Submission(BaseModel):
     id: str
     status: Annotated[
-        State,
+        RunState,
         Field(
             description="`waiting`: the dataset has other edits, and its owner's next run takes "
             "this too. `failed`: an answer is missing, and sending it again asks again."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 from veracity_assets.hashing import text_digest
-from veracity_assets.report.exports.claim_review import claim_path
+from veracity_assets.jobs.verify.reports.claim_review import claim_path
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
-from veracity_assets.web.desk import desk_of
-from veracity_assets.web.edition import Results
 from veracity_assets.web.pages.language import LANGUAGES, preferred
 from veracity_assets.web.pages.links import ServerLinks
 from veracity_assets.web.pages.rendering import View, render
+from veracity_assets.web.results import Results
+from veracity_assets.web.state import state_of
 
 LANGUAGE_COOKIE = "veracity_lang"
 A_YEAR_S = 365 * 24 * 3600
@@ -17,7 +17,7 @@ def page(
     request: Request, view: View, results: Results | None = None, status: int = 200
 ) -> Response:
     """`?lang=` is remembered, and comes before the browser's own choice."""
-    desk, query = desk_of(request), dict(request.query_params)
+    state, query = state_of(request), dict(request.query_params)
     asked = query.pop("lang", None)
     usual = preferred(request.headers.get("accept-language", ""))
     code = next(x for x in (asked, request.cookies.get(LANGUAGE_COOKIE), usual) if x in LANGUAGES)
@@ -27,9 +27,9 @@ def page(
         links=ServerLinks(query),
         results=results,
         person=getattr(request.state, "person", None),
-        has_tokens=desk.people.have_tokens,
-        publisher=desk.settings.publisher,
-        run=results and desk.runs.state(results.name),
+        has_tokens=state.people.have_tokens,
+        publisher=state.settings.publisher,
+        run=results and state.runs.state(results.name),
         excerpts=True,
     )
     response = HTMLResponse(html, status)

@@ -10,22 +10,22 @@ from pydantic import AfterValidator, BaseModel
 from veracity_assets.documents.decoding import unix_newlines
 from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import VeracityError
-from veracity_assets.ground.scoring import REASONS
+from veracity_assets.jobs.ground.scoring import REASONS
+from veracity_assets.jobs.verify.corrections.applying import corrected
+from veracity_assets.jobs.verify.corrections.log import DIRECTIONS, SETTABLE, binding
+from veracity_assets.jobs.verify.corrections.standing import CORRECTIONS
+from veracity_assets.jobs.verify.snapshots.records import evidence_of, part_of
 from veracity_assets.project.validation import validate
 from veracity_assets.store.snapshots import Json
-from veracity_assets.verify.corrections.applying import corrected
-from veracity_assets.verify.corrections.log import DIRECTIONS, SETTABLE, binding
-from veracity_assets.verify.corrections.standing import CORRECTIONS
-from veracity_assets.verify.snapshots.records import evidence_of, part_of
 from veracity_assets.web import reading, reviews
-from veracity_assets.web.desk import AtDesk, Dataset, Reviewer
-from veracity_assets.web.edition import Results
 from veracity_assets.web.pages.links import ServerLinks
 from veracity_assets.web.pages.marks import Mark, marked
 from veracity_assets.web.pages.paging import Pager
 from veracity_assets.web.pages.rendering import View
 from veracity_assets.web.pages.responses import page
 from veracity_assets.web.pages.routes import Number
+from veracity_assets.web.results import Results
+from veracity_assets.web.state import Dataset, Reviewer, State
 
 QUEUE_SIZE = 20
 SOURCE_CHARS = 20_000
@@ -78,7 +78,7 @@ def queue(
 
 @router.post("/datasets/{dataset}/review")
 def decide(
-    desk: AtDesk, person: Reviewer, results: Dataset, form: Annotated[Filled, Form()]
+    state: State, person: Reviewer, results: Dataset, form: Annotated[Filled, Form()]
 ) -> Response:
     if form.seen and form.seen != binding(reading.record(results, form.subject).inputs["claim"]):
         raise HTTPException(409, "The claim was edited after this page was shown. Read it again.")
@@ -86,7 +86,7 @@ def decide(
         review = _of_unit(form) if results.job == "ground" else _of_claim(form)
     except VeracityError as error:
         raise HTTPException(422, str(error)) from None
-    reviews.record(desk, results, person, review, form.seen_until)
+    reviews.record(state, results, person, review, form.seen_until)
     links = ServerLinks({})
     if form.back == "claim":
         return RedirectResponse(links.claim(results.name, form.subject), 303)

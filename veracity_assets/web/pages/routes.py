@@ -4,14 +4,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from veracity_assets.project.dials import Share
-from veracity_assets.web.desk import AtDesk, Dataset, Reader, as_reviewer
-from veracity_assets.web.listing import Wanted
-from veracity_assets.web.pages import claims, views
+from veracity_assets.jobs.verify.web import views as claim_views
+from veracity_assets.jobs.verify.web.listing import Wanted
+from veracity_assets.project.validation import Share
+from veracity_assets.web.pages import views
 from veracity_assets.web.pages.paging import Pager
 from veracity_assets.web.pages.rendering import View
 from veracity_assets.web.pages.responses import page
 from veracity_assets.web.reading import require_visible
+from veracity_assets.web.state import Dataset, Reader, State, as_reviewer
 
 Number = Annotated[int, Query(alias="page", ge=1, le=10**7)]
 
@@ -19,8 +20,8 @@ router = APIRouter()
 
 
 @router.get("/")
-def home(request: Request, desk: AtDesk, _: Reader) -> Response:
-    return page(request, views.home_view(desk.editions.current()))
+def home(request: Request, state: State, _: Reader) -> Response:
+    return page(request, views.home_view(state.latest.current()))
 
 
 @router.get("/api/v1")
@@ -42,7 +43,7 @@ def claim(
     strictness: Share | None = None,
 ) -> Response:
     require_visible(results, person, claim_id)
-    return page(request, claims.claim_view(results, claim_id, strictness), results)
+    return page(request, claim_views.claim_view(results, claim_id, strictness), results)
 
 
 @router.get("/datasets/{dataset}/source")
@@ -50,12 +51,12 @@ def source(
     request: Request, person: Reader, results: Dataset, claim: str, leaf: str, item: str
 ) -> Response:
     require_visible(results, person, claim)
-    return page(request, claims.source_view(results, claim, leaf, item), results)
+    return page(request, claim_views.source_view(results, claim, leaf, item), results)
 
 
 @router.get("/datasets/{dataset}/calibration")
 def calibration(request: Request, results: Dataset) -> Response:
-    return page(request, claims.calibration_view(results), results)
+    return page(request, claim_views.calibration_view(results), results)
 
 
 @router.get("/datasets/{dataset}/changes")

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from veracity_assets.web.desk import TOKEN_COOKIE, AtDesk
 from veracity_assets.web.pages.rendering import View
 from veracity_assets.web.pages.responses import page
+from veracity_assets.web.state import TOKEN_COOKIE, State
 
 OWN_PATH = re.compile(r"/(?:datasets|api)/[!-\[\]-~]*")
 
@@ -18,12 +18,12 @@ router = APIRouter()
 @router.post("/sign-in")
 def sign_in(
     request: Request,
-    desk: AtDesk,
+    state: State,
     token: Annotated[str, Form()] = "",
     back: Annotated[str, Form()] = "/",
 ) -> Response:
     back = back if OWN_PATH.fullmatch(back) else "/"
-    if not desk.people.have_tokens or not desk.people.find(token := token.strip()):
+    if not state.people.have_tokens or not state.people.find(token := token.strip()):
         return page(request, View("sign_in", {"back": back, "is_wrong": True}), status=401)
     response = RedirectResponse(back, 303)
     is_secure = request.headers.get("origin", str(request.url)).startswith("https:")

@@ -4,16 +4,18 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.jobs.verify.web import listing
+from veracity_assets.jobs.verify.web import views as claim_views
 from veracity_assets.progress import progress
 from veracity_assets.project.project import Project
-from veracity_assets.report.published import Published
-from veracity_assets.web import listing, reading
-from veracity_assets.web.edition import Results
-from veracity_assets.web.pages import claims, views
+from veracity_assets.web import reading
+from veracity_assets.web.pages import views
 from veracity_assets.web.pages.language import LANGUAGES
 from veracity_assets.web.pages.links import StaticLinks
 from veracity_assets.web.pages.paging import Pager
 from veracity_assets.web.pages.rendering import STATIC, View, render
+from veracity_assets.web.results import Results
 
 ROWS_A_PAGE = 1000
 
@@ -41,8 +43,8 @@ def _views(results: Results) -> Iterator[tuple[str, View]]:
     yield "index", (first := listed(1))
     yield from ((f"page-{n}", listed(n)) for n in range(2, first.values["pager"].last + 1))
     if results.job == "verify":
-        yield "calibration", claims.calibration_view(results)
-    view = claims.claim_view if results.job == "verify" else views.piece_view
+        yield "calibration", claim_views.calibration_view(results)
+    view = claim_views.claim_view if results.job == "verify" else views.piece_view
     yield from ((StaticLinks.stem_of(name), view(results, name)) for name in _ids(results))
 
 

@@ -7,21 +7,21 @@ import polars as pl
 
 from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import NotFound
-from veracity_assets.ground.serving import served_text
-from veracity_assets.report.jobs import REPORTS
+from veracity_assets.jobs.ground.serving import served_text
+from veracity_assets.jobs.verify.web import listing
+from veracity_assets.jobs.verify.web.views import claims_view
+from veracity_assets.jobs.worksheet.facts import ELSEWHERE, HERE
 from veracity_assets.store.snapshots import Json
 from veracity_assets.store.tags import tags
 from veracity_assets.store.warehouse import Warehouse
-from veracity_assets.web import listing, reading
-from veracity_assets.web.edition import Edition, Results
-from veracity_assets.web.pages.claims import claims_view
+from veracity_assets.web import reading
 from veracity_assets.web.pages.marks import Mark, marked
 from veracity_assets.web.pages.paging import Pager
 from veracity_assets.web.pages.rendering import View
-from veracity_assets.worksheet.facts import ELSEWHERE, HERE
+from veracity_assets.web.results import PublishedResults, Results
 
 
-def home_view(edition: Edition) -> View:
+def home_view(edition: PublishedResults) -> View:
     def size(one: Results) -> object:
         if one.job == "verify":
             return one.kept(listing.verdict_counts)
@@ -92,6 +92,9 @@ def _marks(rows: list[Json]) -> Iterator[Mark]:
 
 
 def _difference(results: Results, *ids: str) -> Json:
-    paths, reports = dict(results.history["snapshot_id", "path"].rows()), REPORTS[results.job]
-    report = reports.difference(*(reports.open(Path(paths[one])) for one in ids))
+    paths, reports = (
+        dict(results.history["snapshot_id", "path"].rows()),
+        results.project.job(results.name),
+    )
+    report = reports.difference(*(reports.open_snapshot(Path(paths[one])) for one in ids))
     return listing.only_listed(results, report) if results.job == "verify" else report

@@ -1,0 +1,131 @@
+"""What a job is to the rest of Veracity. The engine, the commands and the server know only this."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from graphlib import TopologicalSorter
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from veracity_assets.engine.step import Derived, Step
+from veracity_assets.errors import VeracityError
+from veracity_assets.project.project import Project
+from veracity_assets.project.settings import Dataset
+from veracity_assets.project.validation import Strict
+from veracity_assets.store.schema import Table
+from veracity_assets.store.snapshots import Json, Mismatch, SnapshotFolder
+
+if TYPE_CHECKING:
+    from veracity_assets.cli.job import JobCommands
+    from veracity_assets.engine.departures import Tables
+    from veracity_assets.engine.reports.published import Published
+    from veracity_assets.web.job import JobPages
+
+Frames = dict[Table, pl.DataFrame]
+NOTHING: Mapping[Any, Any] = MappingProxyType({})
+
+
+class Job(ABC):
+    """A subclass lives in a folder of its own, beside its `prompts/`, `rubric/` and `audit/`.
+
+    It must have a name, steps and a table of results. All else is optional.
+    """
+
+    name: str
+    settings: type[Dataset] = Dataset
+    """The keys of its datasets in `veracity.toml`."""
+    last_steps: Sequence[Step]
+    """Its other steps are those that these read. One of them takes the snapshot."""
+    results: Table
+    """What an export has, and by default its page."""
+    entry = compared = "row"
+    """What a snapshot has an entry for, and what a comparison counts."""
+    prompt_headers: Mapping[str, type[Strict]] = NOTHING
+    """By call, the model of a prompt's TOML header."""
+    open_calls: Mapping[Step, Derived] = NOTHING
+    """At these steps, a plan counts the calls that depend on answers that are not cached yet."""
+    dials_key: str | None = None
+    """Where its snapshots' manifests have the dials."""
+    own_words: Mapping[str, str] = NOTHING
+    """By part of a snapshot's entry, the field that an audit without excerpts keeps."""
+    withdrawal_tables: Sequence[Table] = ()
+    """Those that `withdraw` reads."""
+    reviews_call_models = False
+
+    @cached_property
+    def folder(self) -> Path:
+        return Path(inspect.getfile(type(self))).parent
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Collections, then a dataset's settings, then its shards, then what sums them up."""
+        upstream: dict[Step, list[Step]] = {}
+        waiting = list(self.last_steps)
+        for step in waiting:
+            if step not in upstream:
+                upstream[step] = [x for x in step.upstream if x not in step.references]
+                waiting += upstream[step]
+        order = TopologicalSorter(upstream).static_order()
+        return sorted(order, key=lambda step: (step.scope != "collection", step.phase))
+
+    @abstractmethod
+    def summarize(self, published: "Published", dataset: str) -> Json:
+        """What a run left behind, in a few counts."""
+
+    def check(self, project: Project, dataset: str) -> None:  # noqa: B027
+        """Raise if the dataset's rubric or dials are wrong. Called as a project is loaded."""
+
+    def is_complete(self, summary: Json) -> bool:
+        return True
+
+    def to_refresh(self, project: Project, datasets: Sequence[str]) -> Iterable[str]:
+        """Those of its datasets that `run --refresh` applies to."""
+        return ()
+
+    def rows(self, project: Project, published: "Published", dataset: str) -> pl.DataFrame:
+        """What a table export has."""
+        return published.table(self.results.name, dataset).sort(self.results.key)
+
+    def withdraw(
+        self, project: Project, dataset: str, shards: Sequence[Frames]
+    ) -> Iterator[Frames]:
+        """For each published shard, the tables that its review log changes without a run."""
+        return ({} for _ in shards)
+
+    def documents_used(self, tables: "Tables") -> pl.DataFrame | None:
+        """The `collection` and `item_id` of each document that its results name."""
+        return None
+
+    def resting_on(self, item_ids: pl.Series, before: "Tables", after: "Tables") -> list[Json]:
+        """Each result that rested on these documents, with its `documents` and both verdicts."""
+        return []
+
+    def open_snapshot(self, folder: Path) -> Any:
+        return SnapshotFolder(folder)
+
+    def reproduce(self, snapshot: Any) -> list[Mismatch]:
+        return list(snapshot.reproduce())
+
+    def difference(self, before: Any, after: Any) -> Json:
+        raise self.lacks("diff")
+
+    def rescore(self, published: "Published", dataset: str, values: Mapping[str, object]) -> Json:
+        raise self.lacks("rescore")
+
+    def evaluate(self, published: "Published", dataset: str) -> Json:
+        raise self.lacks("eval")
+
+    def commands(self) -> "JobCommands | None":
+        """Its part of the command line. Import that here, so that other callers do not wait."""
+        return None
+
+    def pages(self) -> "JobPages | None":
+        """Likewise its pages, and its part of the API."""
+        return None
+
+    def lacks(self, command: str) -> VeracityError:
+        return VeracityError(f"A `{self.name}` dataset has no `{command}`.")

@@ -1,0 +1,98 @@
+"""Figures that are functions of sums over claims, so that a bootstrap is one matrix product."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+
+from veracity_assets.jobs.verify.claims.labels import LABELS
+
+RESAMPLES = 1000
+AT_ONCE = 50
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Figure:
+    parts: Array
+    """A row per claim."""
+    of_sums: Callable[[Array], Array]
+    """From rows of those columns' sums to a value for each; NaN where it is not defined."""
+
+    @property
+    def value(self) -> float | None:
+        value = float(self.of_sums(self.parts.sum(axis=0, keepdims=True))[0])
+        return None if np.isnan(value) else value
+
+
+def columns(*parts: ArrayLike) -> Array:
+    return np.column_stack([np.asarray(part, dtype=float) for part in parts])
+
+
+def ratio(above: ArrayLike, below: ArrayLike) -> Figure:
+    return Figure(columns(above, below), lambda sums: divide(sums[:, 0], sums[:, 1]))
+
+
+def mean(values: ArrayLike, where: ArrayLike = True) -> Figure:
+    """Claims whose value is NaN are left out."""
+    numbers = np.asarray(values, dtype=float)
+    counted = np.asarray(where) & ~np.isnan(numbers)
+    return ratio(np.where(counted, numbers, 0), counted)
+
+
+def divide(above: Array, below: Array) -> Array:
+    return np.asarray(np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0))
+
+
+def of_classes(gold: Sequence[str], said: Sequence[str]) -> dict[str, Figure]:
+    """An answer that is none of the three classes, such as `incomplete`, is always wrong."""
+    labels, answers = np.array(gold, dtype=str), np.array(said, dtype=str)
+    right, committed = labels == answers, np.isin(answers, ("supported", "refuted"))
+    f1 = {
+        name: ratio(2 * (right & (labels == name)), 1 * (labels == name) + (answers == name))
+        for name in LABELS
+    }
+
+    def macro(sums: Array) -> Array:
+        each = divide(sums[:, ::2], sums[:, 1::2])
+        return divide(np.nansum(each, axis=1), (~np.isnan(each)).sum(axis=1))
+
+    return {
+        "accuracy": mean(right),
+        "macro_f1": Figure(np.hstack([one.parts for one in f1.values()]), macro),
+        "coverage": mean(committed),
+        "selective_accuracy": mean(right, committed),
+        "abstention_correctness": mean(right, ~committed),
+        **{f"f1_{name}": figure for name, figure in f1.items()},
+    }
+
+
+def class_figures(gold: Sequence[str], said: Sequence[str]) -> dict[str, float | None]:
+    return {name: figure.value for name, figure in of_classes(gold, said).items()}
+
+
+def intervals(figures: Mapping[str, Figure]) -> dict[str, tuple[float, float]]:
+    """The middle 95% over seeded resamples of the claims, for each figure that has a value."""
+    drawn: dict[str, list[Array]] = {n: [] for n, one in figures.items() if one.value is not None}
+    for weights in _resamples(len(next(iter(figures.values())).parts)) if drawn else ():
+        for name, values in drawn.items():
+            values.append(figures[name].of_sums(weights @ figures[name].parts))
+    bounds = {
+        name: np.nanquantile(np.concatenate(own), [0.025, 0.975]) for name, own in drawn.items()
+    }
+    return {name: (float(low), float(high)) for name, (low, high) in bounds.items()}
+
+
+def _resamples(claims: int) -> Iterable[Array]:
+    dice = np.random.default_rng(0)
+    for _ in range(RESAMPLES // AT_ONCE):
+        yield dice.multinomial(claims, np.full(claims, 1 / claims), AT_ONCE).astype(float)
+
+
+def counts(values: pl.Series) -> dict[str, int]:
+    """The commonest first."""
+    return dict(Counter(values.drop_nulls().sort()).most_common())

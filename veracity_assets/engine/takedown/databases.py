@@ -1,0 +1,72 @@
+"""A takedown in SQLite: the call cache, and the previews in Dagster's history."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from veracity_assets.engine.takedown.traces import Traces
+from veracity_assets.errors import VeracityError
+from veracity_assets.store.snapshots import PURGED
+
+PREVIEW_ROW = "TableRecord"
+
+
+def scrub_cache(path: Path, traces: Traces) -> int:
+    """How many answers quoted it, and were deleted. The local models' answers are only numbers."""
+
+    def quotes(reply: bytes) -> bool:
+        try:
+            return traces.are_in(json.loads(reply.decode()))
+        except ValueError:
+            return False
+
+    def less_its_hits(reply: bytes) -> bytes:
+        """A web search keeps what else it found."""
+        stated = json.loads(reply)
+        hits = [hit for hit in stated.get("hits", ()) if not traces.are_in(hit)]
+        return json.dumps(stated | {"hits": hits}).encode() if hits else reply
+
+    if not path.exists():
+        return 0
+    with _rewriting(path) as database:
+        database.create_function("quotes", 1, quotes)
+        database.create_function("less_its_hits", 1, less_its_hits)
+        database.execute("UPDATE answers SET reply = less_its_hits(reply) WHERE quotes(reply)")
+        database.create_function("echoes", 1, traces.are_in)
+        database.execute("UPDATE ledger SET error = ? WHERE echoes(error)", [PURGED])
+        return database.execute("DELETE FROM answers WHERE quotes(reply)").rowcount
+
+
+def scrub_dagster(home: Path, traces: Traces) -> None:
+    def of_row(stored: dict[str, Any]) -> dict[str, Any]:
+        is_row = stored.get("__class__") == PREVIEW_ROW
+        return stored | {"data": traces.scrubbed(stored["data"])} if is_row else stored
+
+    every_column = """
+        SELECT one.name, own.name FROM sqlite_master one, pragma_table_info(one.name) own
+        WHERE one.type = 'table'
+    """
+    for path in home.rglob("*.db"):
+        with _rewriting(path) as database:
+            database.create_function(
+                "scrubbed", 1, lambda x: json.dumps(json.loads(x, object_hook=of_row))
+            )
+            for table, column in database.execute(every_column).fetchall():
+                change = f'UPDATE "{table}" SET "{column}" = scrubbed("{column}")'
+                database.execute(
+                    f'{change} WHERE instr("{column}", ?)', [f'"__class__": "{PREVIEW_ROW}"']
+                )
+
+
+@contextmanager
+def _rewriting(path: Path) -> Iterator[sqlite3.Connection]:
+    """Afterwards no free page and no write-ahead log holds what was there before."""
+    with closing(sqlite3.connect(path, timeout=30)) as database:
+        with database:
+            yield database
+        database.execute("VACUUM")
+        if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise VeracityError(f"{path} is in use. Stop what reads it, and purge again.")

@@ -1,0 +1,112 @@
+"""A takedown in the snapshots. Words give way to a tombstone, and every hash and number stays."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from veracity_assets.engine.takedown.traces import WORDED, Traces
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import digest
+from veracity_assets.store.files import UNFINISHED, atomic_write, link_or_write, remove
+from veracity_assets.store.formats import SNAPSHOT_FORMAT, refuse_newer
+from veracity_assets.store.snapshots import (
+    MANIFEST,
+    PURGED,
+    TOMBSTONES,
+    Entry,
+    Json,
+    as_bytes,
+    read_json,
+)
+
+PARTS = ("claims", "texts")
+
+
+class Shared(NamedTuple):
+    entry: Entry
+    """What a damaged file held is missing from it."""
+    file_name: str
+    folders: list[Path]
+    """The snapshots that share its files."""
+    damaged: list[str]
+    """Those of its `PARTS` that cannot be read."""
+
+
+def entries(home: Path) -> list[Shared]:
+    """Found by their files, so that a damaged index or entry hides no other."""
+    found: dict[tuple[object, ...], Shared] = {}
+    for folder in sorted(home.glob("[0-9a-f]*")):
+        if isinstance(version := (_read(folder / MANIFEST) or {}).get("format"), int):
+            refuse_newer(folder, version, SNAPSHOT_FORMAT)
+        for name in {path.name for part in PARTS for path in folder.glob(f"{part}/*.json")}:
+            paths = {part: folder / part / name for part in PARTS}
+            files = tuple(path.exists() and path.stat().st_ino for path in paths.values())
+            if files not in found:
+                read = {part: _read(path) for part, path in paths.items()}
+                inputs, texts = (read[part] or {} for part in PARTS)
+                entry = Entry(inputs, inputs.pop("numbers", {}), texts)
+                found[files] = Shared(entry, name, [], [x for x in PARTS if read[x] is None])
+            found[files].folders.append(folder)
+    return list(found.values())
+
+
+def versions(one: Shared, traces: Traces, checked: Collection[tuple[str, str]]) -> Iterator[str]:
+    """What an entry holds of the document.
+
+    `checked` has each snapshot's id with the ids of texts that now name the document. A snapshot
+    of the first release does not say which document a text was checked against.
+    """
+    inputs, words = one.entry.inputs, own_words(one.entry, traces)
+    evidence = inputs.get("unit_evidence", ())
+    is_named = any((folder.name, inputs.get("text_id")) in checked for folder in one.folders)
+    if is_named and not any("source_item" in unit for unit in inputs["units"]):
+        words = {row["text"]: one.entry.texts.get(row["text"], PURGED) for row in evidence}
+    found = [text for text in words.values() if text not in TOMBSTONES]
+    yield from ["\n\n".join(found)] if evidence and found else found
+
+
+def own_words(entry: Entry, traces: Traces) -> dict[str, str]:
+    """By hash, less any that another item or the generated text has too."""
+    own, others = (set(_hashes(entry, traces, is_own)) for is_own in (True, False))
+    return {key: entry.texts[key] for key in own - others if entry.texts[key] not in TOMBSTONES}
+
+
+def scrub_snapshots(home: Path, shared: list[Shared], traces: Traces) -> int:
+    """How many snapshots were changed. Those that shared a file still do."""
+    changed: set[Path] = set()
+    written: dict[str, Path] = {}
+    for entry, name, folders, damaged in shared:
+        quoting = {key for key, words in entry.texts.items() if traces.are_in(words)}
+        scrubbed = entry.without(quoting.union(own_words(entry, traces)), PURGED)
+        for part, after in scrubbed.parts().items():
+            paths = [folder / part / name for folder in folders]
+            if part in damaged:
+                if not (paths[0].exists() and traces.are_in_bytes(paths[0].read_bytes())):
+                    continue
+                after = {"damaged": PURGED}
+            elif after == entry.parts()[part]:
+                continue
+            for path in paths:
+                with atomic_write(path) as draft:
+                    link_or_write(draft, as_bytes(after), written.get(key := digest([name, after])))
+                written[key] = path
+            changed.update(folders)
+    for draft in list(home.rglob(f"{UNFINISHED}*")):
+        remove(draft)
+    return len(changed)
+
+
+def _read(path: Path) -> Json | None:
+    with suppress(VeracityError):
+        return read_json(path)
+    return None
+
+
+def _hashes(entry: Entry, traces: Traces, is_own: bool) -> Iterator[str]:
+    units = entry.inputs.get("units", ())
+    source = {"item_id": next((unit.get("source_item") for unit in units), None)}
+    rows = [row for part in ("items", "judgments") for row in entry.inputs.get(part, ())]
+    rows += [*units, *(row | source for row in entry.inputs.get("unit_evidence", ()))]
+    for row in (row for row in rows if traces.is_about(row) == is_own):
+        yield from (row[name] for name in WORDED.intersection(row) if row[name] in entry.texts)

@@ -1,0 +1,104 @@
+"""Keeping the catalog's views true: the published tables, less what is damaged or since rejected.
+
+Every reader comes through `queryable`, which needs no model and does not wait for a run.
+"""
+
+from collections import defaultdict
+from pathlib import Path
+
+import polars as pl
+
+from veracity_assets.documents.collection import content_hash
+from veracity_assets.engine.graph import all_tables
+from veracity_assets.engine.publishing import Place, owner_of, read_publication
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import digest
+from veracity_assets.project.project import Project
+from veracity_assets.store import catalog
+from veracity_assets.store.content import content_of
+from veracity_assets.store.files import is_intact
+from veracity_assets.store.schema import DATASET, Table
+from veracity_assets.store.snapshots import Json
+from veracity_assets.store.warehouse import Warehouse
+
+Files = dict[Place, dict[str, Path]]
+
+
+def queryable(project: Project) -> Warehouse:
+    """The project's warehouse, with its catalog brought up to date."""
+    warehouse = Warehouse.of(project)
+    if not read_publication(project, warehouse) or not warehouse.tables.exists():
+        raise VeracityError(f"{warehouse.root} holds no results yet. Run `veracity run`.")
+    refresh_views(project, warehouse)
+    return warehouse
+
+
+def refresh_views(project: Project, warehouse: Warehouse) -> None:
+    listing, (_, about) = catalog.listing_of(warehouse), _sources(project, warehouse)
+    is_current = all(listing.get(name) == value for name, value in about.items())
+    if is_current and all(map(is_intact, catalog.listed_files(warehouse, listing))):
+        return
+    with warehouse.publishing:
+        files, about = _sources(project, warehouse)  # another process may have come between
+        for dataset in about["review_logs"]:
+            _withdraw(project, warehouse, dataset, files)
+        tables = all_tables()
+        by_table: dict[Table, list[Path]] = {table: [] for table in tables.values()}
+        for paths in files.values():
+            for name in paths.keys() & tables.keys():
+                by_table[tables[name]].append(paths[name])
+        catalog.build(warehouse, by_table, about)
+
+
+def _sources(project: Project, warehouse: Warehouse) -> tuple[Files, Json]:
+    """The files that the views may show, and all that the catalog depends on."""
+    publication = read_publication(project, warehouse)
+    by_owner: dict[str, Files] = defaultdict(dict)
+    for place, hashes in publication.items():
+        by_owner[owner_of(place)][place] = {x: warehouse.file(*place, hashes[x]) for x in hashes}
+    files: Files = {}
+    damaged = {}
+    for owner, own in by_owner.items():
+        paths = [path for tables in own.values() for path in tables.values()]
+        if not (bad := next((path for path in paths if not is_intact(path)), None)):
+            files |= own
+        elif any(map(Path.exists, paths)):  # or else its tables were deleted, to start afresh
+            damaged[owner] = (
+                f"{bad} is {'damaged' if bad.exists() else 'missing'}. "
+                "`veracity run` rebuilds it from the cached answers."
+            )
+    logs = {
+        name: [content_hash(project.review_log(x)) for x in project.lineage(name)]
+        for name in project.settings.datasets
+        if project.job(name).withdrawal_tables
+    }
+    shape = [[name, *table.names] for name, table in all_tables().items()]
+    return files, {
+        "root": str(warehouse.root),
+        "records": str(warehouse.records),
+        "tables": digest([shape, [publication[place] for place in files]]),
+        "review_logs": logs,
+        "damaged": damaged,
+    }
+
+
+def _withdraw(project: Project, warehouse: Warehouse, dataset: str, files: Files) -> None:
+    """Put in `files` the dataset's tables as its review log now has them."""
+    shards: dict[str, dict[str, Place]] = defaultdict(dict)
+    for place, tables in files.items():
+        if owner_of(place) == f"datasets.{dataset}":
+            shards[place[1]] |= dict.fromkeys(tables, place)
+    job = project.job(dataset)
+    shards = {key: places for key, places in shards.items() if job.results.name in places}
+
+    def read(table: Table, place: Place | None) -> pl.DataFrame:
+        stored = [pl.read_parquet(files[place][table.name], glob=False)] if place else []
+        return pl.concat([table.frame(), *stored], how="diagonal").drop(DATASET.name)
+
+    wanted = job.withdrawal_tables
+    frames = [{x: read(x, places.get(x.name)) for x in wanted} for places in shards.values()]
+    revised = job.withdraw(project, dataset, frames) if frames else ()
+    for places, changed in zip(shards.values(), revised, strict=True):
+        for table, frame in changed.items():
+            place = places[table.name]
+            files[place][table.name] = warehouse.add(*place, content_of(table, frame, dataset))

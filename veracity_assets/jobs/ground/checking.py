@@ -1,0 +1,90 @@
+"""Running the checks in code over every sentence, against its evidence and its whole source."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from veracity_assets.jobs.ground.checks import objections_to
+from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
+from veracity_assets.jobs.ground.checks.reading import Reading
+from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
+from veracity_assets.jobs.ground.cutting import plain
+from veracity_assets.jobs.ground.passages import by_sentence
+from veracity_assets.jobs.ground.sources import Source
+from veracity_assets.search.terms import terms
+from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, Column, Table
+
+OBJECTIONS = Table(
+    "objections",
+    "One row per objection that a check in code has to one of a unit's sentences.",
+    key=(*SENTENCE, "code", "detail"),
+    public=True,
+    columns=(
+        DATASET,
+        TEXT_ID,
+        UNIT_ID,
+        SENTENCE_NUMBER,
+        Column("code", TEXT, "Its reason code.", among=(*FAILING, *DOUBTING)),
+        Column("detail", TEXT, "The words that it is about."),
+    ),
+)
+SCATTER = Table(
+    "scatter",
+    "One row per sentence that the checks ran on.",
+    key=SENTENCE,
+    columns=(
+        DATASET,
+        TEXT_ID,
+        UNIT_ID,
+        SENTENCE_NUMBER,
+        Column(
+            "scatter", FLOAT, "How far its words are there, but in several passages.", between=SHARE
+        ),
+    ),
+)
+
+
+def pool_evidence(passages: pl.DataFrame, quotations: pl.DataFrame) -> pl.DataFrame:
+    """A judge's quotations lead, unless a reviewer chose the evidence."""
+    corrected = passages.filter(found_by="reviewer")
+    return (
+        pl.concat([quotations.join(corrected, on="unit_id", how="anti"), passages])
+        .unique([*SENTENCE, "start_char", "end_char"], keep="first", maintain_order=True)
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over(SENTENCE))
+    )
+
+
+def run_checks(
+    statements: pl.DataFrame, evidence: pl.DataFrame, sources: dict[str, Source]
+) -> tuple[pl.DataFrame, ...]:
+    passages = by_sentence(evidence)
+    objections, scattered = [], []
+    for (source_id,), rows in statements.partition_by("source_id", as_dict=True).items():
+        source = Reading(sources[source_id].sentences["plain"].to_list())
+        for row in rows.iter_rows(named=True):
+            found = passages.get((row["unit_id"], row["sentence"]), [])
+            own, texts = Reading([row["statement"]]), [plain(one["text"]) for one in found]
+            objections += [
+                row | one._asdict() for one in objections_to(own, Reading(texts), source)
+            ]
+            searched = [
+                x for x, one in zip(texts, found, strict=True) if one["found_by"] != "judge"
+            ]
+            scattered.append(row | {"scatter": scatter(own, searched or texts)})
+    return OBJECTIONS.frame(objections), SCATTER.frame(scattered)
+
+
+def scatter(sentence: Reading, passages: Sequence[str]) -> float:
+    """NLI models underrate a long sentence whose parts stand in different places of its source."""
+    wanted = {stem for clause in sentence.clauses for stem in clause.stems}
+    has = [wanted.intersection(terms(passage)) for passage in passages]
+    if not (found := set().union(*has)):
+        return 0
+    is_covered = _ramp(len(found) / len(wanted), 0.5, 0.7)
+    is_spread = _ramp(len(found - has[0]), 0, 2)
+    is_long = _ramp(len(wanted), 4, 8)
+    return is_covered * is_spread * is_long
+
+
+def _ramp(value: float, none: float, full: float) -> float:
+    return min(1, max(0, (value - none) / (full - none)))

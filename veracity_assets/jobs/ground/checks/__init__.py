@@ -1,0 +1,27 @@
+"""The checks in code. They read English, call no model, and run whatever a sentence's score."""
+
+from collections.abc import Iterator
+
+from veracity_assets.documents.prompt_injection import gives_orders
+from veracity_assets.jobs.ground.checks.figures import check_dates, check_quantities
+from veracity_assets.jobs.ground.checks.names import check_names, check_quotations
+from veracity_assets.jobs.ground.checks.objection import Objection
+from veracity_assets.jobs.ground.checks.reading import Reading
+from veracity_assets.jobs.ground.checks.relations import check_direction, check_extent, check_roles
+from veracity_assets.jobs.ground.checks.stance import check_cause, check_certainty, check_negation
+
+
+def check_orders(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    if gives_orders(own.text):
+        yield Objection("PLANTED_INSTRUCTION", own.text)
+
+
+CHECKS = (
+    *(check_quantities, check_dates, check_names, check_quotations),
+    *(check_negation, check_certainty, check_cause),
+    *(check_direction, check_extent, check_roles, check_orders),
+)
+
+
+def objections_to(sentence: Reading, evidence: Reading, source: Reading) -> list[Objection]:
+    return list(dict.fromkeys(one for check in CHECKS for one in check(sentence, evidence, source)))

@@ -1,0 +1,206 @@
+"""Whether a sentence keeps its evidence's direction, extent, and who did what to whom."""
+
+import re
+from collections.abc import Iterator
+
+from veracity_assets.jobs.ground.checks.clauses import Clause, any_of, lexicon, restated, stem
+from veracity_assets.jobs.ground.checks.objection import Objection
+from veracity_assets.jobs.ground.checks.reading import Reading
+
+OPPOSITES = [
+    (lexicon(one), lexicon(other))
+    for one, other in (
+        (
+            """rise rises rose risen rising increase increases increased increasing grow grows grew
+            grown growing growth climb climbs climbed jump jumps jumped surge surges surged soar
+            soared raise raises raised raising gain gains gained up higher expand expanded doubled
+            boosted more""",
+            """fall falls fell fallen falling decrease decreases decreased decreasing decline
+            declines declined declining drop drops dropped shrink shrank shrunk plunge plunged
+            slump slumped slid dipped sank reduce reduces reduced reducing reduction cut cuts
+            lowered lowers down lower halved contracted less fewer""",
+        ),
+        ("improved improves better strengthened", "worsened worsens worse weakened deteriorated"),
+        ("highest largest biggest most best maximum", "lowest smallest least fewest worst minimum"),
+        ("larger bigger longer faster older", "smaller shorter slower younger"),
+        ("profit profits surplus earnings", "loss losses deficit"),
+        ("won wins win victory", "lost loses lose defeat"),
+        ("approved accepted passed upheld granted", "rejected refused blocked overturned vetoed"),
+        ("supports supported backed", "opposes opposed"),
+        ("allowed allows permitted legal", "banned bans prohibited forbidden illegal"),
+        ("include includes included including", "exclude excludes excluded excluding"),
+        ("opened opens reopened", "closed closes shut"),
+        ("began started begins starts", "ended finished ends stopped"),
+        ("bought buys acquired", "sold sells"),
+        ("imports imported", "exports exported"),
+        ("hired hiring", "fired dismissed laid"),
+        ("convicted", "acquitted"),
+        ("before", "after"),
+        ("earlier", "later"),
+        ("above", "below"),
+        ("north northern", "south southern"),
+        ("east eastern", "west western"),
+        ("positive", "negative"),
+    )
+]
+DIRECTED = {stem(word) or word for pair in OPPOSITES for side in pair for word in side}
+ORDER = {"before", "after"}
+NO_DIRECTION = re.compile(
+    r"(?:more|less|fewer) (?:than \W?\d|\w+ly\b)|up to\b|(?:accepted|granted) that\b"
+    r"|(?:(?<=last )|(?<=this )|(?<=next ))fall\b"
+    r"|(?:(?<=set )|(?<=signed )|(?<=made )|(?<=stepped )|(?<=turned ))(?:up|down)\b",
+    re.I,
+)
+EXTENTS = [
+    any_of(r"some, several, (?:a )?few, certain, a (?:number|handful|minority) of, parts? of"),
+    any_of(r"sometimes, occasionally, rarely, partly, partially, many, half, often, frequently"),
+    any_of(
+        r"(?<!the )(?<!at )most, mostly, majority, usually, (?:nearly|almost|not) (?:all|every)"
+    ),
+    any_of(r"""
+        (?<!nearly )(?<!almost )(?<!not )(?<!in )(?<!at )(?:all|every|each|always), everyone,
+        everybody, entire(?:ly)?, completely, fully, unanimous\w*
+    """),
+]
+EVERY = len(EXTENTS) - 1
+PART_OF = re.compile(
+    r"\b(?:some|several|few|many|most|half|percent) of the (\w+)|% of the (\w+)", re.I
+)
+MUTUAL = lexicon("met married joined resembles borders equals played faced said told")
+ARTICLES = lexicon("the a an its his her their")
+FORMS_OF_BE = lexicon("is are was were been being be")
+ARGUMENT_WORDS = 3
+
+
+def check_direction(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    theirs = [part for one in evidence.clauses for part in _by_direction(one)]
+    for clause in (part for one in own.clauses for part in _by_direction(one)):
+        origins = restated(clause, theirs, DIRECTED)
+        if origins and all(_is_opposite(clause, origin) for origin in origins):
+            yield Objection("DIRECTION_REVERSED", f"the source has: {origins[0].text}")
+
+
+def check_extent(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    for clause in own.clauses:
+        cues = (Clause(own.text, *cue.span()) for one in EXTENTS for cue in clause.find(one))
+        origins = restated(clause, evidence.clauses, {x for cue in cues for x in cue.stems})
+        if origins and all(_widens(clause, origin) for origin in origins):
+            yield Objection("QUANTIFIER_WIDENED", f"the source has: {origins[0].text}")
+
+
+def check_roles(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    for clause in own.clauses:
+        origins = restated(clause, evidence.clauses)
+        if origins and all(_swaps_roles(clause, x) or _swaps_ends(clause, x) for x in origins):
+            yield Objection("ROLES_SWAPPED", f"the source has: {origins[0].text}")
+
+
+def _by_direction(clause: Clause) -> list[Clause]:
+    """ "Sales rose and costs fell" is two, and "before" stays with what it follows."""
+    if re.match(r"(?:before|after)\b", clause.text):
+        return [Clause(clause.sentence, 0, clause.end)]
+    ands = [word.start for word in clause.words if word.text == "and"]
+    for at in ands:
+        halves = Clause(clause.sentence, clause.start, at), Clause(clause.sentence, at, clause.end)
+        if all(half.stems & DIRECTED for half in halves):
+            return [halves[0], *_by_direction(halves[1])]
+    return [clause]
+
+
+def _is_opposite(clause: Clause, origin: Clause) -> bool:
+    own, theirs = (
+        {
+            word.text.lower()
+            for word in one.words
+            if not NO_DIRECTION.match(one.sentence, word.start)
+        }
+        for one in (clause, origin)
+    )
+    if not _event_named(clause) & _event_named(origin):
+        own -= ORDER
+    sides = (
+        [(bool(words & one), bool(words & other)) for words in (own, theirs)]
+        for one, other in OPPOSITES
+    )
+    return any(sorted(found) == [(False, True), (True, False)] for found in sides)
+
+
+def _event_named(clause: Clause) -> set[str]:
+    """By "before" or "after". One thing may come before a second and after a third."""
+    starts = (word.start + 1 for word in clause.words if word.text.lower() in ORDER)
+    whole = Clause(clause.sentence, 0, len(clause.sentence))
+    return {stem for at in starts for stem in whole.stems_from(at)[:2]}
+
+
+def _widens(clause: Clause, origin: Clause) -> bool:
+    own, theirs = _extents(clause), _extents(origin)
+    if own and theirs and max(own.values()) > max(theirs.values()):
+        return bool(own.keys() & theirs.keys()) or max(own.values()) == EVERY
+    parts = {stem(found[1] or found[2]) for found in origin.find(PART_OF)}
+    subject = re.match(r"the (\w+)", clause.text, re.I)
+    whole = {name for name, extent in own.items() if extent == EVERY}
+    return bool(parts & (whole if own or not subject else {stem(subject[1])}) - {None})
+
+
+def _extents(clause: Clause) -> dict[str | None, int]:
+    """For the word after each quantifier, how much of it."""
+    return {
+        next(iter(clause.stems_from(cue.end())), None): extent
+        for extent, cues in enumerate(EXTENTS)
+        for cue in clause.find(cues)
+        if not re.match(r" \W?\d", clause.sentence[cue.end() :]) or extent == EVERY
+    }
+
+
+def _swaps_roles(clause: Clause, origin: Clause) -> bool:
+    """The words on either side of a verb have crossed over, and no passive accounts for it."""
+    shared = clause.stems & origin.stems
+    for verb in shared:
+        own, theirs = _arguments(clause, verb, shared), _arguments(origin, verb, shared)
+        if own and theirs and own[0] == theirs[0]:
+            (_, doer, done), (_, their_doer, their_done) = own, theirs
+            if doer[0] in their_done and their_doer[0] in done and doer[0] not in their_doer:
+                return True
+    return False
+
+
+def _arguments(
+    clause: Clause, verb: str, shared: frozenset[str]
+) -> tuple[str, list[str], list[str]] | None:
+    """A verb's preposition, its subject's words and its object's, the nearest first."""
+    at, *again = (at for at, word in enumerate(clause.words) if word.stem == verb)
+    before, word, after = clause.words[:at], clause.words[at], clause.words[at + 1 :]
+    if again or not (word.text.islower() and word.text.isalpha() and before and after):
+        return None
+    rest = clause.sentence[word.start + len(word.text) : clause.end]
+    is_noun = before[-1].text.lower() in (*ARTICLES, "of", "and") or "'" in before[-1].text
+    if is_noun or word.text in MUTUAL or re.match(r",| (?:and|or|with|of|is|was|are|were)\b", rest):
+        return None
+    is_passive = rest.startswith((" by ", " to be ")) or any(
+        one.text in FORMS_OF_BE for one in before[-2:]
+    )
+    if agent := is_passive and re.search(r" by (?!\W?\d)", rest):
+        after = [one for one in after if one.start >= word.start + len(word.text) + agent.end()]
+    left, right = (
+        [one.stem for one in side if one.stem in shared and one.stem][:ARGUMENT_WORDS]
+        for side in (before[::-1], after)
+    )
+    if not (left and right):
+        return None
+    if agent:
+        return "", right, left
+    return after[0].text * (not after[0].stem and after[0].text not in ARTICLES), left, right
+
+
+def _swaps_ends(clause: Clause, origin: Clause) -> bool:
+    """From one to the other, and the reverse."""
+    own, theirs = (
+        [
+            next(iter(one.stems_from(word.start)), "")
+            for end in ("from", "to")
+            for word in one.words
+            if word.text == end
+        ]
+        for one in (clause, origin)
+    )
+    return len(set(own)) == len(own) == 2 and own == theirs[::-1] and not own[0][:1].isdigit()

@@ -1,0 +1,98 @@
+"""`ground` and `served`."""
+
+import sys
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from veracity_assets.cli.options import (
+    AsJson,
+    DatasetName,
+    Judges,
+    MaxCalls,
+    MaxCost,
+    ProjectFolder,
+    open_results,
+)
+from veracity_assets.cli.output import MISMATCH, WORK_MISSING, note, print_json, say
+from veracity_assets.documents.collection import own_readers
+from veracity_assets.documents.document import VOID
+from veracity_assets.documents.file_formats import file_readers, read_file, with_own
+from veracity_assets.errors import VeracityError
+from veracity_assets.jobs.ground import one_text
+from veracity_assets.jobs.ground.cli.units import print_unit
+from veracity_assets.jobs.ground.review_log import Decision
+from veracity_assets.jobs.ground.serving import Detail, for_readers, renumbered, served_text
+from veracity_assets.models.budget import Limits
+from veracity_assets.project.project import Project, nearest_root
+from veracity_assets.project.settings import PrivacySettings
+from veracity_assets.store.logs import reviews_of
+
+
+def ground(
+    text: Annotated[
+        str, typer.Argument(help="The generated text, in quotes; - reads it from stdin.")
+    ],
+    source: Annotated[
+        list[Path], typer.Option(metavar="FILE", help="What it was written from; may be repeated.")
+    ],
+    kind: Annotated[str, typer.Option(help="sentence, claim, thesis or summary.")] = "sentence",
+    threshold_set: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A set in rubric/grounding.toml.")
+    ] = None,
+    judge: Judges = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check one text against its source. No project is needed. Exit 1 unless all of it passes."""
+    loaded = Project.load(root) if (root := project or nearest_root()) else None
+    never_send = loaded.never_send if loaded else PrivacySettings().never_send
+    readers = with_own(file_readers(never_send), own_readers(loaded) if loaded else {})
+    documents = {path: read_file(path.expanduser(), readers) for path in source}
+    for path in (path for path in source if documents[path].status in VOID):
+        raise VeracityError(f"{path} is {documents[path].status}, so it supports nothing.")
+    result = one_text.ground(
+        sys.stdin.read() if text == "-" else text,
+        [documents[path].text for path in source],
+        kind,
+        loaded,
+        {"judges": judge or ["local"], "threshold_set": threshold_set},
+        Limits(max_calls, max_cost),
+    )
+    if as_json:
+        print_json(asdict(result))
+    else:
+        for unit in result.units:
+            print_unit(asdict(unit))
+        served = sum(unit.served for unit in result.units)
+        say(f"{served:,} of {len(result.units):,} may be served.")
+    for cause in result.unanswered:
+        note(f"A call went unanswered. {cause}")
+    if result.verdict != "pass":
+        raise typer.Exit(WORK_MISSING if result.unanswered else MISMATCH)
+
+
+def served(
+    dataset: DatasetName,
+    detail: Annotated[
+        Detail, typer.Option("--verification-detail", help="How much --json says of each unit.")
+    ] = "basic",
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the text of a `ground` dataset that may be shown to readers, and nothing else."""
+    opened = open_results(project, dataset, job="ground")
+    table = opened.published.table("served_units", dataset)
+    reviews_of(opened.project, dataset, Decision)  # with a damaged log nothing is served
+    units = [for_readers(unit, detail) for unit in renumbered(table).to_dicts()]
+    if as_json:
+        print_json(units)
+        return
+    for text_id, own in groupby(units, key=lambda unit: unit["text_id"]):
+        say(text_id, "bold")
+        say(served_text([*own]).strip() + "\n")

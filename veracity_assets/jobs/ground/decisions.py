@@ -1,0 +1,149 @@
+"""The decisions in the review log that are in force, by unit."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from veracity_assets.jobs.ground.columns import OFFSETS, TEXT_ID, THEME, UNIT_ID
+from veracity_assets.jobs.ground.cutting import plain, sentences
+from veracity_assets.jobs.ground.review_log import Decision, standing
+from veracity_assets.search.terms import terms, words
+from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, TIMESTAMP, Column, Table
+
+LAPSED = "lapsed"
+TELLING_TERMS = 3
+"""Rejected words with fewer content words, such as "No.", match only a whole sentence."""
+
+UNIT_REVIEWS = Table(
+    "unit_reviews",
+    "One row per unit that has a reviewer's decision in force, or words that were rejected before.",
+    key=("unit_id",),
+    public=True,
+    columns=(
+        DATASET,
+        TEXT_ID,
+        UNIT_ID,
+        Column(
+            "decision",
+            TEXT,
+            "The ruling; or `lapsed`, if its words were rejected before an edit or elsewhere.",
+            nullable=True,
+            among=("approve", "reject", LAPSED),
+        ),
+        Column("reason", TEXT, "The reason given for it.", nullable=True),
+        Column("reviewer", TEXT, "Who ruled, or else who last corrected it."),
+        Column("reviewed_at", TIMESTAMP, "When, in UTC."),
+        Column("has_own_evidence", BOOLEAN, "Whether its evidence was corrected."),
+        THEME,
+    ),
+)
+CORRECTED_EVIDENCE = Table(
+    "corrected_evidence",
+    "One row per passage that a reviewer gave as a unit's evidence.",
+    key=("unit_id", "rank"),
+    columns=(DATASET, UNIT_ID, Column("rank", INTEGER, "In the reviewer's order."), *OFFSETS),
+)
+
+
+class Reviews(NamedTuple):
+    log: Sequence[Decision]
+    moved: frozenset[str]
+    """The bindings of rejections whose row is gone or has lost the words, which may be anywhere."""
+
+    @classmethod
+    def of(cls, log: Sequence[Decision], texts: pl.DataFrame) -> "Reviews":
+        """`texts` has the `text_id` and `text` of every row of the dataset."""
+        rejections = [one for one in log if one.action == "reject"]
+        named = texts.filter(pl.col("text_id").is_in([one.text_id for one in rejections]))
+        rows = dict(named["text_id", "text"].iter_rows())
+        moved = (x.binding for x in rejections if x.text.strip() not in rows.get(x.text_id, ""))
+        return cls(log, frozenset(moved))
+
+
+def in_force(
+    units: pl.DataFrame, reviews: Reviews, submissions: pl.DataFrame
+) -> tuple[pl.DataFrame, ...]:
+    latest = standing(reviews.log)
+    rulings = [own["ruling"] for own in latest.values() if "ruling" in own]
+    lapsed = dict(_rejected_before(units, rulings, reviews.moved, set(submissions["id"])))
+    is_decided = pl.col("binding").is_in(list(latest)) | pl.col("unit_id").is_in(list(lapsed))
+    rows: list[dict[str, Any]] = []
+    passages = []
+    for text_id, unit_id, binding in units.filter(is_decided)[
+        "text_id", "unit_id", "binding"
+    ].rows():
+        ruling, evidence, theme = map(latest[binding].get, ("ruling", "evidence", "theme"))
+        ruling = lapsed.get(unit_id, ruling)
+        last = ruling or max(latest[binding].values(), key=_time)
+        rows.append(
+            {
+                "text_id": text_id,
+                "unit_id": unit_id,
+                "decision": LAPSED if unit_id in lapsed else ruling and ruling.action,
+                "reason": ruling and ruling.reason,
+                "reviewer": last.reviewer,
+                "reviewed_at": last.at.astimezone(UTC).replace(tzinfo=None),
+                "has_own_evidence": evidence is not None,
+                "theme": theme and theme.theme,
+            }
+        )
+        passages += [
+            {"unit_id": unit_id, "rank": rank, "start_char": start, "end_char": end}
+            for rank, (start, end) in enumerate((evidence and evidence.passages) or (), 1)
+        ]
+    return UNIT_REVIEWS.frame(rows), CORRECTED_EVIDENCE.frame(passages)
+
+
+def _rejected_before(
+    units: pl.DataFrame, rulings: Sequence[Decision], moved: frozenset[str], submitted: set[str]
+) -> Iterator[tuple[str, Decision]]:
+    """Each unit that has the words of a rejection which is not its own, with that rejection.
+
+    A rejection reaches its own row after an edit, any submission, and any row once it has `moved`.
+    It ends for a row when someone approves those words there.
+    """
+    rejections, approvals = defaultdict(list), defaultdict(list)
+    for one in rulings:
+        if one.action == "approve":
+            approvals[one.binding].append(one)
+            approvals[one.text_id].append(one)
+        elif (key := _words(one.text)).strip():
+            rejections[key].append(one)
+    if not rejections:
+        return
+    rejected = {one.binding for own in rejections.values() for one in own}
+    in_rows = set(units["text_id", "binding"].iter_rows())
+    found = (
+        units["text"].map_elements(_words, TEXT).str.extract_many([*rejections], overlapping=True)
+    )
+    candidates = units.with_columns(found=found).filter(pl.col("found").list.len() > 0)
+    for unit in candidates.remove(pl.col("binding").is_in(rejected)).iter_rows(named=True):
+        text_id, text = unit["text_id"], unit["text"]
+        approved = [*approvals[unit["binding"]], *approvals[text_id]]
+        since = max((_time(x) for x in approved if _words(x.text) == _words(text)), default=0)
+        reaching = [
+            one
+            for key in unit["found"]
+            for one in rejections[key]
+            if one.text_id == text_id or one.binding in moved or text_id in submitted
+            if (text_id, one.binding) not in in_rows and _time(one) > since
+            if len(terms(key)) >= TELLING_TERMS or _by_sentence(one.text) in _by_sentence(text)
+        ]
+        if reaching:
+            yield unit["unit_id"], max(reaching, key=_time)
+
+
+def _words(text: str) -> str:
+    """The same whatever its case, punctuation, spacing or markup."""
+    return f" {' '.join(words(plain(text)))} "
+
+
+def _by_sentence(text: str) -> str:
+    return f"|{'|'.join(_words(span.of(text)) for span in sentences(text))}|"
+
+
+def _time(decision: Decision) -> float:
+    return decision.at.timestamp()

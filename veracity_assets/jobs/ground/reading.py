@@ -1,0 +1,123 @@
+"""Reading a dataset's generated texts, each with its source or the id of one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.never_send import BAR, blanked
+from veracity_assets.documents.records import Spellings, each_once, require_rows
+from veracity_assets.documents.rows import Row, as_text
+from veracity_assets.documents.tables import Layout, read_table
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.hashing import digest
+from veracity_assets.jobs.ground.columns import ARGUMENT_ID, KIND, KINDS, LABEL, TEXT_ID, THEME
+from veracity_assets.project.settings import TableDataset
+from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, Column, Table
+
+CHUNK_TEXT = ("text", "page_content")
+MAX_CHARS = {"text": 100_000, "source": 5_000_000}
+TEXT_LAYOUT = Layout(
+    {
+        "text": ("text", "summary", "response", "claim"),
+        "source": ("source", "doc", "evidence", "context", "contexts"),
+        "id": ("id", "text_id", "_id"),
+        **{name: (name,) for name in ("doc_id", "kind", "argument_id", "theme", "label")},
+    },
+    required="text",
+)
+SPELLINGS = {
+    "pass": "pass, 1, 1.0, true, yes, supported, supports, consistent, faithful, grounded, "
+    "factual, correct, accurate, entailment, entailed",
+    "fail": "fail, not pass, 0, 0.0, false, no, not supported, unsupported, partially supported, "
+    "inconsistent, unfaithful, ungrounded, hallucinated, incorrect, inaccurate, refuted, refutes, "
+    "contradiction, neutral, not enough info",
+}
+
+TEXTS = Table(
+    "texts",
+    "One row per generated text, as read from the input. Its other columns follow, as text.",
+    key=("text_id",),
+    input_words=("text", "source"),
+    public=True,
+    carries_input_columns=True,
+    columns=(
+        DATASET,
+        TEXT_ID,
+        Column("text", TEXT, "As given, with bars over any never-send section."),
+        Column("source", TEXT, "As given; a list has blank lines between its parts.", True),
+        Column("doc_id", TEXT, "The document that is its source, where none is given.", True),
+        KIND,
+        ARGUMENT_ID,
+        THEME,
+        LABEL,
+        Column("has_own_id", BOOLEAN, "Whether the input gave it an `id`."),
+    ),
+)
+
+
+def read_texts(path: Path, dataset: TableDataset, never_send: Sequence[str]) -> pl.DataFrame:
+    rows = read_table(path, TEXT_LAYOUT, dataset.columns, dataset.where)
+    require_rows(rows, TEXTS, path, dataset.where)
+    if not {"source", "doc_id"} & rows[0].cells.keys():
+        raise VeracityError(
+            f"{path}: no 'source' or 'doc_id' column. "
+            'Name yours with columns = { source = "..." }.'
+        )
+    labels, texts = Spellings(SPELLINGS, dataset.labels), []
+    for row in rows:
+        texts.append((row, text := _text(row, labels, never_send)))
+        if text["doc_id"] and not text["source"] and not dataset.collections:
+            raise row.error(
+                "it has a `doc_id` and no source, and the dataset has no `collections`."
+            )
+    return each_once(TEXTS, texts, "text and source")
+
+
+def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, Any]:
+    words = {"text": _verbatim(row.cells.get("text")), "source": _source(row)}
+    for name, limit in MAX_CHARS.items():
+        is_lacking = not words[name] and not (name == "source" and row.text("doc_id"))
+        for other in filter(row.text, TEXT_LAYOUT.spellings[name][1:] if is_lacking else ()):
+            raise row.error(f"its {name} is under '{other}', unlike the other rows'. Use one name.")
+        if (size := len(words[name])) > limit:
+            raise row.error(f"the {name} has {size:,} characters; the limit is {limit:,}.")
+        words[name] = blanked(words[name], never_send, BAR if name == "text" else " ")
+    if (kind := (row.text("kind") or KINDS[0]).casefold()) not in KINDS:
+        raise row.error(f"unknown kind '{row.text('kind')}'. {suggest(kind, KINDS)}")
+    read = {
+        "text": words["text"],
+        "source": words["source"] if words["source"].strip() else None,
+        "kind": kind,
+        **{name: row.text(name) for name in ("doc_id", "argument_id")},
+    }
+    own = row.carried(
+        (x for x in row.cells if x not in TEXT_LAYOUT.spellings), TEXTS.names, never_send
+    )
+    return (
+        own
+        | read
+        | {
+            "text_id": row.text("id") or digest(read)[:12],
+            "has_own_id": bool(row.text("id")),
+            "theme": row.text("theme"),
+            "label": labels.read(row, label) if (label := row.text("label")) else None,
+        }
+    )
+
+
+def _source(row: Row) -> str:
+    """A list's parts may be retrieved chunks. Any other object is a record, and is read as JSON."""
+    if not isinstance(parts := row.nested("source"), list):
+        return _verbatim(row.cells.get("source"))
+    return "\n\n".join(_verbatim(_text_of_chunk(part)) for part in parts)
+
+
+def _text_of_chunk(part: object) -> object:
+    return next((part[key] for key in CHUNK_TEXT if isinstance(part, dict) and key in part), part)
+
+
+def _verbatim(cell: Any) -> str:
+    """With its white space, so that offsets are those of the user's own string."""
+    return cell.encode(errors="replace").decode() if isinstance(cell, str) else as_text(cell) or ""

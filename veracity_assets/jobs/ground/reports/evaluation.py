@@ -1,0 +1,117 @@
+"""How often a row passes when its label says that it should. Reviewers' rulings are left out."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from veracity_assets.engine.reports.figures import Array, Figure, columns, divide, intervals, mean
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.errors import VeracityError
+from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
+from veracity_assets.jobs.ground.reports.recorded import RecordedUnits
+from veracity_assets.jobs.ground.scoring import score_units
+
+FIGURES = {
+    "balanced_accuracy": "The mean of the shares of faithful rows passed and of others held back.",
+    "auc": "How often a faithful row outranks another, by score; an objection ranks lowest.",
+    "precision": "Of the rows that pass, the share that are faithful.",
+    "recall": "Of the faithful rows, the share that pass.",
+    "balanced_accuracy_without_checks": "By the scores alone.",
+    "faithful_held_by_checks": "The share of faithful rows that only a check in code holds back.",
+}
+CHECKS = [*FAILING, *DOUBTING]
+AUC_BINS = 1000
+
+
+def labelled_rows(units: pl.DataFrame) -> pl.DataFrame:
+    """A row passes if all its units do. One with a failed call counts as wrong, either way."""
+    codes = pl.col("reason_codes")
+    is_objected = codes.list.eval(pl.element().is_in(CHECKS)).list.any()
+    rows = (
+        units.drop_nulls("label")
+        .with_columns(rank=pl.col("primary_score").fill_null(-1) - is_objected.cast(int))
+        .group_by("text_id", "source_id", faithful=pl.col("label") == "pass")
+        .agg(
+            pl.col("rank").min(),
+            passed=(pl.col("auto_verdict") == "pass").all(),
+            incomplete=codes.list.contains("CALL_FAILED").any(),
+            codes=codes.list.explode(keep_nulls=False, empty_as_null=False).unique(),
+        )
+    )
+    return rows.with_columns(
+        right=(pl.col("passed") == pl.col("faithful")) & ~pl.col("incomplete")
+    ).sort("text_id")
+
+
+def of_passes(rows: pl.DataFrame) -> dict[str, Figure]:
+    faithful, passed, right = (rows[name].to_numpy() for name in ("faithful", "passed", "right"))
+    return {
+        "balanced_accuracy": Figure(
+            columns(right & faithful, faithful, right & ~faithful, ~faithful),
+            lambda sums: divide(sums[:, ::2], sums[:, 1::2]).mean(axis=1),
+        ),
+        "precision": mean(faithful, passed),
+        "recall": mean(passed, faithful),
+    }
+
+
+def evaluate(published: Published, dataset: str) -> dict[str, Any]:
+    recorded = RecordedUnits(published, dataset)
+    rows, findings = labelled_rows(recorded.units), recorded.findings
+    if rows.is_empty():
+        raise VeracityError(f"'{dataset}' has no labels. Give its input a `label` column.")
+    unchecked = replace(findings, objections=findings.objections.clear())
+    alone = labelled_rows(score_units(unchecked, recorded.thresholds))
+    held = (alone["passed"] & ~rows["passed"]).to_numpy()
+    figures = of_passes(rows) | {
+        "auc": _auc(rows),
+        "balanced_accuracy_without_checks": of_passes(alone)["balanced_accuracy"],
+        "faithful_held_by_checks": mean(held, rows["faithful"].to_numpy()),
+    }
+    sources = rows["source_id"].rank("dense").to_numpy() - 1
+    by_check = (
+        rows.explode("codes", empty_as_null=False)
+        .filter(pl.col("codes").is_in(CHECKS))
+        .group_by(code="codes")
+        .agg(unfaithful=(~pl.col("faithful")).sum(), faithful=pl.col("faithful").sum())
+    )
+    return {
+        "dataset": dataset,
+        "snapshot_id": recorded.snapshot.id,
+        "threshold_set_id": recorded.thresholds.id,
+        "n": rows.height,
+        "faithful": rows["faithful"].sum(),
+        "sources": rows["source_id"].n_unique(),
+        "unlabelled": recorded.units["text_id"].n_unique() - rows.height,
+        "incomplete": rows["incomplete"].sum(),
+        **{name: figures[name].value for name in FIGURES},
+        "intervals": intervals({name: _summed(one, sources) for name, one in figures.items()}),
+        "checks": by_check.sort("unfaithful", "code", descending=[True, False]).to_dicts(),
+    }
+
+
+def _auc(rows: pl.DataFrame) -> Figure:
+    """From how many rows of each label fall at each rank. Ties count half, and failures lose."""
+    worst = pl.when("faithful").then(-np.inf).otherwise(np.inf)
+    ranked = rows.select(pl.when("incomplete").then(worst).otherwise("rank").rank("dense"))
+    ranks = ranked.to_series().to_numpy().astype(int) - 1
+    count = min(AUC_BINS, int(ranks.max()) + 1)
+    places = ranks * count // (ranks.max() + 1) + count * rows["faithful"].to_numpy()
+    parts = np.zeros((rows.height, 2 * count), np.float32)
+    parts[np.arange(rows.height), places] = 1
+
+    def of_sums(sums: Array) -> Array:
+        others, faithful = sums[:, :count].astype(float), sums[:, count:].astype(float)
+        wins = (faithful * (others.cumsum(axis=1) - others / 2)).sum(axis=1)
+        return divide(wins, faithful.sum(axis=1) * others.sum(axis=1))
+
+    return Figure(parts, of_sums)  # type: ignore[arg-type]  # counts are exact in float32
+
+
+def _summed(figure: Figure, groups: Any) -> Figure:
+    """Rows about one source are alike, so sources are what is resampled."""
+    parts = np.zeros((groups.max() + 1, figure.parts.shape[1]))
+    np.add.at(parts, groups, figure.parts)
+    return Figure(parts, figure.of_sums)

@@ -1,0 +1,140 @@
+"""A `ground` dataset's snapshot: an entry for each text, with all that its verdicts rest on."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+from pydantic import BaseModel
+
+from veracity_assets.jobs.ground.checking import OBJECTIONS, SCATTER
+from veracity_assets.jobs.ground.decisions import UNIT_REVIEWS
+from veracity_assets.jobs.ground.passages import UNIT_EVIDENCE
+from veracity_assets.jobs.ground.scoring import SCORING_VERSION, Findings, score_units
+from veracity_assets.jobs.ground.serving import serve
+from veracity_assets.jobs.ground.settings import SupportHeader
+from veracity_assets.jobs.ground.support import UNIT_JUDGMENTS
+from veracity_assets.jobs.ground.thresholds import ThresholdSet
+from veracity_assets.jobs.ground.units import UNITS
+from veracity_assets.models.local import LocalModel
+from veracity_assets.models.registry import Panel
+from veracity_assets.project.prompts import Prompt
+from veracity_assets.project.validation import validate
+from veracity_assets.store.formats import SNAPSHOT_FORMAT
+from veracity_assets.store.history import History
+from veracity_assets.store.schema import Table
+from veracity_assets.store.snapshots import (
+    MANIFEST,
+    Entry,
+    Json,
+    Mismatch,
+    SnapshotFolder,
+    differences,
+)
+
+OF_FINDINGS = (UNITS, UNIT_JUDGMENTS, SCATTER, OBJECTIONS, UNIT_REVIEWS)
+BY_HASH = ("text", "detail")
+"""Words are kept apart, so that the numbers can be checked without them."""
+NOT_ON_RECORD = ("reviewer", "reviewed_at", "reason")
+"""The review log has these. No verdict depends on them."""
+INTERNAL = ("binding", "lack", "lead_in", "numbered_list", "source_item")
+NUMBERS = (
+    *("verdict", "auto_verdict", "primary_score", "entailment_forward", "contradiction"),
+    *("reason_codes", "served"),
+)
+
+
+class Manifest(BaseModel, frozen=True, defer_build=True):
+    format: int = SNAPSHOT_FORMAT
+    job: str = "ground"
+    scoring_version: str = SCORING_VERSION
+    thresholds: ThresholdSet
+    judges: dict[str, Json]
+    embedder: Json
+    prompt: dict[str, str]
+
+
+def describe_run(
+    thresholds: ThresholdSet, panel: Panel, embedder: LocalModel, prompt: Prompt[SupportHeader]
+) -> Manifest:
+    return Manifest(
+        thresholds=thresholds,
+        judges=panel.on_record,
+        embedder=embedder.model_dump(mode="json"),
+        prompt=prompt.on_record,
+    )
+
+
+def as_entries(
+    findings: Findings, evidence: pl.DataFrame, scored: pl.DataFrame
+) -> dict[str, Entry]:
+    frames = vars(findings) | {UNIT_EVIDENCE.name: evidence}
+    entries = {
+        text_id: Entry({"text_id": text_id} | {name: [] for name in frames}, own, {})
+        for text_id, own in _numbers(scored).items()
+    }
+    for name, frame in frames.items():
+        for row in frame.drop(NOT_ON_RECORD, strict=False).iter_rows(named=True):
+            entry = entries[row.pop("text_id")]
+            entry.inputs[name].append(entry.by_hash(row, BY_HASH))
+    return entries
+
+
+def snapshot_texts(manifest: Manifest, entries: dict[str, Entry], history: History) -> pl.DataFrame:
+    return history.take_snapshot(manifest.model_dump(mode="json"), entries)
+
+
+def findings_of(entries: Iterable[Entry]) -> Findings:
+    rows: dict[Table, list[Json]] = defaultdict(list)
+    for inputs, _, _ in entries:
+        for table in OF_FINDINGS:
+            rows[table] += [row | {"text_id": inputs["text_id"]} for row in inputs[table.name]]
+    return Findings(*(table.frame(rows[table]).drop("dataset") for table in OF_FINDINGS))
+
+
+def units_of(entry: Entry) -> list[Json]:
+    """Each unit with its words, numbers, objections, evidence and judgments."""
+
+    def rows(part: str, unit_id: str) -> list[Json]:
+        own = (row for row in entry.inputs[part] if row["unit_id"] == unit_id)
+        worded = (entry.in_words(row, BY_HASH) for row in own)
+        return [{k: v for k, v in row.items() if k != "unit_id"} for row in worded]
+
+    return [
+        {"text_id": entry.inputs["text_id"], "unit_id": unit_id}
+        | {k: v for k, v in rows(UNITS.name, unit_id)[0].items() if k not in INTERNAL}
+        | numbers
+        | {
+            "objections": rows(OBJECTIONS.name, unit_id),
+            "evidence": rows(UNIT_EVIDENCE.name, unit_id),
+            "judgments": rows(UNIT_JUDGMENTS.name, unit_id),
+        }
+        for unit_id, numbers in entry.numbers.items()
+    ]
+
+
+class GroundSnapshot(SnapshotFolder):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.require("ground")
+        self.manifest = validate(Manifest, self.stated, folder / MANIFEST)
+
+    def reproduce(self) -> list[Mismatch]:
+        self.require("ground", [SCORING_VERSION])
+        entries, found = self.audit()
+        numbers = _numbers(score_units(findings_of(entries.values()), self.manifest.thresholds))
+        for text_id, entry in entries.items():
+            rows = [row for part in entry.inputs.values() if isinstance(part, list) for row in part]
+            if not entry.has_the_words_of(rows, BY_HASH):
+                found.append(Mismatch(text_id, "its words or its source's were altered or removed"))
+            wrong = differences("numbers", entry.numbers, numbers[text_id])
+            found += [Mismatch(text_id, problem) for problem in wrong]
+        return found
+
+
+def _numbers(scored: pl.DataFrame) -> dict[str, Json]:
+    served = pl.col("unit_id").is_in(set(serve(scored)["unit_id"]))
+    numbers: dict[str, Json] = defaultdict(dict)
+    for row in scored.sort("text_id", "position").with_columns(served=served).iter_rows(named=True):
+        numbers[row["text_id"]][row["unit_id"]] = {name: row[name] for name in NUMBERS}
+    return numbers

@@ -1,0 +1,46 @@
+"""Taking rejected text out of tables that are already published. It needs no model and no run."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from veracity_assets.engine.job import Frames
+from veracity_assets.errors import VeracityError
+from veracity_assets.jobs.ground.decisions import UNIT_REVIEWS, Reviews, in_force
+from veracity_assets.jobs.ground.review_log import Decision
+from veracity_assets.jobs.ground.scoring import TEXT_UNITS, withheld_by_review
+from veracity_assets.jobs.ground.serving import SERVED_UNITS, serve
+from veracity_assets.jobs.ground.units import UNITS
+from veracity_assets.project.project import Project
+from veracity_assets.store.logs import reviews_of
+from veracity_assets.store.submissions import SUBMISSIONS
+
+READ_TABLES = (UNITS, SUBMISSIONS, UNIT_REVIEWS, TEXT_UNITS, SERVED_UNITS)
+
+
+def withdraw(project: Project, dataset: str, shards: Sequence[Frames]) -> Iterator[Frames]:
+    """For each of a dataset's shards, the tables that take the place of its own.
+
+    If the log cannot be read, any line may be a rejection, so nothing is served.
+    """
+    try:
+        log = reviews_of(project, dataset, Decision)
+    except VeracityError:
+        yield from ({SERVED_UNITS: SERVED_UNITS.frame()} for _ in shards)
+        return
+    units = pl.concat(shard[UNITS] for shard in shards)
+    reviews = Reviews.of(log, units.group_by("text_id").agg(pl.col("text").str.join()))
+    for shard in shards:
+        today, _ = in_force(shard[UNITS], reviews, shard[SUBMISSIONS])
+        new = (
+            today.drop("dataset")
+            .filter(pl.col("decision") != "approve")
+            .join(shard[UNIT_REVIEWS], on=["unit_id", "decision"], how="anti")
+        )
+        scored = withheld_by_review(shard[TEXT_UNITS], new)
+        # Only the rows that were served before: a submission may be for its sender alone.
+        changed = {SERVED_UNITS: serve(scored).join(shard[SERVED_UNITS], on="unit_id", how="semi")}
+        if new.height:
+            earlier = shard[UNIT_REVIEWS].join(new, on="unit_id", how="anti")
+            changed |= {TEXT_UNITS: scored, UNIT_REVIEWS: pl.concat([earlier, new])}
+        yield changed

@@ -1,0 +1,160 @@
+"""Reading a dataset's claims."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.dates import date_column, moment_column
+from veracity_assets.documents.decoding import read_text, suffix
+from veracity_assets.documents.document import SCOPE
+from veracity_assets.documents.never_send import BAR, blanked
+from veracity_assets.documents.records import each_once, require_rows
+from veracity_assets.documents.rows import Row, column_name
+from veracity_assets.documents.table_formats import has_a_tabbed_header
+from veracity_assets.documents.tables import Layout, read_table
+from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import digest
+from veracity_assets.jobs.verify.claims.claim_reviews import SHARE, with_reviews_unpacked
+from veracity_assets.jobs.verify.claims.labels import LABELS, Labels, labelled_evidence
+from veracity_assets.jobs.verify.claims.tree import MAX_CLAIM_CHARS, GivenTree
+from veracity_assets.jobs.verify.columns import CLAIM_ID
+from veracity_assets.jobs.verify.settings import VerifySettings
+from veracity_assets.project.validation import validate
+from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
+
+CLAIM_LAYOUT = Layout(
+    {
+        "claim": ("claim", "text", "claimreviewed"),
+        "id": ("id", "claim_id", "_id"),
+        **{
+            name: (name,)
+            for name in (
+                *("label", "as_of", "event_date", "domain", "tree"),
+                *("submitter", "submitted_at", "evidence", "cited_doc_ids"),
+                *(column.name for column in SCOPE),
+            )
+        },
+    },
+    required="claim",
+    unpack=with_reviews_unpacked,
+)
+
+CLAIM = Column("claim", TEXT, "The claim's text.")
+CIRCUMSTANCES = (
+    Column("as_of", DATE, "Nothing published later is retrieved.", nullable=True),
+    Column("event_date", DATE, "When what it describes happened.", nullable=True),
+    Column("domain", TEXT, "Its field, such as medicine.", nullable=True),
+    *SCOPE,
+    Column("submitter", TEXT, "Who sent it in.", nullable=True),
+    Column("submitted_at", TEXT, "When, in ISO 8601 and UTC.", nullable=True),
+)
+STATED = (
+    Column("label", TEXT, "The gold label.", nullable=True, among=LABELS),
+    *CIRCUMSTANCES,
+    Column("extracted_from", TEXT, "The article that it was extracted from.", nullable=True),
+    Column("extracted_span", TEXT, "The article's words that assert it.", nullable=True),
+    Column("extracted_start", INTEGER, "Where those start.", nullable=True),
+    Column("extracted_end", INTEGER, "One past their end.", nullable=True),
+)
+
+CLAIMS = Table(
+    "claims",
+    "One row per claim, as read from the dataset's input. Its other columns follow, as text.",
+    key=("claim_id",),
+    input_words=("claim", "tree", "extracted_span"),
+    public=True,
+    carries_input_columns=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        CLAIM,
+        Column("tree", TEXT, "The tree given with it, as JSON.", nullable=True),
+        *STATED,
+        Column("relevant_doc_ids", TEXTS, "From `cited_doc_ids`, or else from `evidence`."),
+        Column("supporting_doc_ids", TEXTS, "Those that `evidence` labels as for it.", True),
+        Column("refuting_doc_ids", TEXTS, "Those that it labels as against it.", True),
+        Column("extraction_failed", BOOLEAN, "True for a passage whose claims are missing.", True),
+    ),
+)
+BY_SUBMITTER = pl.coalesce(pl.col("submitter").str.to_lowercase(), "claim_id")
+"""A submitter's claims share a shard, because each is read against those before it."""
+
+
+def read_claims(
+    path: Path, dataset: VerifySettings, never_send: Sequence[str] = ()
+) -> pl.DataFrame:
+    rows = _rows(path, dataset)
+    require_rows(rows, CLAIMS, path, dataset.where)
+    labels = Labels(dataset.labels)
+    days = date_column(rows, "as_of"), date_column(rows, "event_date")
+    dates = zip(*days, moment_column(rows, "submitted_at"), strict=True)
+    read = ((x, _claim(x, never_send, labels, *own)) for x, own in zip(rows, dates, strict=True))
+    claims = each_once(CLAIMS, read, "claim")
+    return claims.with_columns(pl.col("as_of").fill_null(pl.lit(dataset.as_of, DATE)))
+
+
+def _rows(path: Path, dataset: VerifySettings) -> list[Row]:
+    if path.is_dir():
+        raise VeracityError(f"{path}: a dataset's `input` is a file of claims, not a folder.")
+    lines = read_text(path).split("\n") if suffix(path) in (".txt", "") else None
+    marks = {*CLAIM_LAYOUT.spellings["claim"], *map(column_name, dataset.columns.values())}
+    if lines is None or has_a_tabbed_header(lines, marks):
+        return read_table(path, CLAIM_LAYOUT, dataset.columns, dataset.where)
+    if dataset.where or dataset.columns:
+        raise VeracityError(f"{path}: a text file has no columns for `where` or `columns` to name.")
+    return [Row(path, f"line {at}", {"claim": x}) for at, x in enumerate(lines, 1) if x.strip()]
+
+
+def _words(row: Row, never_send: Sequence[str]) -> str:
+    if not (given := row.text("claim")):
+        raise row.error("the claim is empty.")
+    text = re.sub(f"{BAR}(?: ?{BAR})*", BAR * 3, " ".join(blanked(given, never_send, BAR).split()))
+    if not text.strip(BAR):
+        raise row.error("all of the claim is a section on the never-send list.")
+    if len(text) > MAX_CLAIM_CHARS:
+        raise row.error(
+            f"the claim has {len(text):,} characters; the limit is {MAX_CLAIM_CHARS:,}."
+        )
+    return text
+
+
+def _claim(
+    row: Row,
+    never_send: Sequence[str],
+    labels: Labels,
+    as_of: date | None,
+    event_date: date | None,
+    sent: datetime | None,
+) -> dict[str, Any]:
+    text = _words(row, never_send)
+    read = {
+        "claim_id": row.text("id") or digest([text, as_of and as_of.isoformat()])[:12],
+        "claim": text,
+        "tree": _tree(row),
+        "label": labels.of(row),
+        "as_of": as_of,
+        "event_date": event_date,
+        "relevant_doc_ids": row.texts("cited_doc_ids") or list(labelled_evidence(row) or ()),
+        "submitted_at": sent and (sent.astimezone(UTC) if sent.tzinfo else sent).isoformat()[:19],
+        **labels.of_documents(row),
+        **{name: row.text(name) for name in ("domain", "submitter")},
+        **{column.name: "; ".join(row.texts(column.name)) or None for column in SCOPE},
+    }
+    known = {"id", SHARE, *(CLAIM_LAYOUT.spellings.keys() & read.keys())}
+    return read | row.carried((x for x in row.cells if x not in known), CLAIMS.names, never_send)
+
+
+def _tree(row: Row) -> str | None:
+    if not row.text("tree"):
+        return None
+    tree = row.cells["tree"]
+    try:
+        tree = json.loads(tree) if isinstance(tree, str) else tree
+    except (ValueError, RecursionError) as error:
+        raise row.error(f"tree: not valid JSON ({error}).") from None
+    return validate(GivenTree, tree, f"{row.path}, {row.place}: tree").as_json()

@@ -1,0 +1,73 @@
+"""Editors' corrections and their queue, laid out for a terminal."""
+
+from collections.abc import Iterator
+from textwrap import shorten
+
+from rich.text import Text
+
+from veracity_assets.cli.output import (
+    SHOWN,
+    counted,
+    print_table,
+    printable,
+    say,
+    say_rest,
+    stdout,
+    verdict_text,
+)
+from veracity_assets.jobs.verify.corrections.log import NUMBERS
+from veracity_assets.jobs.verify.corrections.standing import DISPUTED, IN_FORCE, LAPSED
+from veracity_assets.store.snapshots import Json
+
+NOT_IN_FORCE = {
+    LAPSED: "Lapsed, since what it was about has changed. ",
+    DISPUTED: "Not in force, since another reviewer had decided otherwise. ",
+}
+SIDES = {1: "for", -1: "against", 0: "on no side"}
+
+
+def correction_lines(claim: Json) -> Iterator[Text]:
+    if computed := claim["computed"]:
+        yield Text("Without corrections: ") + verdict_text(computed["verdict"], computed["p"])
+    yield from map(_line, claim["corrections"])
+
+
+def in_words(numbers: Json) -> str:
+    stated = {name: numbers[name] for name in NUMBERS if numbers.get(name) is not None}
+    return ", ".join(SIDES[x] if k == "direction" else f"{k} {x:.2f}" for k, x in stated.items())
+
+
+def print_queue(queue: list[Json]) -> None:
+    if not queue:
+        say("Nothing waits for review.")
+        return
+    print_table(
+        ("id", "verdict", "claim", "why"),
+        (
+            (
+                x["claim_id"],
+                verdict_text(x["verdict"] or "gone", x["p"]),
+                shorten(x["claim"] or "", 160),
+                x["why"],
+            )
+            for x in queue[:SHOWN]
+        ),
+    )
+    say_rest(queue)
+    for claim in queue[:SHOWN]:
+        for one in claim["lapsed"]:
+            stdout.print(Text(printable(f"{claim['claim_id']}: ")) + _line(one))
+    say(f"\n{counted(len(queue), 'claim')} waiting. Add an id to see one; --help says what else.")
+
+
+def _line(one: Json) -> Text:
+    whose = f"{one['judge']}'s" if one["judge"] else "the"
+    did = {
+        "verdict": f"set the verdict to {str(one['verdict']).replace('_', ' ')}",
+        "exclude": f"excluded {one['item_id']}",
+        "judgment": f"changed {whose} judgment of {one['item_id']} ({in_words(one)})",
+    }[one["action"]]
+    line = printable(f"{one['reviewer']} {did} on {one['reviewed_at'][:10]}: {one['reason']}")
+    if one["status"] != IN_FORCE:
+        return Text.assemble((NOT_IN_FORCE[one["status"]], "bold yellow"), (line, "dim"))
+    return Text.assemble(("Corrected. ", "bold"), line)

@@ -1,0 +1,43 @@
+"""What `verify` adds to the command line."""
+
+from types import MappingProxyType
+
+from veracity_assets.cli.job import JobCommands, Opened
+from veracity_assets.cli.output import counted, note
+from veracity_assets.jobs.verify.cli import calibration, learning, reviewing, verdicts
+from veracity_assets.jobs.verify.cli.commands import ask, check, show
+from veracity_assets.jobs.verify.reports.claim_review import claim_review
+from veracity_assets.store.snapshots import Json, as_bytes
+
+
+def claim_reviews(opened: Opened) -> bytes:
+    project, published, dataset = opened.project, opened.published, opened.dataset
+    settings, rows = project.settings.serve, project.job(dataset).rows(project, published, dataset)
+    at = published.table("snapshots", dataset, age=0)["created_at"].item()
+    reviews = [claim_review(row, dataset, at, settings) for row in rows.iter_rows(named=True)]
+    if unrated := reviews.count(None):
+        note(f"Left out, being incomplete: {counted(unrated, 'claim')}.")
+    if not (settings.publisher and settings.url):
+        note("Search engines want an author and a URL. Give `publisher` and `url` under [serve].")
+    return as_bytes([*filter(None, reviews)], indent=1)
+
+
+class VerifyCommands(JobCommands):
+    commands = MappingProxyType({"check": check, "ask": ask, "train": learning.train})
+    exports = MappingProxyType({"claimreview": ("claimreview.json", claim_reviews)})
+    review_options = reviewing.Options
+
+    print_summary = staticmethod(verdicts.print_summary)
+    print_moves = staticmethod(verdicts.print_moves)
+    print_evaluation = staticmethod(calibration.print_evaluation)
+    explain = staticmethod(show)
+    review = staticmethod(reviewing.review)
+    tune = staticmethod(learning.tune)
+
+    def advice(self, dataset: str, summary: Json) -> str | None:
+        if not summary["abstains_for_want_of_mass"]:
+            return None
+        return (
+            f"Most of '{dataset}' has too little evidence for the {summary['rubric']} rubric. "
+            'If one document may settle a claim, set rubric = "single_source".'
+        )

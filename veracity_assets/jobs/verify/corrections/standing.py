@@ -1,0 +1,87 @@
+"""The corrections that stand in the log, and whether each is still about today's texts."""
+
+from collections.abc import Collection, Sequence
+from datetime import UTC
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.jobs.verify.claims.wording import claim_key
+from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, LEAF, by_claim
+from veracity_assets.jobs.verify.corrections.log import SETTABLE, Correction, Standing
+from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
+
+IN_FORCE, LAPSED, DISPUTED = STATUSES = "in_force", "lapsed", "disputed"
+
+CORRECTIONS = Table(
+    "corrections",
+    "One row per correction by an editor that was neither replaced nor undone.",
+    key=("claim_id", "number"),
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        Column("number", INTEGER, "Among its claim's, from 1 for the earliest."),
+        Column("action", TEXT, "What it does.", among=("judgment", "exclude", "verdict")),
+        Column(
+            "status",
+            TEXT,
+            "Lapsed if its text or judge is gone. Disputed if it goes against an unseen one.",
+            among=STATUSES,
+        ),
+        Column("leaf_id", TEXT, "Of a judgment.", nullable=True),
+        Column("item_id", TEXT, "Of a judgment or an exclusion.", nullable=True),
+        Column("judge", TEXT, "Of a judgment. Null for every judge's.", nullable=True),
+        Column("direction", INTEGER, "The editor's, where one was given.", True, (-1, 1)),
+        *(
+            Column(x, FLOAT, "Likewise.", True, SHARE)
+            for x in ("strength", "directness", "quality")
+        ),
+        Column("verdict", TEXT, "Likewise.", True, among=SETTABLE),
+        Column("reason", TEXT, "The editor's."),
+        Column("reviewer", TEXT, "Who made it."),
+        Column("reviewed_at", TEXT, "When, in ISO 8601 and UTC."),
+    ),
+)
+
+
+def as_row(correction: Correction, number: int, status: str) -> dict[str, object]:
+    at = correction.at.astimezone(UTC).isoformat()[:19]
+    return dict(correction) | {"number": number, "status": status, "reviewed_at": at}
+
+
+def find_corrections(
+    log: Sequence[Correction],
+    claims: pl.DataFrame,
+    leaves: pl.DataFrame,
+    results: pl.DataFrame,
+    documents: pl.DataFrame,
+    judges: Collection[str],
+) -> pl.DataFrame:
+    standing, rows = Standing(log), []
+    made = {
+        (claim["claim_id"], claim["claim"]): own
+        for claim in claims.iter_rows(named=True)
+        if (own := standing.of(claim["claim_id"], claim_key(claim)))
+    }
+    is_corrected = pl.col("claim_id").is_in([claim_id for claim_id, _ in made])
+    items = results.filter(is_corrected).select(*ITEM, "excerpt").join(leaves, on=LEAF)
+    pools = by_claim(items.join(documents, on="item_id"))
+    for (claim_id, claim), own in made.items():
+        for at, one in enumerate(own):
+            holds = one.judge in (None, *judges) and _holds(one, claim, pools[claim_id])
+            status = (
+                LAPSED if not holds else DISPUTED if any(map(one.disputes, own[:at])) else IN_FORCE
+            )
+            rows.append(as_row(one, at + 1, status) | {"claim_id": claim_id})
+    return CORRECTIONS.frame(rows)
+
+
+def _holds(correction: Correction, claim: str, pool: list[dict[str, Any]]) -> bool:
+    items = [item for item in pool if item["item_id"] == correction.item_id]
+    if correction.action == "exclude":
+        return any(correction.is_about(claim, text=item["text"]) for item in items)
+    if correction.action == "judgment":
+        judged = (item for item in items if item["leaf_id"] == correction.leaf_id)
+        return any(correction.is_about(claim, item["leaf"], item["excerpt"]) for item in judged)
+    return correction.is_about(claim)

@@ -1,0 +1,43 @@
+"""The cold baseline: what a chat judge makes of a claim with no evidence at all."""
+
+import polars as pl
+
+from veracity_assets.jobs.verify.columns import CLAIM_ID, JUDGE
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.chat.replies import Reply, Unit
+from veracity_assets.models.registry import Panel
+from veracity_assets.project.prompts import NoHeader, Prompt
+from veracity_assets.store.schema import DATASET, FLOAT, SHARE, Column, Table
+
+BASELINES = Table(
+    "baselines",
+    "One row per claim and chat judge: its probability without evidence. No verdict uses it.",
+    key=("claim_id", "judge"),
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        JUDGE,
+        Column("p", FLOAT, "The judge's number. Null if the call failed.", True, SHARE),
+    ),
+)
+
+
+class Baseline(Reply):
+    probability: Unit
+
+
+def ask_baseline(
+    claims: pl.DataFrame, panel: Panel, prompt: Prompt[NoHeader], calls: Calls
+) -> pl.DataFrame:
+    asked = claims.filter(pl.col("extraction_failed").is_null()).select(
+        "claim_id", "claim", "as_of"
+    )
+    requests = [(row.pop("claim_id"), row) for row in asked.to_dicts()]
+    return BASELINES.frame(
+        {"claim_id": claim_id, "judge": name, "p": reply and reply.probability}
+        for name, model in panel.chat.items()
+        for (claim_id, _), reply in zip(
+            requests, calls.chat(model, prompt, Baseline, requests), strict=True
+        )
+    )

@@ -1,0 +1,68 @@
+"""The polarity check: asked again under the negated leaf, a direction should flip."""
+
+import polars as pl
+
+from veracity_assets.hashing import digest
+from veracity_assets.jobs.verify.columns import (
+    CLAIM_ID,
+    ITEM,
+    ITEM_ID,
+    JUDGE,
+    JUDGMENT,
+    LEAF,
+    LEAF_ID,
+)
+from veracity_assets.jobs.verify.dials import GatheringDials
+from veracity_assets.jobs.verify.gathering.direction import DIRECTION, answers_of
+from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
+from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
+from veracity_assets.jobs.verify.gathering.mapping import direction_and_strength
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.registry import Panel
+from veracity_assets.project.prompts import Prompt
+from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, Column, Table
+
+POLARITY_CHECKS = Table(
+    "polarity_checks",
+    "One row per sampled item and judge. It never enters a verdict.",
+    key=JUDGMENT,
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        LEAF_ID,
+        ITEM_ID,
+        JUDGE,
+        Column("direction", INTEGER, "Under the leaf.", between=(-1, 1)),
+        Column("negated_direction", INTEGER, "Under its negation; null if failed.", True, (-1, 1)),
+        Column("flipped", BOOLEAN, "Null where the call failed, or neither took a side.", True),
+    ),
+)
+
+
+def check_polarity(
+    leaves: pl.DataFrame,
+    results: pl.DataFrame,
+    directions: pl.DataFrame,
+    panel: Panel,
+    prompt: Prompt[DirectionHeader],
+    dials: GatheringDials,
+    calls: Calls,
+) -> pl.DataFrame:
+    draws = [int(digest(pair)[:8], 16) / 16**8 for pair in results.select(ITEM).iter_rows()]
+    sample = results.filter(pl.Series(draws, dtype=pl.Float64) < dials.polarity_sample)
+    direction = direction_and_strength(GATE_DIALS)["direction"]
+    asked = (
+        directions.filter(status="ok")
+        .select(*JUDGMENT, direction=direction)
+        .join(sample, on=ITEM)
+        .join(leaves, on=LEAF)
+        .sort(JUDGMENT)
+    )
+    negated = DIRECTION.frame(answers_of(asked, panel, prompt, calls, negated=True)).select(
+        *JUDGMENT, negated_direction=pl.when(status="ok").then(direction)
+    )
+    before, after = pl.col("direction"), pl.col("negated_direction")
+    return asked.join(negated, on=JUDGMENT).with_columns(
+        flipped=pl.when((before != 0) | (after != 0)).then(before == -after)
+    )

@@ -1,0 +1,55 @@
+"""What the built-in judge's NLI model reads of an excerpt, in judging and in training alike."""
+
+from collections.abc import Sequence
+from textwrap import shorten
+from typing import Any
+
+from veracity_assets.documents.sentences import sentence_spans
+from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.registry import LocalJudge
+
+TITLE_CHARS = 300
+"""So that no title leaves the NLI model without room for the quote."""
+
+
+def premise(title: str | None, quote: str, header: DirectionHeader) -> str:
+    title = shorten(title or "", TITLE_CHARS, placeholder="")
+    if not header.with_title or title in quote:
+        return quote
+    return f"{title}{'' if title[-1] in '.?!' else '.'} {quote}"
+
+
+def sentences_of(excerpt: str) -> list[str]:
+    return [" ".join(span.of(excerpt).split()) for span in sentence_spans(excerpt)]
+
+
+def best_sentences(
+    items: Sequence[dict[str, Any]],
+    name: str,
+    judge: LocalJudge,
+    header: DirectionHeader,
+    calls: Calls,
+) -> dict[int, str]:
+    """The NLI model is faster and more often right on a few sentences than on a whole excerpt."""
+    count = header.sentences
+    sentences = [sentences_of(item["excerpt"]) for item in items]
+    pairs = [
+        (item["leaf"], sentence)
+        for item, own in zip(items, sentences, strict=True)
+        for sentence in (own if len(own) > count else ())
+    ]
+    model = judge.picker
+    replies = dict(zip(pairs, calls.ask(model, pairs, f"{name}: choosing sentences"), strict=True))
+    quotes = {}
+    for at, (item, own) in enumerate(zip(items, sentences, strict=True)):
+        if len(own) > count:
+            scores = [model.decode(r)[0] for s in own if (r := replies[item["leaf"], s])]
+            if len(scores) < len(own):
+                continue
+            best = sorted(range(len(own)), key=scores.__getitem__, reverse=True)[:count]
+            if item["source_type"] in header.with_closing_sentence:
+                best.append(len(own) - 1)
+            own = [own[position] for position in sorted(set(best))]
+        quotes[at] = " ".join(own)
+    return quotes

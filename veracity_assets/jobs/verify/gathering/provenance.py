@@ -1,0 +1,213 @@
+"""What the corpus says of each item's source: the facts that the ladder and the flags read."""
+
+import re
+from collections.abc import Iterator, Set
+from datetime import date
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.addresses import host
+from veracity_assets.documents.document import PUBLISHED, SOURCE_TYPE, STANDING, STATUSES, VOID
+from veracity_assets.documents.prompt_injection import gives_orders
+from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.gathering.citations import Citations, Document, Trail
+from veracity_assets.jobs.verify.gathering.kept import Kept
+from veracity_assets.jobs.verify.gathering.phrasing import is_unusual, phrases
+from veracity_assets.jobs.verify.gathering.roots import ORIGINAL_TYPES
+from veracity_assets.project.ladder import RUNGS, plain_name
+from veracity_assets.search.terms import terms
+from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
+
+PROVENANCE = Table(
+    "provenance",
+    "One row per item: its source's standing, and where its information came from.",
+    key=ITEM,
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        LEAF_ID,
+        ITEM_ID,
+        SOURCE_TYPE,
+        STANDING,
+        PUBLISHED,
+        Column("age_days", INTEGER, "At the claim's date. Null if either date is unknown.", True),
+        Column(
+            "cited_by", INTEGER, "T1 and T2 documents. Null in a collection without `cites`.", True
+        ),
+        Column("misaligned", TEXTS, "Which of jurisdiction, period and subject miss the claim's."),
+        Column("subjects", TEXTS, "Those that it states."),
+        Column("institutions", TEXTS, "The publisher, author and host of it and of its origin."),
+        Column(
+            "origin", TEXT, "Where its roots and citations end: an item id, an address or a name."
+        ),
+        Column("origin_type", TEXT, "That origin's place on the ladder."),
+        Column("origin_status", TEXT, "Its status, if it is in the corpus.", True, among=STATUSES),
+        Column("origin_published", DATE, "When it was published.", nullable=True),
+        Column("trail", TEXTS, "All that was followed to get there."),
+        Column("loops", BOOLEAN, "Whether the citations go round in a circle."),
+        Column("credits", BOOLEAN, "Whether it names a source other than itself."),
+        Column("printed_by", TEXTS, "The outlet of each of its near-copies, its own first."),
+        Column("printed_on", TEXTS, "The date of each, in the same order."),
+        Column("echoes", TEXTS, "The pool's other items that share an unusual phrase with it."),
+        Column("gives_orders", BOOLEAN, "Whether it speaks to the model that reads it."),
+    ),
+)
+
+VOUCHING_TYPES = {*RUNGS[1.0], *RUNGS[0.85]}
+LINKS = ("cited_by", "origin", "origin_type", "trail", "loops")
+"""What a new document could change, and a kept pool therefore keeps."""
+YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+
+Row = dict[str, Any]
+
+
+def trace_items(
+    triage: pl.DataFrame,
+    leaves: pl.DataFrame,
+    results: pl.DataFrame,
+    roots: pl.DataFrame,
+    citations: Citations,
+    kept: Kept,
+) -> pl.DataFrame:
+    claims = {claim["claim_id"]: claim for claim in triage.iter_rows(named=True)}
+    items = results.join(roots, on=ITEM).join(leaves.select(*LEAF, "leaf"), on=LEAF).sort(ITEM)
+    pools = {leaf: [*own] for leaf, own in groupby(items.iter_rows(named=True), itemgetter(*LEAF))}
+    questions = {
+        (*leaf, item["item_id"]): _question(claims[leaf[0]], item, citations)
+        for leaf, pool in pools.items()
+        for item in pool
+    }
+    known, rows = kept.recall(questions), []
+    for leaf, pool in pools.items():
+        links = {x["item_id"]: known[key] for x in pool if (key := (*leaf, x["item_id"])) in known}
+        for row in _trace_pool(claims[leaf[0]], pool, citations, links):
+            kept.keep(questions[*leaf, row["item_id"]], {name: row[name] for name in LINKS})
+            rows.append(row)
+    return PROVENANCE.frame(rows)
+
+
+def _question(claim: Row, item: Row, citations: Citations) -> object:
+    document = citations.get(item["item_id"]) or {}
+    own = [item[name] for name in (*ITEM, "leaf", "excerpt", "outlets", "source_type")]
+    return ["links", own, item["roots"], document["cites"], str(claim["as_of"])]
+
+
+def _trace_pool(
+    claim: Row, pool: list[Row], citations: Citations, links: dict[str, Row]
+) -> Iterator[Row]:
+    """`links` has those of the items that keep theirs."""
+    leaf = set(terms(pool[0]["leaf"]))
+    printings = {item["item_id"]: _printings(item, citations) for item in pool}
+    credited = {
+        one["item_id"]: one["roots"][0] for one in pool if one["roots"][0] not in one["names"]
+    }
+    copied = {item_id: _copied_from(*copies) for item_id, copies in printings.items()}
+    worded = {one["item_id"]: phrases(one["excerpt"]) for one in pool if one["published"]}
+    for item in pool:
+        item_id = item["item_id"]
+        document, *_ = copies = printings[item_id]
+        standing = _standing(claim, document, citations)
+        if own := links.get(item_id):
+            standing["cited_by"] = own["cited_by"]
+            kind = (citations.get(own["origin"]) or {}).get("source_type") or own["origin_type"]
+            trail = Trail(own["origin"], kind, own["trail"], own["loops"])
+        else:
+            trail = citations.follow(item_id, leaf, lambda x: credited.get(x) or copied.get(x))
+        words = {
+            "credits": bool(trail.passes) and trail.passes[0] != copied[item_id],
+            "printed_by": [_outlet(one) for one in copies],
+            "printed_on": [one["published"] and one["published"].isoformat() for one in copies],
+            "echoes": list(_echoes(item_id, worded, leaf)),
+            "gives_orders": gives_orders(f"{item['title'] or ''}\n{item['excerpt']}"),
+        }
+        origin = _origin(document, trail, citations)
+        yield item | standing | origin | words
+
+
+def _origin(document: Document, trail: Trail, citations: Citations) -> Row:
+    origin = citations.get(trail.origin) or {}
+    named = [*_institutions(document), *(_institutions(origin) if origin else [trail.origin])]
+    return {
+        "institutions": list(dict.fromkeys(named)),
+        "origin": trail.origin,
+        "origin_type": trail.origin_type,
+        "origin_status": origin.get("status"),
+        "origin_published": origin.get("published"),
+        "trail": trail.passes,
+        "loops": trail.loops,
+    }
+
+
+def _standing(claim: Row, document: Document, citations: Citations) -> Row:
+    then = claim["event_date"] or claim["as_of"]
+    since = document["last_confirmed"] or document["published"]
+    subjects = _names(document["subject"])
+    vouching = (
+        other
+        for other in citations.citing(document["item_id"])
+        if other["source_type"] in VOUCHING_TYPES and other["status"] not in VOID
+        if (other["published"] or date.min) <= (claim["as_of"] or date.max)
+        if not _apart(subjects, _names(other["subject"]))
+    )
+    has_cites = document["collection"] in citations.collections_with_cites
+    readers = {"jurisdiction": _names, "period": _years, "subject": _names}
+    return {
+        "status": document["status"],
+        "age_days": max(0, (then - since).days) if then and since else None,
+        "cited_by": sum(1 for _ in vouching) if has_cites else None,
+        "misaligned": [
+            name
+            for name, read in readers.items()
+            if _apart(read(claim[name]), read(document[name]))
+        ],
+        "subjects": sorted(subjects),
+    }
+
+
+def _printings(item: Row, citations: Citations) -> list[Document]:
+    doc_ids = dict.fromkeys([item["doc_id"], *item["outlets"]])
+    return [one for doc_id in doc_ids if (one := citations.get(f"{item['collection']}/{doc_id}"))]
+
+
+def _copied_from(document: Document, *copies: Document) -> str | None:
+    """The first printing of its text, if that is earlier. A paper is not its preprint's copy."""
+    if document["source_type"] in ORIGINAL_TYPES or not document["published"]:
+        return None
+    earlier = [one for one in copies if (one["published"] or date.max) < document["published"]]
+    return str(min(earlier, key=itemgetter("published", "item_id"))["item_id"]) if earlier else None
+
+
+def _echoes(item_id: str, worded: dict[str, set[tuple[str, ...]]], leaf: Set[str]) -> Iterator[str]:
+    own = worded.get(item_id, set())
+    for other, theirs in worded.items():
+        if other != item_id and any(is_unusual(phrase, leaf) for phrase in own & theirs):
+            yield other
+
+
+def _outlet(document: Document) -> str:
+    return str(host(document["url"]) or document["publisher"] or document["item_id"])
+
+
+def _institutions(document: Document) -> list[str]:
+    return [
+        name for name in (document["publisher"], document["author"], host(document["url"])) if name
+    ]
+
+
+def _apart(one: Set[str], other: Set[str]) -> bool:
+    """Both are stated, and neither holds the other, as `us` holds `us_ca`."""
+    pairs = ((f"{a}_", f"{b}_") for a in one for b in other)
+    return bool(one and other) and not any(a.startswith(b) or b.startswith(a) for a, b in pairs)
+
+
+def _names(stated: str | None) -> set[str]:
+    return {plain_name(name) for name in re.split(r"[;,]", stated or "") if name.strip()}
+
+
+def _years(stated: str | None) -> set[str]:
+    spans = ([*map(int, YEAR.findall(part))] for part in re.split(r"[;,]", stated or ""))
+    return {str(year) for span in spans if span for year in range(min(span), max(span) + 1)}

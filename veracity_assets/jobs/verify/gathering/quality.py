@@ -1,0 +1,88 @@
+"""Asking each chat judge how good a source is, blind to the leaf and to the side that it helps."""
+
+import re
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM_ID, JUDGE, JUDGMENT, LEAF, LEAF_ID
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.chat.messages import Fields
+from veracity_assets.models.chat.replies import Reply, Unit
+from veracity_assets.models.registry import Panel
+from veracity_assets.project.prompts import NoHeader, Prompt
+from veracity_assets.search.terms import terms
+from veracity_assets.store.schema import DATASET, FLOAT, SHARE, Column, Table
+
+OPENING_CHARS = 1200
+TOPIC_WORDS = 6
+NO_TOPIC = "general"
+
+QUALITY = Table(
+    "quality",
+    "One row per item and chat judge: the raw answer to how good the source is.",
+    key=JUDGMENT,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        LEAF_ID,
+        ITEM_ID,
+        JUDGE,
+        Column("stated_quality", FLOAT, "The judge's number. Null if it failed.", True, SHARE),
+    ),
+)
+
+
+class Quality(Reply):
+    quality: Unit
+
+
+def ask_quality(
+    leaves: pl.DataFrame,
+    queries: pl.DataFrame,
+    results: pl.DataFrame,
+    documents: pl.DataFrame,
+    panel: Panel,
+    prompt: Prompt[NoHeader],
+    calls: Calls,
+) -> pl.DataFrame:
+    """The built-in judge is not asked: its quality comes from the ladder."""
+    if not panel.chat:
+        return QUALITY.frame()
+    items = (
+        results.filter(~pl.col("retracted"))
+        .join(documents.select("item_id", "author", "text"), on="item_id")
+        .join(leaves, on=LEAF)
+        .join(queries.filter(position=0).select(*LEAF, "topic"), on=LEAF)
+        .with_columns(pl.col("text").str.head(OPENING_CHARS))
+        .sort(*LEAF, "item_id")
+        .to_dicts()
+    )
+    requests = [(item["claim_id"], _blind(item)) for item in items]
+    guidance = [item["guidance"] for item in items]
+    return QUALITY.frame(
+        item | {"judge": name, "stated_quality": reply and reply.quality}
+        for name, model in panel.chat.items()
+        for item, reply in zip(
+            items, calls.chat(model, prompt, Quality, requests, guidance=guidance), strict=True
+        )
+    )
+
+
+def _blind(item: dict[str, Any]) -> Fields:
+    """The document's opening, not the excerpt, which was chosen for the leaf."""
+    words = item["leaf"].rstrip(".!").split()
+    leaf = re.compile(r"\s+".join(map(re.escape, words)), re.I)
+    shown = {
+        "topic": _topic(item["topic"] or "", item["leaf"]),
+        **{name: item[name] for name in ("title", "author", "published", "url", "source_type")},
+        "opening": item["text"],
+    }
+    return {name: value and leaf.sub("[...]", str(value)) for name, value in shown.items()}
+
+
+def _topic(written: str, leaf: str) -> str:
+    """A writer may give the leaf away as its topic."""
+    own = set(terms(leaf))
+    restates = len(own & set(terms(written))) > max(2, len(own) / 2) or own <= set(terms(written))
+    return NO_TOPIC if restates or not 0 < len(written.split()) <= TOPIC_WORDS else written.strip()

@@ -1,0 +1,140 @@
+"""`veracity train`: labelled evidence and corrections, made into a better built-in judge."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.engine.reports.figures import class_figures
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.errors import VeracityError
+from veracity_assets.jobs.verify.learning.examples import (
+    Example,
+    Row,
+    corrected_items,
+    labelled_items,
+    picking_examples,
+    rationale_examples,
+    reading_examples,
+    split,
+)
+from veracity_assets.jobs.verify.learning.folds import folds_of, named_documents
+from veracity_assets.jobs.verify.rubric_files import rubric_of
+from veracity_assets.models import registry
+from veracity_assets.models.budget import Budget
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.local import LocalModel
+from veracity_assets.models.training import OF_PICKER, PICKER, RECORD, Recipe, Training, claim_hash
+from veracity_assets.project.project import Project
+from veracity_assets.store.call_cache import CallCache
+from veracity_assets.store.files import atomic_write
+
+FOLDS = 7
+"""One of them is held out."""
+CLASS_NAMES = ("supported", "neither", "refuted")
+
+
+def train(
+    project: Project, published: Published, dataset: str, name: str, recipe: Recipe, folder: Path
+) -> dict[str, Any]:
+    """`name` is the judge to start from, and `folder` is where the new model goes."""
+    if folder.exists():
+        raise VeracityError(f"{folder} already exists. Choose another folder with --out.")
+    if not isinstance(judge := registry.ready(project, name), registry.LocalJudge):
+        raise VeracityError(f"The judge '{name}' is a chat model. Only a local one can be trained.")
+    if judge.direction.runtime != "torch":
+        raise VeracityError(f"The judge '{name}' is a function, which has no weights to train.")
+    claims = published.table("claims", dataset).drop_nulls("supporting_doc_ids")
+    views = ("corrections", "leaves", "retrieval_results")
+    corrected = corrected_items(*(published.table(view, dataset) for view in views))
+    if not any(claims[f"{side}_doc_ids"].list.len().sum() for side in ("supporting", "refuting")):
+        claims = claims.clear()
+    if claims.is_empty() and not corrected:
+        raise VeracityError(
+            f"'{dataset}' has no labelled evidence and no corrected direction. Give its claims an "
+            '`evidence` column, such as {"DOC_ID": [{"label": "supports"}]}, or correct some.'
+        )
+    items, absent = _items(project, published, dataset, claims)
+    folds = folds_of(claims, published.table("retrieval_results", dataset), FOLDS)
+    taught, held_out = split(items, corrected, {x for x in folds if folds[x] == FOLDS - 1})
+    if not held_out and not corrected:
+        raise VeracityError(
+            f"'{dataset}' has too few labelled claims to hold some out: "
+            f"it takes claims about at least {FOLDS} unrelated documents."
+        )
+
+    header = project.prompt("direction", dataset).header
+    with closing(CallCache.of(project)) as cache:
+        calls = Calls(cache, Budget(cache), dataset, "train")
+        read = partial(reading_examples, name=name, header=header, calls=calls)
+        before = _figures(judge.direction, read(held_out, judge=judge), calls)
+        with atomic_write(folder) as draft:
+            if picks := picking_examples(taught):
+                picker = _learn(judge.picker, picks, OF_PICKER, draft / PICKER)
+                judge = judge.model_copy(update={"picker": picker})
+            pairs = [*read(taught, judge=judge), *rationale_examples(taught, header)]
+            trained = _learn(judge.direction, pairs, recipe, draft).model_copy(
+                update={"name": folder.name}
+            )
+            record = _record(judge.direction, dataset, recipe, taught)
+            (draft / RECORD).write_text(record.model_dump_json(indent=1))
+            after = _figures(trained, read(held_out, judge=judge), calls)
+    sizes = {"pairs": len(pairs), "sentences": len(picks), "held_out_pairs": len(held_out)}
+    about = {
+        "dataset": dataset,
+        "model": folder,
+        "corrections": len(corrected),
+        "absent_documents": absent,
+    }
+    return about | sizes | {"before": before, "after": after}
+
+
+def _items(
+    project: Project, published: Published, dataset: str, claims: pl.DataFrame
+) -> tuple[list[Row], list[str]]:
+    """What there is to learn from, and the labelled documents that no collection has."""
+    results = published.table("retrieval_results", dataset)
+    on_topic = published.table("judgments", dataset).filter(status="ok")
+    searched = pl.col("collection").is_in(project.dataset(dataset).collections)
+    corpus = published.whole("corpus").filter(searched)
+    excerpt_chars = rubric_of(project, dataset).dials.excerpt_chars
+    items = list(labelled_items(claims, results, on_topic, corpus, excerpt_chars))
+    return items, sorted(named_documents(claims) - {item["doc_id"] for item in items})
+
+
+def _learn(
+    model: LocalModel, examples: Sequence[Example], recipe: Recipe, folder: Path
+) -> LocalModel:
+    from veracity_assets.models.fine_tuning import fine_tune
+
+    pairs, classes = [one.pair for one in examples], [int(one.label) for one in examples]
+    fine_tune(model, pairs, classes, recipe, folder)
+    return LocalModel.find(model.task, str(folder), model.dtype, folder)
+
+
+def _figures(
+    model: LocalModel, examples: Sequence[Example], calls: Calls
+) -> dict[str, float | None]:
+    """Of its likeliest class for each pair. A pair that it fails on is wrong."""
+    if not examples:
+        return dict.fromkeys(("accuracy", "macro_f1"))
+    replies = calls.ask(model, [one.pair for one in examples], f"Testing {model.name}")
+    said = [CLASS_NAMES[model.decode(reply).argmax()] if reply else "failed" for reply in replies]
+    figures = class_figures([CLASS_NAMES[one.label] for one in examples], said)
+    return {name: figures[name] for name in ("accuracy", "macro_f1")}
+
+
+def _record(base: LocalModel, dataset: str, recipe: Recipe, taught: Sequence[Row]) -> Training:
+    earlier = base.training
+    learned = {claim_hash(item["leaf"]) for item in taught}
+    read = {item["doc_id"] for item in taught}
+    return Training(
+        base=earlier.base if earlier else base.name,
+        dataset=dataset,
+        recipe=recipe,
+        claims=tuple(sorted(learned.union(earlier.claims if earlier else ()))),
+        documents=tuple(sorted(read.union(earlier.documents if earlier else ()))),
+    )

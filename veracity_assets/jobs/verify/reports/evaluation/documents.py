@@ -1,0 +1,58 @@
+"""Figures for the evidence, where claims name their documents."""
+
+import math
+
+import polars as pl
+
+from veracity_assets.engine.reports.figures import Figure, mean, ratio
+from veracity_assets.jobs.verify.columns import ITEM
+
+RANKS_SCORED = 10
+GAINS = [1 / math.log2(rank + 2) for rank in range(RANKS_SCORED)]
+
+
+def ndcg(claims: pl.DataFrame, results: pl.DataFrame) -> Figure:
+    """A document has its best rank under any leaf."""
+    ranked = dict(
+        results.sort("rank", "doc_id")
+        .group_by("claim_id")
+        .agg(pl.col("doc_id").unique(maintain_order=True).head(RANKS_SCORED))
+        .iter_rows()
+    )
+    return mean(
+        [
+            sum(
+                GAINS[at]
+                for at, doc_id in enumerate(ranked.get(claim_id, ()))
+                if doc_id in relevant
+            )
+            / sum(GAINS[: len(set(relevant))])
+            if relevant
+            else math.nan
+            for claim_id, relevant in claims.select("claim_id", "relevant_doc_ids").iter_rows()
+        ]
+    )
+
+
+def document_label_f1(
+    claims: pl.DataFrame, results: pl.DataFrame, judgments: pl.DataFrame
+) -> Figure:
+    """Of the documents given a side. One that refutes any leaf counts as refuting the claim."""
+    sided = (
+        judgments.group_by(ITEM)
+        .agg(side=pl.col("direction").median().sign())
+        .filter(pl.col("side") != 0)
+        .join(results.select(*ITEM, "doc_id"), on=ITEM)
+        .group_by("claim_id", "doc_id")
+        .agg(pl.col("side").min())
+    )
+    said: dict[str, set[tuple[str, float]]] = {}
+    for claim_id, doc_id, side in sided.iter_rows():
+        said.setdefault(claim_id, set()).add((doc_id, side))
+    hits, totals = [], []
+    for claim_id, pro, con in claims["claim_id", "supporting_doc_ids", "refuting_doc_ids"].rows():
+        gold = {(doc_id, side) for side, own in ((1, pro), (-1, con)) for doc_id in own or ()}
+        own = set() if pro is None else said.get(claim_id, set())
+        hits.append(2 * len(gold & own))
+        totals.append(len(gold) + len(own))
+    return ratio(hits, totals)

@@ -1,0 +1,81 @@
+"""Figures for the verdicts, and for the judges behind them."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from veracity_assets.engine.reports.figures import Figure, mean, of_classes
+from veracity_assets.jobs.verify.conclusion import COMPUTED_AS
+from veracity_assets.jobs.verify.dials import ScoringDials
+from veracity_assets.jobs.verify.reports.evaluation.reliability import brier, calibration_error
+from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE, band, side
+
+
+def answered(verdicts: pl.DataFrame) -> pl.DataFrame:
+    """The labelled claims. An `incomplete` one is wrong: a failure is not an abstention.
+
+    They are taken as computed, since what an editor corrected says nothing of the judges.
+    """
+    computed = {x: name for name, x in COMPUTED_AS.items() if name in verdicts}
+    verdicts = verdicts.with_columns(**computed).drop(computed.values())
+    answer = pl.when(verdict=INCOMPLETE).then("verdict").otherwise(side(pl.col("verdict")))
+    return verdicts.drop_nulls("label").with_columns(
+        answer=answer,
+        right=answer == pl.col("label"),
+        committed=answer.is_in(["supported", "refuted"]),
+    )
+
+
+def of_answers(rows: pl.DataFrame) -> dict[str, Figure]:
+    return of_classes(rows["label"].to_list(), rows["answer"].to_list())
+
+
+def selective(rows: pl.DataFrame) -> tuple[Any, Any]:
+    """The confidence of each verdict that takes a side, and whether each was right."""
+    confidence = np.where(rows["committed"], rows["confidence"].to_numpy(), np.nan)
+    return confidence, rows["right"].to_numpy()
+
+
+def of_confidence(rows: pl.DataFrame) -> dict[str, Figure]:
+    raw = rows["confidence"].to_numpy(), rows["right"].to_numpy()
+    return {
+        "selective_brier": brier(*selective(rows)),
+        "raw_brier": brier(*raw),
+        "ece": calibration_error(*selective(rows)),
+        "raw_ece": calibration_error(*raw),
+    }
+
+
+def of_baseline(rows: pl.DataFrame, dials: ScoringDials) -> dict[str, Figure]:
+    """The chat judges' p without evidence, cut into the same bands. Null for no chat judge."""
+    p = rows["baseline_p"]
+    if p.is_null().all():
+        return {}
+    verdict = pl.when(p.is_null()).then(pl.lit(INCOMPLETE)).otherwise(band(pl.lit(p), dials))
+    cold = answered(rows.with_columns(verdict=verdict, confidence=0.5 + (p - 0.5).abs()))
+    own = of_answers(cold) | of_confidence(cold)
+    return {
+        f"baseline_{n}": own[n] for n in ("accuracy", "macro_f1", "coverage", "selective_brier")
+    }
+
+
+def agreement(rows: pl.DataFrame, votes: pl.DataFrame) -> Figure:
+    """The share of a claim's pairs of judges that cast the same vote."""
+    cast = dict(votes.group_by("claim_id").agg("vote").iter_rows())
+    pairs = ([a == b for a, b in combinations(cast.get(key, ()), 2)] for key in rows["claim_id"])
+    return mean([sum(own) / len(own) if own else np.nan for own in pairs])
+
+
+def pairs_of_judges(votes: pl.DataFrame) -> Iterator[dict[str, Any]]:
+    both = votes.join(votes, on="claim_id").filter(pl.col("judge") < pl.col("judge_right"))
+    for (judge, other), own in both.group_by("judge", "judge_right"):
+        one, two = own["vote"].to_numpy(), own["vote_right"].to_numpy()
+        same = float(np.mean(one == two))
+        chance = sum(
+            float(np.mean(one == vote) * np.mean(two == vote)) for vote in sorted(set(one))
+        )
+        kappa = (same - chance) / (1 - chance) if chance < 1 else None
+        yield {"judge": judge, "other": other, "n": own.height, "agreement": same, "kappa": kappa}

@@ -1,0 +1,105 @@
+"""Why one claim has its verdict: its tree, its evidence by cluster, and each item's push."""
+
+from typing import Any
+
+from veracity_assets.errors import NotFound, suggest
+from veracity_assets.jobs.verify.claims.tree import Node
+from veracity_assets.jobs.verify.columns import JUDGMENT
+from veracity_assets.jobs.verify.corrections.applying import corrected
+from veracity_assets.jobs.verify.corrections.log import NUMBERS
+from veracity_assets.jobs.verify.corrections.standing import CORRECTIONS
+from veracity_assets.jobs.verify.gathering.ladder_weight import ladder_factors
+from veracity_assets.jobs.verify.gathering.provenance import PROVENANCE
+from veracity_assets.jobs.verify.scoring.evidence import COMPUTED
+from veracity_assets.jobs.verify.scoring.leaves import weigh
+from veracity_assets.jobs.verify.snapshots.folder import Snapshot
+from veracity_assets.jobs.verify.snapshots.manifest import Manifest
+from veracity_assets.jobs.verify.snapshots.records import STATED, ClaimRecord, evidence_of, part_of
+from veracity_assets.project.settings import CONSENSUS
+from veracity_assets.store.snapshots import Json
+
+UNWEIGHED = dict.fromkeys(("weight", "cluster_rank", "item_mass", "push"))
+
+
+def record_of(snapshot: Snapshot, dataset: str, claim_id: str) -> ClaimRecord:
+    if not snapshot.has(claim_id):
+        hint = suggest(claim_id, snapshot.index)
+        raise NotFound(f"'{dataset}' has no claim with the id '{claim_id}'. {hint}")
+    return snapshot.claim(claim_id)
+
+
+def explain_published(snapshot: Snapshot, dataset: str, claim_id: str) -> Json:
+    explanation = explain(snapshot.manifest, record_of(snapshot, dataset, claim_id))
+    return {"dataset": dataset, "snapshot_id": snapshot.id} | explanation
+
+
+def explain(manifest: Manifest, record: ClaimRecord) -> Json:
+    rubric = manifest.rubric
+    checkable = Node.model_validate(record.inputs["tree"]).checkable()
+    searched = checkable.leaves() if checkable and record.inputs["searches"] else ()
+    items = _items(manifest, record)
+    return {
+        **{name: record.inputs[name] for name in STATED},
+        **{name: record.numbers[name] for name in COMPUTED},
+        **record.numbers.get("trust", {}),
+        "depth": "full" if record.inputs.get("gate_flags") else manifest.depth,
+        "escalation": next(iter(record.inputs.get("gate_flags", ())), None),
+        "advice": next(iter(record.rows("advice")), None),
+        "examinations": record.rows("examinations"),
+        "computed": record.numbers.get("computed"),
+        "corrections": record.rows("corrections"),
+        "rubric": rubric.model_dump(mode="json") | {"is_locked": rubric.is_locked},
+        "judges": sorted(manifest.judges),
+        "leaves": [_leaf(leaf, record, items) for leaf in searched],
+    }
+
+
+def _items(manifest: Manifest, record: ClaimRecord) -> list[Json]:
+    evidence = corrected(evidence_of([record], manifest.judges), part_of([record], CORRECTIONS))
+    in_force = evidence.judgments.select(*JUDGMENT[1:], "status", *NUMBERS).rows_by_key(
+        JUDGMENT[1:], named=True, unique=True
+    )
+    weighed = weigh(evidence.judgments, evidence.clusters, manifest.rubric.dials.in_effect())
+    numbers = {
+        (row["leaf_id"], row["item_id"], row["judge"]): {name: row[name] for name in UNWEIGHED}
+        for row in weighed.rename({"rank": "cluster_rank"}).collect().iter_rows(named=True)
+    }
+    items: dict[tuple[str, str], Json] = {
+        (item["leaf_id"], item["item_id"]): item | {"judgments": []}
+        for item in record.rows("items")
+    }
+    provenance = part_of([record], PROVENANCE).drop("claim_id")
+    for row in provenance.with_columns(**ladder_factors(manifest.ladder)).iter_rows(named=True):
+        items[row.pop("leaf_id"), row.pop("item_id")]["provenance"] = row
+    for judgment in record.rows("judgments"):
+        item = judgment.pop("leaf_id"), judgment.pop("item_id")
+        now = in_force.get(key := (*item, judgment["judge"]), {"status": "excluded"})
+        computed = {name: judgment[name] for name in now if judgment[name] != now[name]}
+        items[item]["judgments"].append(
+            judgment | now | numbers.get(key, UNWEIGHED) | {"computed": computed or None}
+        )
+    return list(items.values())
+
+
+def _leaf(leaf: Node, record: ClaimRecord, items: list[Json]) -> Json:
+    """The clusters that push hardest come first."""
+    scores = {
+        row["judge"]: row for row in record.numbers["leaf_scores"] if row["leaf_id"] == leaf.id
+    }
+    clusters: dict[str, dict[str, Any]] = {}
+    for item in sorted(items, key=lambda item: (-_force(item), item["rank"])):
+        if item["leaf_id"] == leaf.id:
+            new = {"cluster_id": item["cluster_id"], "root": item["root"], "items": []}
+            clusters.setdefault(item["cluster_id"], new)["items"].append(item)
+    return {
+        "text": leaf.text,
+        **scores.pop(CONSENSUS),
+        "second_pass": record.numbers["second_pass"].get(leaf.id),
+        "queries": [row for row in record.inputs["queries"] if row["leaf_id"] == leaf.id],
+        "by_judge": list(scores.values()),
+        "clusters": list(clusters.values()),
+    }
+
+
+def _force(item: Json) -> float:
+    return sum(abs(judgment["push"] or 0) for judgment in item["judgments"])

@@ -1,0 +1,124 @@
+"""The claims that wait for an editor, and an editor's words made into a correction."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import polars as pl
+
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.jobs.verify.claims.wording import claim_key
+from veracity_assets.jobs.verify.corrections.log import Correction, Standing, binding
+from veracity_assets.jobs.verify.corrections.standing import CORRECTIONS, IN_FORCE, LAPSED, as_row
+from veracity_assets.jobs.verify.reports.explanation import record_of
+from veracity_assets.jobs.verify.snapshots.folder import latest_snapshot
+from veracity_assets.jobs.verify.snapshots.records import ClaimRecord
+from veracity_assets.jobs.verify.trust.action import REVIEW
+from veracity_assets.project.validation import validate
+from veracity_assets.store.snapshots import Json
+
+
+def waiting(published: Published, dataset: str, log: Sequence[Correction]) -> pl.DataFrame:
+    """Claims with a correction not in force, then those that need review, least confident first."""
+    verdicts, standing = published.table("verdicts", dataset), Standing(log)
+    gone = {one.claim_id: one.claim_key for one in log if one.claim_id not in verdicts["claim_id"]}
+    keys = set(map(claim_key, published.table("claims", dataset).to_dicts() if gone else ()))
+    orphans = CORRECTIONS.frame(
+        as_row(one, number, LAPSED)
+        for claim_id, key in gone.items()
+        for number, one in enumerate(standing.of(claim_id, key), 1)
+        if one.claim_id == claim_id and one.claim_key not in keys
+    ).drop("dataset")
+    lapsed = pl.concat([published.table("corrections", dataset).remove(status=IN_FORCE), orphans])
+    by_claim = lapsed.group_by("claim_id").agg(lapsed=pl.struct(pl.exclude("claim_id")))
+    has_lapsed = pl.col("lapsed").is_not_null()
+    return (
+        pl.concat([verdicts, orphans.select("claim_id").unique()], how="diagonal")
+        .drop("lapsed", strict=False)
+        .join(by_claim, on="claim_id", how="left")
+        .filter(has_lapsed | (pl.col("action") == REVIEW))
+        .sort(~has_lapsed, "confidence", "claim_id")
+        .select(
+            *("claim_id", "claim", "verdict", "p", "confidence", "flags"),
+            why=pl.when(has_lapsed)
+            .then(pl.lit("A correction is not in force."))
+            .otherwise("action_reason"),
+            lapsed=pl.col("lapsed").fill_null([]),
+        )
+    )
+
+
+def propose(
+    published: Published, dataset: str, claim_id: str, stated: Json, log: Sequence[Correction]
+) -> Correction:
+    """`stated` has the action and what it takes. An item may go by its document's id alone."""
+    about = {"claim_id": claim_id, "claim_key": key_of(published, dataset, claim_id), "binding": ""}
+    stated = stated | about | {"at": datetime.now(UTC)}
+    if stated["action"] == "undo":
+        made = Standing(log).of(claim_id, about["claim_key"])
+        if not made:
+            raise VeracityError(f"'{dataset}' has no correction of '{claim_id}' to undo.")
+        if wanted := stated.get("item_id"):
+            stated["item_id"] = _item_id(
+                wanted, [x.item_id for x in made if x.item_id], "corrected item"
+            )
+        return validate(Correction, stated, "review")
+
+    record, leaf, text = (
+        record_of(latest_snapshot(published, dataset), dataset, claim_id),
+        None,
+        None,
+    )
+    if stated["action"] != "verdict":
+        stated["item_id"] = _item_id(
+            stated["item_id"], [x["item_id"] for x in record.rows("items")], "item"
+        )
+        items = [x for x in record.rows("items") if x["item_id"] == stated["item_id"]]
+        if stated["action"] == "exclude":
+            text = published.document(dataset, items[0]["collection"], items[0]["doc_id"])
+        else:
+            item = _judged(record, items, stated)
+            stated["leaf_id"] = item["leaf_id"]
+            leaves = published.table("leaves", dataset, claim_id=claim_id, leaf_id=item["leaf_id"])
+            leaf, text = leaves["leaf"][0], item["excerpt"]
+    return validate(
+        Correction, stated | {"binding": binding(record.inputs["claim"], leaf, text)}, "review"
+    )
+
+
+def key_of(published: Published, dataset: str, claim_id: str) -> str | None:
+    """None for a claim that is gone."""
+    return next(
+        map(claim_key, published.table("claims", dataset, claim_id=claim_id).to_dicts()), None
+    )
+
+
+def _item_id(wanted: str, known: Sequence[str], noun: str) -> str:
+    by_document = {name for name in known if name.partition("/")[2] == wanted}
+    if wanted not in known and len(by_document) != 1:
+        raise VeracityError(
+            f"The claim has no {noun} '{wanted}'. {suggest(wanted, sorted(set(known)))}"
+        )
+    return wanted if wanted in known else by_document.pop()
+
+
+def _judged(record: ClaimRecord, items: Sequence[Json], stated: Json) -> Json:
+    """The item under the one leaf that is meant, if its judgment can be changed."""
+    meant = [item for item in items if stated.get("leaf_id") in (None, item["leaf_id"])]
+    if len(meant) != 1:
+        leaves = ", ".join(item["leaf_id"] for item in items)
+        raise VeracityError(
+            f"Name one of the leaves of '{stated['item_id']}' with --leaf or `leaf_id`: {leaves}."
+        )
+    place = {name: meant[0][name] for name in ("leaf_id", "item_id")}
+    statuses = {
+        x["judge"]: x["status"] for x in record.rows("judgments") if x.items() >= place.items()
+    }
+    if (judge := stated.get("judge")) and judge not in statuses:
+        raise VeracityError(f"'{judge}' did not judge it. {suggest(judge, statuses)}")
+    for name, status in statuses.items():
+        if judge in (None, name) and status in ("failed", "retracted"):
+            raise VeracityError(
+                f"{name}'s judgment of it is `{status}`, and has no numbers to change."
+            )
+    return meant[0]

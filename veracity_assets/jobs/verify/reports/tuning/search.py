@@ -1,0 +1,115 @@
+"""One fit: the mapping, then the dials that decide verdicts, then the scale of confidence."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.jobs.verify.dials import Dials
+from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+    answered,
+    of_answers,
+    of_confidence,
+)
+from veracity_assets.jobs.verify.reports.recorded import Recorded
+from veracity_assets.jobs.verify.reports.tuning.mapping import fit_mapping, labelled_answers
+
+OF_SCORING: dict[str, tuple[Any, ...]] = {
+    "mass_min": (0.05, 0.1, 0.25, 0.5, 1.0, 1.5),
+    "mass_counts": ("all", "addressing"),
+    "contested_pull": (0.0, 0.5, 1.0, 2.0),
+    "directness_exp": (0.25, 0.5, 1.0, 2.0),
+    "quality_exp": (0.5, 1.0, 2.0),
+    "independence_discount": (0.25, 0.5),
+}
+"""A discount over 0.5 is never tried: it would let a flood of copies outweigh two sources."""
+MIDPOINTS = (0.0, 2.0, 4.0, 6.0)
+AFTER_MAPPING = {
+    "directness_midpoint": 0.0,
+    "mass_min": 0.01,
+    "mass_counts": "addressing",
+    "scale": 2.0,
+}
+"""A fitted mapping has already decided which items count, so the search starts by trusting it."""
+OF_DIRECTION = dict.fromkeys(("support_min", "refute_min"), (0.1, 0.3, 0.5, 0.7, 0.9))
+CUTS = (0.51, 0.55, 0.6, 0.65, 0.75, 0.85)
+SCALE_STEP = 2**0.25
+ECE_WEIGHT = 0.25
+"""Beside the Brier score, which alone hardly tells a calibrated fit from one that is not."""
+ROUNDS = 3
+LEAST_GAIN = 0.003
+"""In macro-F1, or one claim's worth if that is more. A smaller one is as likely to be noise."""
+
+
+class Search:
+    def __init__(self, recorded: Recorded) -> None:
+        self._recorded = recorded
+        self._is_local = not recorded.answers["neutral_logit"].is_null().all()
+        self._labelled = labelled_answers(
+            recorded.answers, recorded.table("retrieval_results"), recorded.table("claims")
+        )
+
+    def fit(self, claim_ids: Collection[str]) -> Dials:
+        own = pl.col("claim_id").is_in(claim_ids)
+        dials, grid = self._recorded.manifest.rubric.dials, dict(OF_SCORING)
+        if mapping := fit_mapping(self._labelled.filter(own)):
+            dials = _with_cuts(dials.model_copy(update=mapping | AFTER_MAPPING), 0.499, 0.501)
+        elif self._is_local:
+            grid |= OF_DIRECTION | {"directness_midpoint": MIDPOINTS}
+
+        @cache
+        def macro_f1(tried: Dials) -> float:
+            rows = answered(self._recorded.verdicts(tried).filter(own))
+            return of_answers(rows)["macro_f1"].value or 0
+
+        @cache
+        def miscalibration(tried: Dials) -> float:
+            figures = of_confidence(answered(self._recorded.assessed(tried).filter(own)))
+            return (figures["selective_brier"].value or 0) + ECE_WEIGHT * (
+                figures["ece"].value or 0
+            )
+
+        noise = max(LEAST_GAIN, 1 / len(claim_ids))
+        for _ in range(ROUNDS):
+            for name in ("low", "high", *grid):
+                best = max(_moves(dials, name, grid), key=macro_f1)
+                dials = best if macro_f1(best) > macro_f1(dials) + noise else dials
+
+        # How far directness weighs an item down also shapes confidence, where verdicts allow it.
+        shapes = _moves(
+            dials, "directness_midpoint", {"directness_midpoint": MIDPOINTS * self._is_local}
+        )
+        allowed = [dials, *(one for one in shapes if macro_f1(one) >= macro_f1(dials))]
+        return min((_best_scale(one, miscalibration) for one in allowed), key=miscalibration)
+
+
+def _best_scale(dials: Dials, loss: Callable[[Dials], float]) -> Dials:
+    def scaled(steps: int) -> Dials:
+        """The inner cuts move with p, so that claims stay on their sides."""
+        factor, (_, *cuts, _) = SCALE_STEP**steps, dials.verdict_thresholds
+        low, high = (round(1 / (1 + (1 / cut - 1) ** factor), 4) if cut else cut for cut in cuts)
+        scale = round(factor * dials.scale, 3)
+        return _with_cuts(dials, low, high).model_copy(update={"scale": scale})
+
+    best = min((0, -8, -4, 4), key=lambda steps: loss(scaled(steps)))
+    for stride in (2, 1):
+        best = min((best, best - stride, best + stride), key=lambda steps: loss(scaled(steps)))
+    return scaled(best)
+
+
+def _moves(dials: Dials, name: str, grid: dict[str, tuple[Any, ...]]) -> Iterator[Dials]:
+    _, low, high, _ = dials.verdict_thresholds
+    for value in grid.get(name, CUTS):
+        if name in grid:
+            yield dials.model_copy(update={name: value})
+        else:
+            yield _with_cuts(
+                dials, *((round(1 - value, 4), high) if name == "low" else (low, value))
+            )
+
+
+def _with_cuts(dials: Dials, low: float, high: float) -> Dials:
+    lowest, *_, highest = dials.verdict_thresholds
+    cuts = sorted((min(lowest, low), low, high, max(highest, high)))
+    return dials.model_copy(update={"verdict_thresholds": tuple(cuts)})

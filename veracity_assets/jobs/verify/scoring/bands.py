@@ -1,0 +1,45 @@
+"""The verdict words, and the cuts of p that give them."""
+
+import polars as pl
+
+from veracity_assets.jobs.verify.dials import ScoringDials
+
+AGAINST = ("refuted", "leans_refuted")
+FOR = ("leans_supported", "supported")
+INSUFFICIENT = "insufficient_evidence"
+NOT_CHECKABLE = "not_checkable"
+INCOMPLETE = "incomplete"
+VERDICTS = (*AGAINST, "unclear", *FOR, INSUFFICIENT, NOT_CHECKABLE, INCOMPLETE)
+
+
+def settled(value: pl.Expr) -> pl.Expr:
+    """Without floating-point dust, so that a value that is on a cut point compares as on it."""
+    return value.round(12)
+
+
+def band(p: pl.Expr, dials: ScoringDials) -> pl.Expr:
+    """A cut point belongs to the band nearer the middle."""
+    refuted, leans_refuted, leans_supported, supported = dials.verdict_thresholds
+    p = settled(p)
+    return (
+        pl.when(p < refuted)
+        .then(pl.lit("refuted"))
+        .when(p < leans_refuted)
+        .then(pl.lit("leans_refuted"))
+        .when(p <= leans_supported)
+        .then(pl.lit("unclear"))
+        .when(p <= supported)
+        .then(pl.lit("leans_supported"))
+        .otherwise(pl.lit("supported"))
+    )
+
+
+def side(verdict: pl.Expr) -> pl.Expr:
+    """A verdict as one of the three gold labels."""
+    return (
+        pl.when(verdict.is_in(FOR))
+        .then(pl.lit("supported"))
+        .when(verdict.is_in(AGAINST))
+        .then(pl.lit("refuted"))
+        .otherwise(pl.lit("neither"))
+    )

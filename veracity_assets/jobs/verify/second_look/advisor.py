@@ -1,0 +1,77 @@
+"""The advisor reads uncertain and flagged claims, with no new search, and concurs or revises."""
+
+import polars as pl
+
+from veracity_assets.jobs.verify.columns import CLAIM_ID
+from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
+from veracity_assets.jobs.verify.scoring.evidence import Evidence
+from veracity_assets.jobs.verify.second_look.briefing import briefings
+from veracity_assets.jobs.verify.second_look.escalation import gate_cases
+from veracity_assets.jobs.verify.trust.assessment import assess
+from veracity_assets.jobs.verify.trust.cases import Signals
+from veracity_assets.jobs.verify.trust.rating import RATINGS, Rating
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.chat.replies import Reply
+from veracity_assets.models.registry import Procedure
+from veracity_assets.project.prompts import NoHeader, Prompt
+from veracity_assets.store.schema import DATASET, TEXT, TEXTS, Column, Table
+
+ADVICE = Table(
+    "advice",
+    "One row per claim that the advisor read.",
+    key=("claim_id",),
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        Column("shown_rating", TEXT, "The rating under the package's own values.", among=RATINGS),
+        Column("outcome", TEXT, "What it made of that.", among=("concurs", "revises", "failed")),
+        Column("rating", TEXT, "Its own.", True, among=RATINGS),
+        Column("reason", TEXT, "Why, in the claim's language.", nullable=True),
+        Column("items", TEXTS, "Those that it cited."),
+    ),
+)
+CERTAIN = ("supported", "refuted")
+
+
+class Advice(Reply):
+    reason: str
+    items: tuple[int, ...] = ()
+    rating: Rating
+
+
+def advise(
+    evidence: Evidence,
+    signals: Signals,
+    results: pl.DataFrame,
+    procedure: Procedure,
+    prompt: Prompt[NoHeader],
+    calls: Calls,
+) -> pl.DataFrame:
+    assert procedure.advisor
+    cases = gate_cases(evidence, signals)
+    assessed = assess(cases, ADVICE.frame(), GATE_DIALS).claims.to_dicts()
+    shown = briefings((case.id for case in cases), results, evidence.judgments)
+    read = [
+        (case, own, briefing)
+        for case, own, briefing in zip(cases, assessed, shown, strict=True)
+        if own["rating"] and (own["flags"] or (briefing.items and case.verdict not in CERTAIN))
+    ]
+    requests = [
+        (
+            case.id,
+            {"claim": case.claim["claim"], "as_of": case.claim["as_of"], "rating": own["rating"]}
+            | {"flags": ", ".join(own["flags"]) or None, **briefing.fields},
+        )
+        for case, own, briefing in read
+    ]
+    guidance = [case.claim["guidance"] for case, _, _ in read]
+    replies = calls.chat(procedure.advisor, prompt, Advice, requests, guidance=guidance)
+    rows = []
+    for (case, own, briefing), reply in zip(read, replies, strict=True):
+        row = {"claim_id": case.id, "shown_rating": own["rating"], "outcome": "failed", "items": []}
+        if reply:
+            outcome = "concurs" if reply.rating == own["rating"] else "revises"
+            row |= dict(reply) | {"outcome": outcome, "items": briefing.cited(reply.items)}
+        rows.append(row)
+    return ADVICE.frame(rows)

@@ -1,0 +1,51 @@
+"""The keys of a `verify` dataset. Each key's text goes into the docs."""
+
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from veracity_assets.jobs.verify.dials import Depth
+from veracity_assets.project.services import ChatJudgeSettings
+from veracity_assets.project.settings import Name, Settings, TableDataset
+
+
+class VerifySettings(TableDataset):
+    rubric: Name = "locked"
+    writer: str | None = None
+    """The judge that makes trees, queries and roots for all. By default, the first."""
+    advisor: str | None = None
+    """A chat judge that reviews uncertain and flagged claims."""
+    depth: Depth = "standard"
+    """How much is asked about each claim."""
+    triage: bool = False
+    """Triage claims below `full` depth too."""
+    extract: bool = False
+    """Whether `input` names articles, whose claims are to be found."""
+    as_of: date | None = None
+    """For claims that state no date."""
+    baseline_snapshot: Annotated[str, Field(min_length=1)] | None = None
+    """An id, tag or folder. Its sources that have left raise `data_disappearance`."""
+    exclude_domains: tuple[str, ...] = ()
+    """Documents at these domains and their subdomains are never retrieved."""
+    refresh: Literal["all", "new_claims"] = "all"
+    """With `new_claims`, a claim keeps its pool as documents are added."""
+
+    @model_validator(mode="after")
+    def _has_collections(self) -> Self:
+        if not self.collections:
+            raise ValueError(
+                "`collections` must name the documents that claims are checked against"
+            )
+        return self
+
+    @property
+    def is_a_table(self) -> bool:
+        return not self.extract
+
+    def check_against(self, settings: Settings) -> None:
+        super().check_against(settings)
+        for key in ("writer", "advisor"):
+            settings.require(key, "judges", *filter(None, [getattr(self, key)]))
+        if self.advisor and not isinstance(settings.judges[self.advisor], ChatJudgeSettings):
+            raise ValueError("advisor: it takes a chat judge to give reasons")

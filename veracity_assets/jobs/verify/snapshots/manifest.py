@@ -1,0 +1,63 @@
+"""What a snapshot says of the whole run: its dials, prompts and models."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from veracity_assets.jobs.verify.dials import Depth
+from veracity_assets.jobs.verify.rubric_files import Rubric
+from veracity_assets.jobs.verify.verdicts import SCORING_VERSION
+from veracity_assets.models.registry import Panel, Procedure, Searchers, Writer
+from veracity_assets.models.vendors import Voter
+from veracity_assets.project.ladder import Ladder
+from veracity_assets.project.prompts import Prompt
+from veracity_assets.store.formats import SNAPSHOT_FORMAT
+
+
+class Manifest(BaseModel, frozen=True, defer_build=True):
+    format: int
+    job: str
+    scoring_version: str
+    rubric: Rubric
+    ladder: Ladder
+    judges: dict[str, dict[str, Any]]
+    writer: dict[str, Any] | None
+    search: dict[str, dict[str, Any]]
+    prompts: dict[str, dict[str, Any]]
+    depth: Depth = "standard"
+    advisor: dict[str, Any] | None = None
+    voters: dict[str, Voter] = {}
+
+
+def describe_run(
+    rubric: Rubric,
+    ladder: Ladder,
+    panel: Panel,
+    writer: Writer,
+    searchers: Searchers,
+    procedure: Procedure,
+    voters: dict[str, Voter],
+    *prompts: Prompt[Any],
+) -> Manifest:
+    return Manifest(
+        format=SNAPSHOT_FORMAT,
+        job="verify",
+        scoring_version=SCORING_VERSION,
+        rubric=rubric,
+        ladder=ladder,
+        judges={name: _stated(judge) for name, judge in panel.judges.items()},
+        writer=_stated(writer.chat) if writer.chat else None,
+        depth=procedure.depth,
+        advisor=_stated(procedure.advisor) if procedure.advisor else None,
+        voters=voters,
+        search=searchers.model_dump(mode="json"),
+        prompts={
+            prompt.call: {"version": prompt.version, "sha256": prompt.sha256, "text": prompt.text}
+            for prompt in prompts
+        },
+    )
+
+
+def _stated(model: BaseModel) -> dict[str, Any]:
+    """Where a model is served is no part of the result."""
+    return model.model_dump(mode="json", exclude={"endpoint"})

@@ -1,0 +1,1 @@
+"""The job's steps, each with what it reads."""

@@ -1,0 +1,125 @@
+"""All that is said of a verdict beyond its p, as columns and tables."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from veracity_assets.jobs.verify.columns import CLAIM_ID, JUDGE
+from veracity_assets.jobs.verify.dials import Dials
+from veracity_assets.jobs.verify.trust.action import ACTIONS, action_of
+from veracity_assets.jobs.verify.trust.case import Case
+from veracity_assets.jobs.verify.trust.confidence import (
+    CEILINGS,
+    confidence_of,
+    field_reliability,
+    is_verified,
+)
+from veracity_assets.jobs.verify.trust.flags import FLAGS, Flags, raise_flags, raised
+from veracity_assets.jobs.verify.trust.rating import RATINGS, rating_of
+from veracity_assets.store.schema import BOOLEAN, DATASET, FLOAT, SHARE, TEXT, TEXTS, Column, Table
+
+RATING_SIGNALS = ("qualification", "definition")
+
+TRUST = (
+    Column("confidence", FLOAT, "max(p, 1 - p), under every ceiling that applies.", True, SHARE),
+    Column("action", TEXT, "What the panel advises.", among=ACTIONS),
+    Column("rating", TEXT, "One of ten words. Null while `incomplete`.", True, among=RATINGS),
+    Column("flags", TEXTS, "The manipulation flags that were raised."),
+    Column("unchecked", TEXTS, "The flags, and the signals for ratings, that were not checked."),
+    Column("ceiling", TEXT, "The one that bound the confidence.", True, among=CEILINGS),
+    Column("verified", BOOLEAN, "Supported mostly by tiers 1 and 2, with no tier 1 against."),
+    Column("provisional", BOOLEAN, "Whether it takes a side with little confidence."),
+    Column("action_reason", TEXT, "Why that action."),
+    Column("footnote", TEXT, "Where the judges are far apart.", nullable=True),
+    Column("rated_by", TEXT, "Whose rating it is.", True, among=("rubric", "advisor", "editor")),
+    Column("rubric_rating", TEXT, "The rating as computed.", True, among=RATINGS),
+    Column("field_reliability", FLOAT, "How well its field's findings hold up.", True, SHARE),
+)
+ASSESSED = Table("assessed", "", ("claim_id",), (CLAIM_ID, *TRUST))
+
+RAISED_FLAGS = Table(
+    "flags",
+    "One row per raised flag.",
+    key=("claim_id", "flag"),
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        Column("flag", TEXT, "Its name.", among=FLAGS),
+        Column("detail", TEXT, "What was found."),
+        Column("items", TEXTS, "The items that raised it. Empty where the claim's words did."),
+    ),
+)
+
+VOTES = Table(
+    "votes",
+    "One row per claim and judge: its own fold of the tree. A missing answer casts no vote.",
+    key=("claim_id", "judge"),
+    public=True,
+    columns=(
+        DATASET,
+        CLAIM_ID,
+        JUDGE,
+        Column("vote", TEXT, "Its side.", among=("for", "against", "unclear", "abstain")),
+        Column("confidence", FLOAT, "Its own max(p, 1 - p). Null if it abstains.", True, SHARE),
+        Column("model", TEXT, "Its model."),
+        Column("vendor", TEXT, "Who made that."),
+    ),
+)
+
+
+class Assessment(NamedTuple):
+    claims: pl.DataFrame
+    """`claim_id`, and the `TRUST` columns."""
+    flags: pl.DataFrame
+    votes: pl.DataFrame
+
+
+def assess(cases: Sequence[Case], advice: pl.DataFrame, dials: Dials) -> Assessment:
+    flags = raise_flags(cases)
+    advised = {row["claim_id"]: row for row in advice.iter_rows(named=True)}
+    return Assessment(
+        ASSESSED.frame(
+            _advised(_computed(case, flags[case.id], dials), advised.get(case.id)) for case in cases
+        ),
+        RAISED_FLAGS.frame(
+            {"claim_id": claim_id, "flag": name, "detail": found.detail, "items": list(found.items)}
+            for claim_id, own in flags.items()
+            for name, found in sorted(own.items())
+            if found
+        ),
+        VOTES.frame(
+            {"claim_id": case.id} | vote._asdict() for case in cases for vote in case.votes
+        ),
+    )
+
+
+def _computed(case: Case, flags: Flags, dials: Dials) -> dict[str, Any]:
+    confidence, ceiling = None, None
+    if case.p is not None:
+        is_named = bool(flags["self_reference"])
+        confidence, ceiling = confidence_of(case, case.p, dials, is_about_a_judge=is_named)
+    verified = is_verified(case)
+    return {
+        "claim_id": case.id,
+        "confidence": confidence,
+        "ceiling": ceiling,
+        "verified": verified,
+        "provisional": case.is_committed and (confidence or 0) < dials.provisional_below,
+        **action_of(case, confidence, dials)._asdict(),
+        "rubric_rating": rating_of(case, dials.side_mass_min, verified=verified),
+        "field_reliability": field_reliability(case),
+        "flags": raised(flags),
+        "unchecked": [x for x in (*FLAGS, *RATING_SIGNALS) if x not in flags | case.examined],
+    }
+
+
+def _advised(computed: dict[str, Any], advice: dict[str, Any] | None) -> dict[str, Any]:
+    """A revision becomes the published rating, and changes nothing else."""
+    rating, by = computed["rubric_rating"], "rubric"
+    if advice and advice["outcome"] == "failed":
+        computed["unchecked"].append("advisor")
+    elif advice and advice["outcome"] == "revises" and advice["rating"] != rating:
+        rating, by = advice["rating"], "advisor"
+    return computed | {"rating": rating, "rated_by": rating and by}

@@ -1,0 +1,153 @@
+"""A chat judge as a reader, once a piece. Code checks each answer against the words it quotes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from veracity_assets.documents.quotations import locate
+from veracity_assets.documents.sentences import Span
+from veracity_assets.jobs.worksheet.checklist import UNREAD, Wordings
+from veracity_assets.jobs.worksheet.drafts import Draft, Layout, Piece
+from veracity_assets.jobs.worksheet.facts import (
+    ELSEWHERE,
+    NO_PERIOD,
+    NOT_STATED,
+    NOWHERE,
+    Claim,
+    Fact,
+)
+from veracity_assets.jobs.worksheet.paragraphs import plain
+from veracity_assets.models.calls import Calls
+from veracity_assets.models.chat.model import ChatModel
+from veracity_assets.models.chat.replies import Reply
+from veracity_assets.project.prompts import NoHeader, Prompt
+
+MOST_CLAIMS = 200
+EXAMPLES_SHOWN = 2
+
+
+class Stated(Reply):
+    code: str = ""
+    quote: str = ""
+    claim_kind: str = UNREAD
+    asserted_by_quote: str = ""
+    asserted_by: Literal["firm", "third_party", "not_stated", "unread"]
+    note_quote: str = ""
+    note_placement: Literal["in_this_block", "elsewhere_in_piece", "not_in_this_piece", "unread"]
+    time_frame_quote: str = ""
+    time_frame: Literal["period_ended", "future_outcome", "no_period", "unread"]
+
+
+class Worksheet(Reply):
+    rows: Annotated[list[Stated], Field(max_length=MOST_CLAIMS)]
+
+
+def read_by_chat(
+    pieces: Sequence[Piece],
+    wordings: Wordings,
+    model: ChatModel,
+    prompt: Prompt[NoHeader],
+    calls: Calls,
+) -> list[list[Claim] | None]:
+    requests = [(piece["piece_id"], _fields(piece)) for piece in pieces]
+    replies = calls.chat(model, prompt.plus(_described(wordings)), Worksheet, requests)
+    return [
+        list(_claims(Layout(piece), reply.rows, wordings)) if reply else None
+        for piece, reply in zip(pieces, replies, strict=True)
+    ]
+
+
+def _fields(piece: Piece) -> dict[str, object]:
+    is_sure = piece["earliest_date"] == piece["latest_date"]
+    return {
+        "form": "coded extract" if piece["is_coded"] else "ordinary piece",
+        "date": piece["latest_date"] if is_sure else None,
+        "piece": re.sub(r"\n\s*\n", "\n\n", piece["text"]).strip(),
+    }
+
+
+def _described(wordings: Wordings) -> str:
+    def shown(name: str) -> str:
+        examples = wordings.examples.get(name, ())[:EXAMPLES_SHOWN]
+        return "".join(f'\n  For example: "{text}"' for text in examples)
+
+    lines = ["The kinds of claim, and what the note of each must say:"]
+    for kind, meaning in wordings.kinds.items():
+        item = wordings.item_of(kind)
+        note = f"Its note: {wordings.items[item].must_say}.{shown(item)}" if item else "No note."
+        lines.append(f"- `{kind}`: {meaning.means}.{shown(kind)}\n  {note}")
+    return "\n".join(lines)
+
+
+def _claims(layout: Layout, rows: Sequence[Stated], wordings: Wordings) -> Iterator[Claim]:
+    found = list(_coded(layout, rows) if layout.extract else _found(layout, rows, wordings))
+    drafts = [draft for draft, _ in found]
+    for draft, row in found:
+        if row is None or draft.prose is None:
+            yield draft.claim
+            continue
+        kind = draft.claim.claim_kind.value
+        own = draft.block.parts if draft.block else [draft.claim.span]
+        yield draft.claim._replace(
+            asserted_by=_fact(layout, row.asserted_by, row.asserted_by_quote, own, draft),
+            time_frame=_fact(layout, row.time_frame, row.time_frame_quote, own, draft),
+            note_placement=_placement(layout, row, layout.places(draft, drafts))
+            if wordings.item_of(kind)
+            else Fact(UNREAD if kind == UNREAD else NOWHERE),
+        )
+
+
+def _coded(layout: Layout, rows: Sequence[Stated]) -> Iterator[tuple[Draft, Stated | None]]:
+    """The Schedule decides the rows. One that the judge left out stays unread."""
+    stated = {row.code.strip().upper(): row for row in reversed(rows)}
+    return ((draft, stated.get(draft.claim.code or "")) for draft in layout.drafts)
+
+
+def _found(
+    layout: Layout, rows: Sequence[Stated], wordings: Wordings
+) -> Iterator[tuple[Draft, Stated | None]]:
+    """A claim whose words are not in the piece keeps its row, with nothing read."""
+    seen = set()
+    for row in rows:
+        span = _located(layout, row.quote, [Span(0, len(layout.text))])
+        kind = row.claim_kind if span and row.claim_kind in wordings.kinds else UNREAD
+        if (span or row.quote, kind) not in seen:
+            seen.add((span or row.quote, kind))
+            holding = (x for x in layout.blocks if span and any(map(span.overlaps, x.own_parts)))
+            label = plain(span.of(layout.text) if span else row.quote)
+            claim = Claim(None, label, span or Span(0, 0), Fact(kind, span))
+            yield Draft(claim, label, span and [span], next(holding, None)), row
+
+
+def _fact(layout: Layout, value: str, quote: str, own: Sequence[Span], draft: Draft) -> Fact:
+    if not quote.strip():
+        return Fact(value, None if value in (NOT_STATED, NO_PERIOD, UNREAD) else draft.claim.span)
+    span = _located(layout, quote, [*own, Span(0, len(layout.text))])
+    return Fact(value, span) if span else Fact()
+
+
+def _placement(layout: Layout, row: Stated, places: dict[Span, str]) -> Fact:
+    """The judge says which words are the note. Where they stand is for code to say."""
+    if row.note_placement == NOWHERE or not places:
+        return Fact(NOWHERE)
+    quote = re.sub(r"(?i)^\s*note for [^:]{1,40}:", "", row.note_quote)
+    for paragraph, placement in places.items():
+        if span := _located(layout, quote, [paragraph]):
+            agree = placement == ELSEWHERE or placement == row.note_placement
+            return Fact(placement if agree and row.note_placement != UNREAD else UNREAD, span)
+    return Fact()
+
+
+def _located(layout: Layout, quote: str, within: Sequence[Span]) -> Span | None:
+    """However its lines were wrapped."""
+    if not (words := quote.replace("&lt;", "<").split()):
+        return None
+    exactly = re.compile(r"\s+".join(map(re.escape, words)))
+    for span in within:
+        if found := exactly.search(layout.text, *span):
+            return Span(*found.span())
+        if near := locate(" ".join(words), span.of(layout.text).replace("\n", " ")):
+            return Span(span.start + near.start, span.start + near.end)
+    return None

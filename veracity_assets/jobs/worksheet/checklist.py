@@ -1,0 +1,135 @@
+"""`rubric/checklist.toml`: the kinds of claim, and the note that each needs."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project.project import Project
+from veracity_assets.project.settings import Name
+from veracity_assets.project.validation import Strict, read_toml, validate
+
+OTHER = "other"
+"""The examples of what is neither a claim nor a note."""
+UNREAD = "unread"
+
+Words = Annotated[str, Field(min_length=1, max_length=1000)]
+Kind = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,63}$")]
+Place = Literal["adjacent", "anywhere"]
+
+
+class Cues(Strict):
+    words: tuple[Words, ...] = ()
+    unless: Words | None = None
+    needs: Literal["name", "date", "period", "number"] | None = None
+
+
+class Meaning(Cues):
+    """Of a kind. Where claims must be found, one without its cues is not of that kind."""
+
+    means: Words
+
+
+class Point(Cues):
+    says: tuple[Words, ...] = ()
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> Self:
+        if not any(value for _, value in self):
+            raise ValueError("a point takes `says`, `words`, `unless` or `needs`")
+        return self
+
+
+class Content(Strict):
+    """Of the note that a kind of claim needs."""
+
+    kind: Kind
+    must_say: Words
+    points: tuple[Point, ...] = ()
+
+
+class Item(Content):
+    note: Place
+
+
+class Rule(Strict):
+    """All that the calls need of an item."""
+
+    item: str
+    note: Place
+    must_say: str
+
+
+class Rules(Strict):
+    name: str
+    by_kind: dict[str, Rule]
+
+    def override(self, places: Mapping[str, object], source: str) -> Self:
+        kinds = {rule.item: kind for kind, rule in self.by_kind.items()}
+        by_kind = dict(self.by_kind)
+        for item, place in places.items():
+            if item not in kinds:
+                raise VeracityError(f"{source}: there is no item '{item}'. {suggest(item, kinds)}")
+            stated = dict(by_kind[kinds[item]]) | {"note": place}
+            by_kind[kinds[item]] = validate(Rule, stated, f"{source}: {item}")
+        return self.model_copy(update={"by_kind": by_kind})
+
+
+class Wordings(Strict):
+    """All that a reader is told. Where a note must stand is no part of it."""
+
+    kinds: dict[str, Meaning]
+    items: dict[str, Content]
+    examples: dict[str, tuple[str, ...]]
+
+    def item_of(self, kind: str) -> str | None:
+        return next((name for name, item in self.items.items() if item.kind == kind), None)
+
+
+class Checklist(Strict):
+    name: Words
+    kinds: Annotated[dict[Kind, Meaning], Field(min_length=1)]
+    items: dict[Name, Item]
+    examples: dict[str, tuple[Words, ...]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        names = [*self.kinds, *self.items, OTHER]
+        if taken := [name for name in names if [*names, UNREAD].count(name) > 1]:
+            raise ValueError(f"the name '{taken[0]}' is taken; choose another")
+        used = [item.kind for item in self.items.values()]
+        for name, kind in zip(self.items, used, strict=True):
+            if kind not in self.kinds:
+                raise ValueError(f"items.{name}: no kind '{kind}'. {suggest(kind, self.kinds)}")
+            if used.count(kind) > 1:
+                raise ValueError(f"items.{name}: '{kind}' has two items, and may have only one")
+        for name in self.examples.keys() - set(names):
+            raise ValueError(f"examples: '{name}' is no kind or item. {suggest(name, names)}")
+        return self
+
+    @property
+    def rules(self) -> Rules:
+        by_kind = {
+            item.kind: Rule(item=name, note=item.note, must_say=item.must_say)
+            for name, item in self.items.items()
+        }
+        return Rules(name=self.name, by_kind=by_kind)
+
+    @property
+    def wordings(self) -> Wordings:
+        items = {k: Content(**one.model_dump(exclude={"note"})) for k, one in self.items.items()}
+        return Wordings(kinds=self.kinds, items=items, examples=self.examples)
+
+
+def checklist_of(project: Project, dataset: str) -> Checklist:
+    return project.remembered(_read_checklist, dataset)
+
+
+def rules_of(project: Project, dataset: str) -> Rules:
+    dials, source = project.dataset(dataset).dials, project.dials_source(dataset)
+    return checklist_of(project, dataset).rules.override(dials, source)
+
+
+def _read_checklist(project: Project, dataset: str) -> Checklist:
+    return read_toml(Checklist, project.rubric_path(project.dataset(dataset).rubric))

@@ -1,0 +1,1 @@
+"""The job's commands, and how its reports are printed."""

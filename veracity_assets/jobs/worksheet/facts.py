@@ -1,0 +1,67 @@
+"""The four facts that a reader reports of a claim, each with the words that it was read from."""
+
+from typing import Any, NamedTuple
+
+from veracity_assets.documents.sentences import Span
+from veracity_assets.jobs.worksheet.checklist import UNREAD
+from veracity_assets.store.schema import INTEGER, NOT_NEGATIVE, TEXT, Column
+
+FIRM, THIRD_PARTY, NOT_STATED = VOICES = ("firm", "third_party", "not_stated")
+HERE, ELSEWHERE, NOWHERE = PLACEMENTS = ("in_this_block", "elsewhere_in_piece", "not_in_this_piece")
+ENDED, FUTURE, NO_PERIOD = TIME_FRAMES = ("period_ended", "future_outcome", "no_period")
+VALUES = {"asserted_by": VOICES, "note_placement": PLACEMENTS, "time_frame": TIME_FRAMES}
+FACTS = ("claim_kind", *VALUES)
+WITHHELD = "WITHHELD-"
+"""How the code starts of a row that stands for a never-send section, which no judge read."""
+
+
+class Fact(NamedTuple):
+    value: str = UNREAD
+    span: Span | None = None
+    """None where the fact is that something is absent."""
+
+
+class Claim(NamedTuple):
+    code: str | None
+    """None in an ordinary piece, until its claims are numbered."""
+    label: str
+    span: Span
+    claim_kind: Fact
+    asserted_by: Fact = Fact()
+    note_placement: Fact = Fact()
+    time_frame: Fact = Fact()
+
+    def as_row(self, text: str) -> dict[str, Any]:
+        row: dict[str, Any] = {"claim_code": self.code, "claim_label": self.label}
+        row |= {"start_char": self.span.start, "end_char": self.span.end}
+        for name in FACTS:
+            row[name], span = getattr(self, name)
+            row[f"{name}_quote"] = span and span.of(text)
+            row[f"{name}_start"], row[f"{name}_end"] = span or (None, None)
+        return row
+
+
+PIECE_ID = Column("piece_id", TEXT, "The file's path inside the dataset's input.")
+CLAIM_CODE = Column("claim_code", TEXT, "Its code; in an ordinary piece, `C-1` and so on.")
+OF_CLAIM = (
+    PIECE_ID,
+    CLAIM_CODE,
+    Column("claim_label", TEXT, "Its `Summary:`; in an ordinary piece, its own words."),
+    Column("claim_kind", TEXT, "One of the checklist's kinds, or `unread`."),
+    Column("asserted_by", TEXT, "Whose claim it is.", among=(*VOICES, UNREAD)),
+    Column("note_placement", TEXT, "Where its item's note stands.", among=(*PLACEMENTS, UNREAD)),
+    Column("time_frame", TEXT, "Its period, by the piece's date.", among=(*TIME_FRAMES, UNREAD)),
+)
+OF_SPANS = (
+    Column("start_char", INTEGER, "Where it starts in the piece's text.", between=NOT_NEGATIVE),
+    Column("end_char", INTEGER, "One past its last character.", between=NOT_NEGATIVE),
+    *(
+        column
+        for name in FACTS
+        for column in (
+            Column(f"{name}_quote", TEXT, f"The words that `{name}` was read from.", True),
+            Column(f"{name}_start", INTEGER, "Where those start.", True),
+            Column(f"{name}_end", INTEGER, "Where they end.", True),
+        )
+    ),
+)

@@ -1,0 +1,154 @@
+"""Reading a dataset's pieces, less their never-send sections. An unreadable one keeps its row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.documents.collection import CollectionFiles
+from veracity_assets.documents.decoding import Unreadable, suffix
+from veracity_assets.documents.document import Document
+from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file, with_own
+from veracity_assets.documents.footnotes import with_footnotes_in_place
+from veracity_assets.documents.headings import extract_headings, headings, is_coded
+from veracity_assets.documents.never_send import blanked, withheld
+from veracity_assets.hashing import sampled, shard_of
+from veracity_assets.jobs.worksheet.calendar import days_meant
+from veracity_assets.jobs.worksheet.extracts import Extract
+from veracity_assets.jobs.worksheet.facts import PIECE_ID
+from veracity_assets.jobs.worksheet.names import first_word, names_in
+from veracity_assets.jobs.worksheet.paragraphs import plain
+from veracity_assets.progress import progress
+from veracity_assets.store.schema import (
+    BOOLEAN,
+    DATASET,
+    DATE,
+    INTEGERS,
+    TEXT,
+    TEXTS,
+    Column,
+    Table,
+)
+
+MAX_CHARS = 200_000
+MASTHEAD_CHARS = 300
+"""An ordinary piece gives its firm and its date this near its start."""
+ISSUER = re.compile(
+    r"(?:(?:Issued|(?:document|piece|communication|[Ff]und) is (?:issued|managed)) by"
+    r"|\u00a9(?: \d{4})?)\s+([A-Z][^\n]{1,60})"
+)
+OF_DATE = re.compile(r"(?i)\b(?:as (?:at|of)|dated?|updated|issued|published)\b[: ]+([^\n]{4,30})")
+EMPHASIS = re.compile(r"(?<!\S)(\*{1,2}|__)(?=\w)([^*\n]*[^*\s])\1(?!\w)")
+
+PIECE_REF = Column("piece_ref", TEXT, "Its `Piece reference:`, or else its title.", nullable=True)
+PIECES = Table(
+    "pieces",
+    "One row per piece, whether it could be read or not.",
+    key=("piece_id",),
+    input_words=("text",),
+    public=True,
+    columns=(
+        DATASET,
+        PIECE_ID,
+        PIECE_REF,
+        Column("text", TEXT, "With its never-send sections blanked.", nullable=True),
+        Column("is_coded", BOOLEAN, "Whether it is a coded extract.", nullable=True),
+        Column("has_sections", BOOLEAN, "Whether it could be cut at headings.", nullable=True),
+        Column("withheld", TEXTS, "The never-send sections that it had.", nullable=True),
+        Column("unread_starts", INTEGERS, "Where those start that could hold a claim.", True),
+        Column("earliest_date", DATE, "Its date, if it gives one.", nullable=True),
+        Column("latest_date", DATE, "Another, if day and month could change places.", True),
+        Column("firm_names", TEXTS, "First words of the names that are the firm's.", True),
+        Column("cause", TEXT, "Why it could not be read.", nullable=True),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class PieceFiles:
+    files: CollectionFiles
+    gold: Path | None
+    """No piece, though it may lie among them."""
+    as_of: date | None
+    """For a piece that gives no date."""
+    shard: int
+    shards: int
+    sample: int | None
+
+    @property
+    def paths(self) -> dict[str, Path]:
+        every = self.files.paths
+        chosen = sampled((name for name in every if every[name] != self.gold), self.sample)
+        return {x: every[x] for x in sorted(chosen) if shard_of(x, self.shards) == self.shard}
+
+
+def read_pieces(given: PieceFiles) -> pl.DataFrame:
+    rows = []
+    with progress(f"Reading {len(given.paths):,} pieces", len(given.paths)) as advance:
+        for name, path in given.paths.items():
+            try:
+                rows.append({"piece_id": name} | _piece(path, given))
+            except Unreadable as error:
+                rows.append({"piece_id": name, "cause": error.cause})
+            advance(1)
+    return PIECES.frame(rows)
+
+
+def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
+    document = read_file(path, with_own(WITH_SMALL_PRINT, given.files.readers))
+    never_send = given.files.never_send
+    if (size := len(whole := document.text)) > MAX_CHARS:
+        raise Unreadable(path, f"it has {size:,} characters; the limit is {MAX_CHARS:,}")
+    if suffix(path) in (".md", ".markdown"):
+        whole = EMPHASIS.sub(r"\2", whole)
+    whole = whole if (coded := is_coded(whole)) else with_footnotes_in_place(whole)
+    if not (text := blanked(whole, never_send)).strip():
+        raise Unreadable(path, "all of its text is on the never-send list")
+    if coded:
+        extract = Extract(text)
+        reference = extract.field(r"(?:piece[ \t]+)?ref(?:erence)?")
+        days = days_meant(
+            extract.field(r"piece[ \t]+date") or extract.field(r"[\w ]*date[\w ]*") or ""
+        )
+        about_us = [whole[: extract_headings(whole)[0].start].title(), *extract.bodies("piece")]
+    else:
+        title = document.title or next((one.words for one in headings(text)), None)
+        reference = None if title and title in whole and title not in text else title
+        days = _date_of(document, text)
+        about_us = [text.lstrip().partition("\n")[0], document.author or ""]
+    days = days or [*filter(None, [given.as_of])]
+    sections = list(withheld(whole, never_send))
+    # A coded extract has no claims in its banner or under its own heading for the record.
+    records = [x.start for x in extract_headings(whole) if x.part == "distribution_record"]
+    claimless = [0, *records] if coded else []
+    return {
+        "piece_ref": reference,
+        "text": text,
+        "is_coded": coded,
+        "has_sections": coded or any(headings(whole)),
+        "withheld": list(dict.fromkeys(name for name, _ in sections)),
+        "unread_starts": [span.start for _, span in sections if span.start not in claimless],
+        "earliest_date": min(days, default=None),
+        "latest_date": max(days, default=None),
+        "firm_names": _firm_names([*about_us, *ISSUER.findall(text)], text),
+    }
+
+
+def _date_of(document: Document, text: str) -> list[date]:
+    """It stands on a short line near the top. One in a sentence is about something else."""
+    if document.published:
+        return [document.published]
+    lines = [line for line in text.lstrip()[:MASTHEAD_CHARS].split("\n") if len(line) < 100]
+    found = [days_meant(words) for words in (*lines, *OF_DATE.findall(text))]
+    return min(filter(None, found), key=lambda days: (max(days) - min(days)).days > 92, default=[])
+
+
+def _firm_names(about_us: Sequence[str], text: str) -> list[str]:
+    """Only words that the text has too, so that nothing of a banner is kept."""
+    lines = (f"by {line.strip('#*= ')}" for part in about_us for line in part.split("\n"))
+    firsts = {first_word(name[0]) for line in lines for name in names_in(line)}
+    return sorted(firsts.intersection(first_word(name[0]) for name in names_in(plain(text))))

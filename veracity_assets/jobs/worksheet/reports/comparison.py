@@ -1,0 +1,73 @@
+"""The rows whose calls differ between two snapshots, or would if a note's place were moved."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.engine.reports.changes import (
+    Settings,
+    changes_between,
+    of_models,
+    overview,
+    turned,
+)
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.jobs.worksheet.facts import FACTS
+from veracity_assets.jobs.worksheet.snapshots import Manifest, WorksheetSnapshot
+from veracity_assets.store.snapshots import Json
+
+CALLS = ("disclosure", "horizon")
+
+
+def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> Json:
+    snapshot = WorksheetSnapshot(published.folder(dataset))
+    old = snapshot.manifest.rules
+    new = old.override(values, "--set")
+    then, now = ({rule.item: rule.note for rule in one.by_kind.values()} for one in (old, new))
+    return {
+        "dataset": dataset,
+        "dials": turned(values, then, now),
+        **_moves(*(_by_claim(snapshot.worksheets(rules)[0]) for rules in (old, new))),
+    }
+
+
+def difference(before: WorksheetSnapshot, after: WorksheetSnapshot) -> Json:
+    (rows_then, _), (rows, sheets) = before.worksheets(), after.worksheets()
+    # A piece that went unanswered has lost its calls, and not its claims.
+    lost = rows_then.join(sheets.filter(status="unanswered"), on="piece_id", how="semi")
+    lost = lost.with_columns(**dict.fromkeys(CALLS, pl.lit("unanswered")))
+    old, new = _by_claim(rows_then), _by_claim(rows) | _by_claim(lost)
+    changes = changes_between(_settings(before.manifest), _settings(after.manifest))
+    return overview(before.id, after.id, changes, old.keys(), new.keys()) | _moves(old, new)
+
+
+def _by_claim(rows: pl.DataFrame) -> dict[str, Json]:
+    """An ordinary piece's numbers shift when a claim is added, so its claims go by their words."""
+    code = pl.col("claim_code")
+    name = pl.when(code.str.starts_with("C-")).then("claim_label").otherwise(code)
+    named = rows.sort("piece_id", "position").with_columns(name=pl.col("piece_id") + ": " + name)
+    repeat = pl.int_range(pl.len()).over("name")
+    unique = pl.when(repeat > 0).then(pl.format("{} ({})", "name", repeat + 1)).otherwise("name")
+    return {row["name"]: row for row in named.with_columns(name=unique).iter_rows(named=True)}
+
+
+def _moves(old: dict[str, Json], new: dict[str, Json]) -> dict[str, Any]:
+    shared = [(old[name], row) for name, row in new.items() if name in old]
+    moved = [
+        {name: now[name] for name in ("piece_id", "claim_code", "claim_label")}
+        | {f"{name}_before": then[name] for name in CALLS}
+        | {f"{name}_after": now[name] for name in CALLS}
+        | {"causes": [f"{x}: {then[x]} \u2192 {now[x]}" for x in FACTS if then[x] != now[x]]}
+        for then, now in shared
+        if any(then[name] != now[name] for name in CALLS)
+    ]
+    return {"rows": len(shared), "flips": len(moved), "moved": moved}
+
+
+def _settings(manifest: Manifest) -> Settings:
+    return {
+        **{("dial", rule.item): rule.note for rule in manifest.rules.by_kind.values()},
+        **of_models(manifest.judges, manifest.embedder, manifest.prompt),
+        ("prompt", "checklist"): manifest.wordings,
+    }

@@ -1,0 +1,131 @@
+"""From the four facts to the two calls and the author flag. No model has a say here."""
+
+import polars as pl
+
+from veracity_assets.jobs.worksheet.asking import CLAIM_FACTS
+from veracity_assets.jobs.worksheet.checklist import UNREAD, Rules
+from veracity_assets.jobs.worksheet.facts import (
+    ELSEWHERE,
+    ENDED,
+    FIRM,
+    FUTURE,
+    HERE,
+    NOWHERE,
+    PIECE_ID,
+    THIRD_PARTY,
+    WITHHELD,
+)
+from veracity_assets.jobs.worksheet.reading import PIECE_REF
+from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, Column, Table
+
+SCORING_VERSION = "1"
+NOTICE = "This worksheet is for a reviewer. It does not approve, reject or clear any piece."
+DISCLAIMER = "The checklist that Veracity ships is illustrative, and is no regulator's rule."
+
+NOT_CARRIED, OPEN, CARRIED, NOT_REQUIRED = DISCLOSURES = (
+    *("not_carried", "not_determined", "carried", "not_required"),
+)
+"""In the order in which a reviewer should see them."""
+HORIZONS = {ENDED: "historical", FUTURE: "forward_looking"}
+
+WORKSHEET_ROWS = Table(
+    "worksheet_rows",
+    "One row per claim in a piece.",
+    key=CLAIM_FACTS.key,
+    public=True,
+    columns=(
+        DATASET,
+        *CLAIM_FACTS.columns[2:9],
+        Column("disclosure", TEXT, "Whether its note stands where it must.", among=DISCLOSURES),
+        Column("horizon", TEXT, "Which way it looks.", among=(*HORIZONS.values(), OPEN)),
+        Column("item", TEXT, "The checklist's item for its kind.", nullable=True),
+        CLAIM_FACTS.columns[1],
+        *CLAIM_FACTS.columns[9:],
+    ),
+)
+WORKSHEETS = Table(
+    "worksheets",
+    "One row per piece.",
+    key=("piece_id",),
+    public=True,
+    columns=(
+        DATASET,
+        PIECE_ID,
+        PIECE_REF,
+        Column(
+            "needs_author_review",
+            BOOLEAN,
+            "Whether a claim about the future has its note nowhere. Null if that was not settled.",
+            nullable=True,
+        ),
+        Column("status", TEXT, "Whether it was read.", among=("read", "unanswered")),
+        Column("cause", TEXT, "Why it is unanswered.", nullable=True),
+        Column("claims", INTEGER, "How many were found. Null if it is unanswered.", nullable=True),
+        Column(
+            "gaps",
+            INTEGER,
+            "Those that are `not_carried`. Null, not 0, if part is unread.",
+            nullable=True,
+        ),
+    ),
+)
+
+
+def make_worksheets(
+    facts: pl.DataFrame, readings: pl.DataFrame, pieces: pl.DataFrame, rules: Rules
+) -> tuple[pl.DataFrame, ...]:
+    rows, is_withheld = with_calls(facts, rules), pl.col("claim_code").str.starts_with(WITHHELD)
+    counts = rows.group_by("piece_id").agg(
+        needs_author_review=author_flag(),
+        claims=(~is_withheld).sum(),
+        is_partly_read=is_withheld.any(),
+        gaps=(pl.col("disclosure") == NOT_CARRIED).sum(),
+    )
+    causes = readings.sort("judge").group_by("piece_id").agg(pl.col("cause").drop_nulls().first())
+    is_read = pl.col("cause").is_null()
+    sheets = (
+        pieces.select("piece_id", "piece_ref")
+        .join(causes, on="piece_id")
+        .join(counts, on="piece_id", how="left")
+        .with_columns(
+            pl.when(is_read).then(pl.col("claims", "gaps").fill_null(0)),
+            status=pl.when(is_read).then(pl.lit("read")).otherwise(pl.lit("unanswered")),
+            needs_author_review=pl.when(is_read & pl.col("claims").is_null())
+            .then(False)
+            .otherwise("needs_author_review"),
+        )
+        .with_columns(
+            pl.when(~(pl.col("is_partly_read").fill_null(False) & (pl.col("gaps") == 0))).then(
+                "gaps"
+            )
+        )
+    )
+    return rows, sheets
+
+
+def with_calls(facts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    kind, voice, note = map(pl.col, ("claim_kind", "asserted_by", "note_placement"))
+    items = {name: rule.item for name, rule in rules.by_kind.items()}
+    anywhere = [name for name, rule in rules.by_kind.items() if rule.note == "anywhere"]
+    return facts.with_columns(
+        item=kind.replace_strict(items, default=None, return_dtype=TEXT),
+        disclosure=pl.when(voice == THIRD_PARTY)
+        .then(pl.lit(NOT_REQUIRED))
+        .when(~kind.is_in(list(items)) | (voice != FIRM) | (note == UNREAD))
+        .then(pl.lit(OPEN))
+        .when((note == HERE) | ((note == ELSEWHERE) & kind.is_in(anywhere)))
+        .then(pl.lit(CARRIED))
+        .otherwise(pl.lit(NOT_CARRIED)),
+        horizon=pl.col("time_frame").replace_strict(HORIZONS, default=OPEN, return_dtype=TEXT),
+    )
+
+
+def author_flag() -> pl.Expr:
+    """Over a piece's rows. An unread fact is null, so the flag is null where it hangs on one."""
+
+    def known(name: str) -> pl.Expr:
+        return pl.when(pl.col(name) != UNREAD).then(pl.col(name))
+
+    has_item = pl.when(pl.col("claim_kind") != UNREAD).then(pl.col("item").is_not_null())
+    is_bare = has_item & (known("time_frame") == FUTURE) & (known("note_placement") == NOWHERE)
+    return is_bare.any(ignore_nulls=False)

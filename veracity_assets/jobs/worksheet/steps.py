@@ -1,0 +1,135 @@
+"""The `worksheet` job, from a folder of pieces to a reviewer's rows."""
+
+import polars as pl
+
+from veracity_assets.documents.collection import CollectionFiles
+from veracity_assets.engine import config as s
+from veracity_assets.engine.partitions import Partition
+from veracity_assets.engine.step import (
+    CALLS,
+    HISTORY,
+    PREVIOUS,
+    ConfigInput,
+    Derived,
+    Fingerprint,
+    Rows,
+    Step,
+)
+from veracity_assets.hashing import digest, text_digest
+from veracity_assets.jobs.worksheet import snapshots
+from veracity_assets.jobs.worksheet.asking import (
+    CLAIM_FACTS,
+    READINGS,
+    Readers,
+    open_calls,
+    read_facts,
+)
+from veracity_assets.jobs.worksheet.checklist import Rules, Wordings, checklist_of, rules_of
+from veracity_assets.jobs.worksheet.gold import GOLD_ROWS, read_gold
+from veracity_assets.jobs.worksheet.reading import PIECES, PieceFiles, read_pieces
+from veracity_assets.jobs.worksheet.scoring import (
+    SCORING_VERSION,
+    WORKSHEET_ROWS,
+    WORKSHEETS,
+    make_worksheets,
+)
+from veracity_assets.jobs.worksheet.settings import WorksheetSettings
+from veracity_assets.project.project import Project
+from veracity_assets.project.settings import Collection
+from veracity_assets.store.history import SNAPSHOTS, History
+
+
+def _files(project: Project, dataset: str) -> CollectionFiles:
+    return CollectionFiles.of(project, Collection(path=project.dataset(dataset).input))
+
+
+def _piece_files(project: Project, at: Partition) -> PieceFiles:
+    own = project.dataset(at.owner, WorksheetSettings)
+    gold = project.path(own.gold) if own.gold else None
+    return PieceFiles(
+        project.remembered(_files, at.owner), gold, own.as_of, at.shard, at.shards, own.sample
+    )
+
+
+def _file_facts(own: PieceFiles) -> Fingerprint:
+    hashes = {f"file {name}": f"#{own.files.hashes[name]}" for name in own.paths}
+    return hashes | s.flat({"never_send": own.files.never_send, "as_of": str(own.as_of)})
+
+
+def _gold(project: Project, dataset: str) -> pl.DataFrame:
+    if not (own := project.dataset(dataset, WorksheetSettings)).gold:
+        return GOLD_ROWS.frame()
+    names = list(project.remembered(_files, dataset).paths)
+    kinds, rules = checklist_of(project, dataset).kinds, rules_of(project, dataset)
+    return read_gold(project.path(own.gold), own.columns, names, kinds, rules)
+
+
+def _wordings(project: Project, dataset: str) -> Wordings:
+    """The gold is checked here, since nothing is asked of a judge without these."""
+    project.remembered(_gold, dataset)
+    return checklist_of(project, dataset).wordings
+
+
+def _rule_facts(rules: Rules) -> Fingerprint:
+    places = {rule.item: rule.note for rule in rules.by_kind.values()}
+    return places | {"the checklist's items": f"#{digest(rules.model_dump())[:32]}"}
+
+
+PIECE_FILES = ConfigInput(_piece_files, _file_facts, "shard")
+GOLD = ConfigInput(
+    lambda project, at: project.remembered(_gold, at.owner),
+    lambda rows: {"the gold rows": f"#{text_digest(rows.write_json())}"},
+)
+WORDINGS = s.setting(
+    "checklist_wordings",
+    "prompts",
+    "The checklist's kinds, what each note must say, and its examples.",
+    _wordings,
+    lambda own: {"the checklist's wordings": f"#{digest(own.model_dump(mode='json'))[:32]}"},
+)
+RULES = s.setting(
+    "checklist_rules", "dials", "Where each item's note must stand.", rules_of, _rule_facts
+)
+SEND_UNCUT = s.setting(
+    "send_uncut",
+    "models",
+    "Whether a chat judge may be sent a piece that has no sections.",
+    lambda project, _: project.settings.privacy.send_uncut,
+    lambda allowed: s.flat(allowed, "send_uncut"),
+)
+PANEL, LANGUAGES, EMBEDDER = s.models_of("worksheet")
+readers = Derived(Readers, PANEL, LANGUAGES, EMBEDDER, s.prompt("worksheet"), SEND_UNCUT)
+
+pieces = Step("worksheets", "shard", (PIECES,), read_pieces, (PIECE_FILES,))
+claim_facts = Step(
+    "worksheets",
+    "shard",
+    (CLAIM_FACTS, READINGS),
+    read_facts,
+    (pieces.rows, WORDINGS, readers, CALLS),
+    version="2",
+)
+readings = Rows(claim_facts, READINGS)
+worksheet_rows = Step(
+    "worksheets",
+    "shard",
+    (WORKSHEET_ROWS, WORKSHEETS),
+    make_worksheets,
+    (claim_facts.rows, readings, pieces.rows, RULES),
+    version=f"{SCORING_VERSION}.1",
+)
+gold_rows = Step("worksheets", "dataset", (GOLD_ROWS,), lambda rows: rows, (GOLD,))
+
+manifest = Derived(snapshots.describe_run, RULES, WORDINGS, readers)
+worksheet_snapshots = Step(
+    "worksheets",
+    "dataset",
+    (SNAPSHOTS,),
+    snapshots.snapshot_pieces,
+    (manifest, claim_facts.rows, readings, pieces.rows, HISTORY),
+    version=SCORING_VERSION,
+    outputs_missing=Derived(History.has_lost, HISTORY, PREVIOUS),
+    alias="worksheet_snapshots",
+)
+
+OPEN_CALLS = Derived(open_calls, pieces.rows, readings, WORDINGS, PANEL)

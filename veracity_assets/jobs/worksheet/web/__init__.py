@@ -1,0 +1,1 @@
+"""The job's pages, and its part of the API."""

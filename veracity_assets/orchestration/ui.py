@@ -1,0 +1,40 @@
+"""Dagster's UI and daemon, on the same home that `veracity run` records its runs in."""
+
+import os
+import socket
+import sys
+from typing import NoReturn
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.orchestration.home import dagster_home
+from veracity_assets.progress import stderr
+from veracity_assets.project.project import Project
+from veracity_assets.project.shipped import SHIPPED
+
+HOST = "127.0.0.1"
+
+
+def serve(project: Project, port: int) -> NoReturn:
+    """Become `dagster dev`, so that Ctrl-C and signals reach it directly."""
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise VeracityError(f"Port {port}: {cause}. Choose another with --port.") from None
+    home = dagster_home(project)
+    stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}/asset-groups. Ctrl-C stops it.")
+    workspace = str(SHIPPED / "starter" / "workspace.yaml")
+    options = [
+        "--workspace",
+        workspace,
+        "--host",
+        HOST,
+        "--port",
+        str(port),
+        "--log-level",
+        "warning",
+    ]
+    os.environ.update(DAGSTER_HOME=str(home), VERACITY_PROJECT=str(project.root))
+    os.chdir(home)  # elsewhere, Dagster warns of any dagster.yaml that it finds
+    python = [sys.executable, "-W", "ignore:Function `dev_command`"]  # advice for other projects
+    os.execv(sys.executable, [*python, "-m", "dagster", "dev", *options])

@@ -1,0 +1,5 @@
+"""A job's pages."""
+
+
+class JobPages:
+    pass
