@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-live test-install lint install install-servers servers docs constraints
+.PHONY: demo test test-quick test-live test-install lint install install-servers servers docs constraints
 
 demo: install
 	$(BIN)/veracity run
@@ -12,6 +12,9 @@ demo: install
 
 test: lint
 	$(BIN)/pytest -q -n 2
+
+test-quick: install
+	$(BIN)/pytest -q -n 2 -m 'not slow and not live'
 
 test-live: install
 	$(BIN)/pytest -q -m live

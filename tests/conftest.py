@@ -11,6 +11,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if "orchestration" in item.path.parent.name or item.get_closest_marker("dagster"):
+        item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def _own_terminal_and_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)

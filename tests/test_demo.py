@@ -1,6 +1,10 @@
 """The demo on the real models, which are downloaded on first use."""
 
+import pytest
+
 from tests.doubles.sandbox import Sandbox, veracity
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_demo_shows_what_it_says(tmp_path):

@@ -9,6 +9,8 @@ import pytest
 from tests.doubles.sandbox import Sandbox
 from veracity_assets.project.plugins import Plugin
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 

@@ -6,7 +6,11 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.doubles.sandbox import Sandbox, veracity
+
+pytestmark = pytest.mark.slow
 
 DOCS = Path(__file__).parents[1] / "docs"
 COMMAND = re.compile(r".*<<'END'\n(?s:.*?)\nEND|(?:.*\\\n)*.+")

@@ -6,6 +6,8 @@ import pytest
 
 from tests.doubles.sandbox import Sandbox, veracity
 
+pytestmark = pytest.mark.slow
+
 VIEWS = {
     "corpus": "collection, doc_id, title, text, url, published, source_type",
     "sections": "collection, doc_id, section_id, heading, start_char, end_char, text",

@@ -9,6 +9,8 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+pytestmark = pytest.mark.slow
+
 MOST_BYTES, MOST_CPU_S = 1_500_000_000, 60
 MEGABYTE = b"a" * 10**6
 

@@ -136,6 +136,7 @@ def test_a_blanked_part_of_a_piece_is_a_row_of_its_worksheet(tmp_path, models):
     assert project("reproduce", "main").status == 0
 
 
+@pytest.mark.slow
 def test_no_job_lets_a_never_send_section_out(tmp_path, models, server, caplog):
     caplog.set_level(logging.DEBUG)
     texts = {

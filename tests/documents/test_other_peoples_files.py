@@ -34,4 +34,4 @@ def test_saved_pages_keep_their_article_and_give_their_title_and_date():
 def test_documents_are_read_in_order_and_mail_has_its_date(name, words, published):
     document = read_file(public_data("formats/documents") / name, READERS)
     assert words in document.text
-    assert published in (None, str(document.published))
+    assert (document.published and str(document.published)) == published

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-BESIDE_THE_REPOSITORY = Path(__file__).parents[3] / "shared" / "datasets"
-
 
 def public_data(name):
-    folder = Path(os.environ.get("VERACITY_TEST_DATA", BESIDE_THE_REPOSITORY)) / name
-    if not folder.exists():
-        pytest.skip(f"VERACITY_TEST_DATA names no folder that has {name}")
+    """Skips only if no folder is named. A named folder that lacks the files fails the test."""
+    if not (root := os.environ.get("VERACITY_TEST_DATA")):
+        pytest.skip("VERACITY_TEST_DATA is not set")
+    folder = Path(root) / name
+    assert folder.exists(), f"VERACITY_TEST_DATA has no {name}"
     return folder

@@ -11,6 +11,8 @@ from tests.doubles.generated import FACTS, INVENTED, Generated
 from tests.doubles.pieces import Pieces
 from tests.doubles.sandbox import DOCUMENTS
 
+pytestmark = pytest.mark.slow
+
 
 def exported(project, *options):
     folder = project.root / "audit"
@@ -43,7 +45,7 @@ def test_the_script_recomputes_trees_panels_and_corrections(chatting, dials):
     outcome = check(folder := exported(chatting))
     assert (outcome.returncode, outcome.stdout.split()[1]) == (0, chatting.snapshot().name)
     assert (folder / "prompts/direction_v2.md").exists()
-    assert all(path.stat().st_nlink == 1 for path in folder.rglob("*.json"))
+    assert {path.stat().st_nlink for path in folder.rglob("*.json")} == {1}
 
 
 def test_a_forged_number_fails_even_with_fresh_checksums(built):

@@ -8,6 +8,8 @@ import pytest
 from tests.doubles.sandbox import Sandbox
 from veracity_assets.project.jobs import find_job
 
+pytestmark = pytest.mark.slow
+
 FROM_LEAF_SCORES = {"leaf_scores", "verdicts", "snapshots", "calibration"}
 FROM_JUDGMENTS = {"judgments", *FROM_LEAF_SCORES}
 DOCUMENT_ASSETS = {"corpus", "sections", "search_index"}

@@ -14,6 +14,8 @@ from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.engine.planner import make_plan
 from veracity_assets.project.project import Project
 
+pytestmark = pytest.mark.slow
+
 FIRST = "Wardens at Zanzibarth logged it nightly. Otters eat urchins. Quillwort gulls steal half."
 SECOND = FIRST.replace("nightly", "through a vermilion spyglass")
 TITLE = "Xanthic tideline diary"

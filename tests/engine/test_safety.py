@@ -17,6 +17,8 @@ import pytest
 
 from tests.doubles.sandbox import Sandbox
 
+pytestmark = pytest.mark.slow
+
 KILLS = int(os.environ.get("VERACITY_TEST_KILLS", "2"))
 JOINED = """
     SELECT claim_id, verdicts.p, leaf_scores.p, excerpt, strength

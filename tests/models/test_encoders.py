@@ -9,6 +9,8 @@ from veracity_assets.models import registry
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 CLAIM = "The bridge opened in 1985."
 TEXTS = ["It opened.", "The swing bridge opened to traffic in 1962, after four years. " * 15]
 

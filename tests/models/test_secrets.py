@@ -9,6 +9,8 @@ from tests.doubles.chat_server import ChatServer, call_of
 from tests.doubles.server import Response
 from tests.doubles.web_servers import Wikipedia
 
+pytestmark = pytest.mark.slow
+
 HEADER_KEY, URL_KEY, PASSWORD = "sk-in-a-header", "key-in-a-url", "password-in-a-url"
 
 
@@ -38,6 +40,7 @@ def test_no_file_or_message_holds_a_key_even_when_servers_repeat_it(chatting, se
         else content
         for path, content in chatting.stored().items()
     ]
+    assert any(b"[key]" in content for content in stored)
     for secret in (HEADER_KEY, URL_KEY, PASSWORD):
         assert secret not in shown
         assert not any(secret.encode() in content for content in stored)

@@ -7,6 +7,8 @@ from tests.doubles.generated import FACTS, Generated
 from tests.doubles.pieces import USUAL, Pieces
 from veracity_assets.project.project import Project
 
+pytestmark = pytest.mark.slow
+
 CAUTIOUS = '{"direction": 0, "strength": 0, "basis": "finding"}'
 
 

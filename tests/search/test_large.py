@@ -7,6 +7,8 @@ import pytest
 
 from tests.doubles.sandbox import DOCUMENTS
 
+pytestmark = pytest.mark.slow
+
 POOLS = "SELECT claim_id, doc_id, outlets FROM retrieval_results WHERE rank < 3 ORDER BY ALL"
 FILLER = [f"word{n}" for n in range(300)]
 

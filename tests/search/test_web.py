@@ -10,6 +10,8 @@ from tests.doubles.web_servers import EuropePmc, SearxNg, Site, Wikipedia
 from veracity_assets.models.remote.failures import Failure, Transient
 from veracity_assets.search.web.fetching import Fetcher
 
+pytestmark = pytest.mark.slow
+
 SOURCES = ["wikipedia", "europepmc", "searxng"]
 
 
@@ -158,6 +160,7 @@ def test_a_purged_page_is_not_fetched_again(project, web, source, pages):
     project.build()
     asked = len(server.requests)
     [(doc_id,)] = project.sql("SELECT doc_id FROM web_pages WHERE text LIKE '%Divers filmed%'")
+    assert any(b"Divers filmed" in content for content in project.stored().values())
     project.json("purge", "notes", doc_id.partition("#")[0], "--yes")
     project.build()
     assert not any(b"Divers filmed" in content for content in project.stored().values())

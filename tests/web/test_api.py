@@ -9,6 +9,8 @@ from schemathesis.checks import not_a_server_error
 from tests.doubles.generated import FACTS, SOURCE
 from tests.doubles.newsroom import DOUBTFUL, ODD_ID, WITHHELD, bearer, settled
 
+pytestmark = pytest.mark.slow
+
 MAIN, TEXTS, PIECES = (f"/api/v1/datasets/{name}" for name in ("main", "texts", "pieces"))
 IDS = ("claim_id", "piece_id", "submission_id")
 TIDES = {"claim": "Spring tides follow the full moon."}

@@ -3,10 +3,13 @@
 import json
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests.doubles.browser import browser_page, eventually, listening
 from tests.doubles.newsroom import DOUBTFUL
+
+pytestmark = pytest.mark.slow
 
 OVERFLOWS = "document.documentElement.scrollWidth > innerWidth"
 PAPER = "getComputedStyle(document.body).backgroundColor"

@@ -9,6 +9,8 @@ import pytest
 from tests.doubles.browser import browser_page
 from tests.doubles.newsroom import FORMULA, MARKUP, ODD_ID, WITHHELD
 
+pytestmark = pytest.mark.slow
+
 
 def export(newsroom, dataset, form, *more):
     return Path(newsroom.json("export", dataset, "--format", form, *more)["path"])

@@ -14,7 +14,7 @@ from veracity_assets.jobs.verify.web.listing import CHOICES
 from veracity_assets.jobs.worksheet.facts import VALUES
 from veracity_assets.jobs.worksheet.scoring import DISCLOSURES
 from veracity_assets.project.ladder import TYPE_RANKS
-from veracity_assets.web.pages.language import language
+from veracity_assets.web.pages.language import catalogue, language
 from veracity_assets.web.pages.rendering import TEMPLATES
 
 MAIN = "/datasets/main"
@@ -156,11 +156,36 @@ def test_french_has_every_phrase_and_word():
     phrases = {one[1] for one in re.findall(r"""\b_\((["'])(.+?)\1[,)]""", source)}
     phrases |= {*re.findall(r'"(\{n\} [^"]+)"', source), *REASONS.values(), *BOUND_BY.values()}
     words = {x for own in (*CHOICES.values(), *VALUES.values()) for x in own}
-    french = language("fr")
-    assert not phrases - french.phrases.keys()
-    assert not {*words, *DISCLOSURES, *TYPE_RANKS} - french.words.keys()
-    for english, own in french.phrases.items():
-        assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", own))
+    french = {(x.context, *pair) for x in catalogue("fr") if x.id for pair in forms_of(x)}
+    assert not phrases - {english for context, english, _ in french if not context}
+    values = {english for context, english, _ in french if context == "word"}
+    assert not {*words, *DISCLOSURES, *TYPE_RANKS} - values
+    for _, english, translated in french:
+        assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", translated))
+
+
+def forms_of(message):
+    if message.pluralizable:
+        return zip(message.id, message.string, strict=True)
+    return [(message.id, message.string)]
+
+
+@pytest.mark.parametrize(
+    ("code", "counts", "day", "share"),
+    [
+        ("en", ["0 claims", "1 claim", "1,200 claims"], "3 August 2024", "12.5%"),
+        (
+            "fr",
+            ["0 affirmation", "1 affirmation", "1\u202f200 affirmations"],
+            "3 ao\u00fbt 2024",
+            "12,5\u00a0%",
+        ),
+    ],
+)
+def test_plurals_dates_and_numbers_follow_the_language(code, counts, day, share):
+    speaker = language(code)
+    assert [speaker.count(n, "{n} claim", "{n} claims") for n in (0, 1, 1200)] == counts
+    assert (speaker.day("2024-08-03T10:00"), speaker.number(0.125, ".1%")) == (day, share)
 
 
 def test_pages_show_the_last_finished_run_while_the_next_is_written(client, newsroom, models):

@@ -12,7 +12,7 @@ from veracity_assets.project.validation import Strict
 
 EXTRAS = {
     "postgres_url_env": ("postgres", "dagster_postgres"),
-    "warehouse": ("s3", "boto3"),
+    "warehouse": ("s3", "obstore"),
     "redis_url_env": ("celery", "dagster_celery"),
 }
 """For each key, the extra that it takes, and a module of that."""

@@ -1,132 +1,122 @@
-"""A warehouse on S3-compatible storage, of which each machine keeps a copy to read from.
+"""A warehouse on S3-compatible storage. Each machine reads from its own local copy.
 
-tables/ASSET/PARTITION/HASH.parquet    never rewritten, and sent before what points to them
+tables/ASSET/PARTITION/HASH.parquet    never rewritten, and uploaded before the pointer to them
 current/ASSET/PARTITION                the pointer
 snapshots/ID.tar.gz, history/
 """
 
 import hashlib
+import io
 import json
 import tarfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.store.files import atomic_write, is_intact, write_whole
+from veracity_assets.store.files import atomic_write, is_intact, whole_file, write_whole
 from veracity_assets.store.formats import FORMAT_FILE, POINTER, WAREHOUSE_FORMAT, refuse_newer
 
+if TYPE_CHECKING:
+    from obstore.store import S3Store
+
 PACKED = ".tar.gz"
+SHARED = ("snapshots/[0-9a-f]*", "history/*.json", "history/tags/[!.]*", f"tables/*/*/{POINTER}")
 
 
 class Bucket:
-    """Its address and keys are boto3's own: `AWS_ENDPOINT_URL`, `AWS_ACCESS_KEY_ID` and so on."""
+    """The endpoint and keys come from `AWS_ENDPOINT_URL`, `AWS_ACCESS_KEY_ID` and so on."""
 
     def __init__(self, url: str, copy: Path) -> None:
         self._url, self._copy = url, copy
-        self._name, _, prefix = url.removeprefix("s3://").strip("/").partition("/")
-        self._prefix = prefix and f"{prefix}/"
 
     def sync(self) -> None:
-        """Where both have a thing the bucket's holds, since every write goes there at once."""
-        with self._reaching():
-            theirs = self._listed(FORMAT_FILE, "snapshots/", "history/", "current/")
-            if FORMAT_FILE in theirs:
-                refuse_newer(
-                    Path(self._url), json.loads(self._read(FORMAT_FILE))["format"], WAREHOUSE_FORMAT
-                )
-            for key, tag in theirs.items():
-                self._fetch(key, tag)
-        own = [FORMAT_FILE, "snapshots/[0-9a-f]*", "history/*.json", "history/tags/[!.]*"]
-        for path in (
-            x for pattern in (*own, f"tables/*/*/{POINTER}") for x in self._copy.glob(pattern)
-        ):
-            if self._key(path) not in theirs:
-                self.send(path)
+        """Download what is new or different in the bucket, and upload what it lacks."""
+        with self._reporting_errors():
+            etags = {
+                item["path"]: str(item["e_tag"]).strip('"')
+                for prefix in ("snapshots", "history", "current")
+                for item in self._store.list(prefix).collect()
+            }
+            with suppress(FileNotFoundError):
+                found = json.loads(self._read(FORMAT_FILE))["format"]
+                refuse_newer(Path(self._url), found, WAREHOUSE_FORMAT)
+                etags = {FORMAT_FILE: ""} | etags
+            for key, etag in etags.items():
+                self._fetch(key, etag)
+        for pattern in (FORMAT_FILE, *SHARED):
+            for path in self._copy.glob(pattern):
+                if self._key(path) not in etags:
+                    self.send(path)
 
     def send(self, path: Path) -> None:
-        """A file of the copy; a pointer with its tables; or a snapshot's folder."""
-        with self._reaching(), TemporaryDirectory() as scratch:
-            key = self._key(path)
-            if path.is_dir():
-                with tarfile.open(packed := Path(scratch) / "snapshot", "w:gz") as archive:
-                    archive.add(path, ".")
-                path = packed
-            tables = _tables(path, path.read_bytes()) if path.name == POINTER else []
-            if not all(map(is_intact, tables)):
-                return  # it has lost a file, so it is built again and sent then
-            for file, name in [*((x, self._key(x)) for x in tables), (path, key)]:
-                self._client.upload_file(str(file), self._name, self._prefix + name)
+        """Upload a file of the local copy, a pointer with its tables, or a snapshot's folder."""
+        tables = _tables(path, path.read_bytes()) if path.name == POINTER else []
+        if not all(map(is_intact, tables)):
+            return  # a table is missing or damaged, so it will be rebuilt and uploaded then
+        with self._reporting_errors():
+            for file in (*tables, path):
+                self._store.put(self._key(file), _packed(file) if file.is_dir() else file)
 
-    def _fetch(self, key: str, tag: str) -> None:
+    def _fetch(self, key: str, etag: str) -> None:
         kind, *place = key.split("/")
         if ".." in place or not all(place):
             return
         if kind == "snapshots":
             if not (folder := self._copy / key.removesuffix(PACKED)).exists():
-                body = self._client.get_object(Bucket=self._name, Key=self._prefix + key)["Body"]
-                with (
-                    atomic_write(folder) as draft,
-                    tarfile.open(fileobj=body, mode="r|gz") as archive,
-                ):
+                packed = io.BytesIO(self._read(key))
+                with atomic_write(folder) as draft, tarfile.open(fileobj=packed) as archive:
                     archive.extractall(draft, filter="data")
             return
-        path = (
-            self._copy.joinpath("tables", *place, POINTER)
-            if kind == "current"
-            else self._copy / key
-        )
-        content = path.read_bytes() if path.exists() else b""
-        if is_other := hashlib.md5(content, usedforsecurity=False).hexdigest() != tag:
-            content = self._read(key)
-        for table in _tables(path, content) if kind == "current" else ():
+        is_pointer = kind == "current"
+        path = self._copy.joinpath("tables", *place, POINTER) if is_pointer else self._copy / key
+        local = path.read_bytes() if path.exists() else b""
+        is_current = hashlib.md5(local, usedforsecurity=False).hexdigest() == etag
+        content = local if is_current else self._read(key)
+        for table in _tables(path, content) if is_pointer else ():
             if not is_intact(table):
-                with atomic_write(table) as draft:
-                    self._client.download_file(
-                        self._name, self._prefix + self._key(table), str(draft)
-                    )
-        if is_other:
+                with whole_file(table) as file:
+                    file.writelines(self._store.get(self._key(table)))
+        if content != local:
             write_whole(path, content)
 
     def _key(self, path: Path) -> str:
-        own = path.relative_to(self._copy)
-        if own.name == POINTER:
-            return "/".join(["current", *own.parts[1:-1]])
-        return own.as_posix() + PACKED * (own.parts[0] == "snapshots")
-
-    def _listed(self, *prefixes: str) -> dict[str, str]:
-        """Each key, with the hash that the storage has of its content."""
-        pages = self._client.get_paginator("list_objects_v2")
-        return {
-            one["Key"].removeprefix(self._prefix): one["ETag"].strip('"')
-            for prefix in prefixes
-            for page in pages.paginate(Bucket=self._name, Prefix=self._prefix + prefix)
-            for one in page.get("Contents", ())
-        }
+        relative = path.relative_to(self._copy)
+        if relative.name == POINTER:
+            return "/".join(["current", *relative.parts[1:-1]])
+        return relative.as_posix() + PACKED * (relative.parts[0] == "snapshots")
 
     def _read(self, key: str) -> bytes:
-        return bytes(
-            self._client.get_object(Bucket=self._name, Key=self._prefix + key)["Body"].read()
-        )
+        return bytes(self._store.get(key).bytes())
 
     @cached_property
-    def _client(self) -> Any:
-        import boto3
+    def _store(self) -> "S3Store":
+        from obstore.store import S3Store
 
-        return boto3.Session().client("s3")  # the default session keeps the first keys that it saw
+        return S3Store.from_url(
+            self._url.rstrip("/"),
+            client_options={"allow_http": True, "timeout": "1h", "read_timeout": "60s"},
+            retry_config={"max_retries": 4},
+        )
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
-        from boto3.exceptions import Boto3Error
-        from botocore.exceptions import BotoCoreError, ClientError
+    def _reporting_errors(self) -> Iterator[None]:
+        from obstore.exceptions import BaseError
 
         try:
             yield
-        except (Boto3Error, BotoCoreError, ClientError) as error:
-            raise VeracityError(f"The warehouse at {self._url}: {error}") from None
+        except (BaseError, FileNotFoundError) as error:
+            cause = str(error).partition("\n")[0]
+            raise VeracityError(f"The warehouse at {self._url}: {cause}") from None
+
+
+def _packed(folder: Path) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        archive.add(folder, ".")
+    return packed.getvalue()
 
 
 def _tables(pointer: Path, content: bytes) -> list[Path]:

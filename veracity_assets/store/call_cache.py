@@ -172,7 +172,7 @@ class CallCache:
         connection = sqlite3.connect(self.path, timeout=60)
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         refuse_newer(self.path, version, CACHE_FORMAT)
-        if version < CACHE_FORMAT:
+        if not version:  # a new file
             connection.execute("PRAGMA journal_mode = WAL")
             connection.executescript(CREATE)
         connection.execute("PRAGMA synchronous = NORMAL")

@@ -85,7 +85,7 @@ class PostgresCache(CallCache):
         if not self.path.exists():
             return
         stderr.print(f"Copying {self.path} to Postgres.")
-        CallCache(self.path).close()  # this upgrades an older one
+        CallCache(self.path).close()  # raises if it is damaged or of a newer format
         with closing(sqlite3.connect(self.path)) as old:
             for table in ("answers", "kept", "ledger"):
                 rows = old.execute(f"SELECT * FROM {table}")

@@ -8,7 +8,7 @@ texts/NAME.json     the documents' words that it refers to, by their hash
 
 import json
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -126,15 +126,15 @@ class SnapshotFolder:
         numbers = inputs.pop("numbers", {})
         return Entry(inputs, numbers, read_json(self.folder / "texts" / _file_name(name)))
 
-    def require(self, job: str, scoring_versions: Sequence[str] = ()) -> None:
+    def require(self, job: str, scoring_version: str | None = None) -> None:
         if self.job != job:
             raise VeracityError(
                 f"{self.folder} is a snapshot of a `{self.job}` dataset, not of a `{job}` one."
             )
-        if scoring_versions and (own := self.stated.get("scoring_version")) not in scoring_versions:
+        if scoring_version and (found := self.stated.get("scoring_version")) != scoring_version:
             raise VeracityError(
-                f"{self.folder} was scored by version {own} of the arithmetic, "
-                f"and this Veracity has version {scoring_versions[-1]}. Upgrade Veracity."
+                f"{self.folder} was scored by version {found} of the arithmetic, "
+                f"and this Veracity has version {scoring_version}. Upgrade Veracity."
             )
 
     def reproduce(self) -> list[Mismatch]:

@@ -12,6 +12,8 @@ from tests.doubles.generated import FACTS, INVENTED, SOURCE, Generated
 from tests.doubles.sandbox import veracity
 from veracity_assets import VeracityError, ground_text
 
+pytestmark = pytest.mark.slow
+
 WRONG_FIGURE = {"text": "The old town hall seats 900.", "source": "The old town hall seats 412."}
 
 
@@ -131,6 +133,7 @@ def test_the_function_returns_offsets_into_what_it_was_given(models):
     text, source = f"{INVENTED} {SOURCE}", f"  {SOURCE}"
     result = ground_text(text, source)
     assert (result.verdict, result.served_text) == ("fail", f"[\u2026] {SOURCE}")
+    assert result.units[-1].evidence
     for unit in result.units:
         assert text[unit.start_char : unit.end_char] == unit.text
         assert all(source[one.start_char : one.end_char] == one.text for one in unit.evidence)

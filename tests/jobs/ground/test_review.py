@@ -12,6 +12,8 @@ import pytest
 from tests.doubles.generated import FACTS, INVENTED, SOURCE, Generated
 from veracity_assets.store.warehouse import Warehouse
 
+pytestmark = pytest.mark.slow
+
 ROUNDED = {"text": "The hall seats about 400.", "source": "The hall seats 412.", "theme": "halls"}
 
 
@@ -101,7 +103,8 @@ def test_a_lapsed_rejection_stays_withheld_and_returns_to_the_queue(project, edi
 
     assert project.review(held["unit_id"], "--approve", "The embargo is over.")["served"]
     project.rows[1]["source"] += " Seals swim."
-    assert project.ran().served() or not project.rows[1]["id"]
+    has_id = bool(project.rows[1]["id"])  # without one, an edited source makes it another row
+    assert bool(project.ran().served()) == has_id
 
 
 def test_a_rejection_leaves_the_same_words_in_another_row_alone(project):

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from tests.doubles.generated import FACTS, INVENTED, SOURCE, Generated
 from veracity_assets import VeracityError, ground_text
 
+pytestmark = pytest.mark.slow
+
 WORDS = dict(zip("ABCD", FACTS, strict=True)) | {"X": INVENTED, "GAP": "[\u2026]"}
 PROSE = "{A} {B} {C}\n\n"
 

@@ -8,6 +8,8 @@ import pytest
 from tests.doubles.chat_server import ChatServer, call_of, completion, fields
 from tests.doubles.server import DROP, Response
 
+pytestmark = pytest.mark.slow
+
 VERDICTS = {
     "otters": "supported",
     "herons": "refuted",
@@ -150,6 +152,7 @@ def test_a_call_that_keeps_failing_is_incomplete_and_only_it_is_asked_again(chat
     server.fail_first()
     server.requests.clear()
     chatting.build()
+    assert answered and server.requests
     assert not any(request.body in answered for request in server.requests)
     assert "incomplete" not in chatting.verdicts().values()
 

@@ -7,6 +7,8 @@ import pytest
 
 from veracity_assets.jobs.verify.claims.wording import wording
 
+pytestmark = pytest.mark.slow
+
 STANDING = (
     "SELECT verdict, p, rating, computed_verdict, computed_p FROM verdicts WHERE claim_id = 'moss'"
 )

@@ -5,6 +5,8 @@ import pytest
 from tests.doubles.chat_server import CLEAR, call_of, completion, fields
 from tests.doubles.sandbox import Sandbox
 
+pytestmark = pytest.mark.slow
+
 FOUND = {"reason": "It is so.", "items": [1, 99], "found": True}
 OF_FULL_DEPTH = {"triage", "wording", "context"}
 

@@ -13,6 +13,8 @@ from veracity_assets.jobs.verify.reports.tuning.mapping import fit_mapping
 from veracity_assets.models import hub
 from veracity_assets.models.local import LocalModel
 
+pytestmark = pytest.mark.slow
+
 LABELS = {1: "supports", -1: "refutes"}
 locate = hub.locate
 

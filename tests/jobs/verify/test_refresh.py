@@ -6,6 +6,8 @@ import pytest
 
 from tests.doubles.sandbox import DOCUMENTS
 
+pytestmark = pytest.mark.slow
+
 NUMBERS = "SELECT claim_id, verdict, p, confidence FROM verdicts WHERE dataset = 'main' ORDER BY 1"
 DISSENT = "Otters do not eat urchins, a later count of their scat suggests."
 

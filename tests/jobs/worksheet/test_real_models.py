@@ -4,7 +4,11 @@ import importlib
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.doubles.pieces import Pieces, extract
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[3]
 ADVERT = """# Mossbank Drops

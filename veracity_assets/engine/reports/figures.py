@@ -1,14 +1,12 @@
 """Figures that are functions of sums over claims, so that a bootstrap is one matrix product."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
-
-from veracity_assets.jobs.verify.claims.labels import LABELS
 
 RESAMPLES = 1000
 AT_ONCE = 50
@@ -46,33 +44,6 @@ def mean(values: ArrayLike, where: ArrayLike = True) -> Figure:
 
 def divide(above: Array, below: Array) -> Array:
     return np.asarray(np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0))
-
-
-def of_classes(gold: Sequence[str], said: Sequence[str]) -> dict[str, Figure]:
-    """An answer that is none of the three classes, such as `incomplete`, is always wrong."""
-    labels, answers = np.array(gold, dtype=str), np.array(said, dtype=str)
-    right, committed = labels == answers, np.isin(answers, ("supported", "refuted"))
-    f1 = {
-        name: ratio(2 * (right & (labels == name)), 1 * (labels == name) + (answers == name))
-        for name in LABELS
-    }
-
-    def macro(sums: Array) -> Array:
-        each = divide(sums[:, ::2], sums[:, 1::2])
-        return divide(np.nansum(each, axis=1), (~np.isnan(each)).sum(axis=1))
-
-    return {
-        "accuracy": mean(right),
-        "macro_f1": Figure(np.hstack([one.parts for one in f1.values()]), macro),
-        "coverage": mean(committed),
-        "selective_accuracy": mean(right, committed),
-        "abstention_correctness": mean(right, ~committed),
-        **{f"f1_{name}": figure for name, figure in f1.items()},
-    }
-
-
-def class_figures(gold: Sequence[str], said: Sequence[str]) -> dict[str, float | None]:
-    return {name: figure.value for name, figure in of_classes(gold, said).items()}
 
 
 def intervals(figures: Mapping[str, Figure]) -> dict[str, tuple[float, float]]:

@@ -120,7 +120,7 @@ class GroundSnapshot(SnapshotFolder):
         self.manifest = validate(Manifest, self.stated, folder / MANIFEST)
 
     def reproduce(self) -> list[Mismatch]:
-        self.require("ground", [SCORING_VERSION])
+        self.require("ground", SCORING_VERSION)
         entries, found = self.audit()
         numbers = _numbers(score_units(findings_of(entries.values()), self.manifest.thresholds))
         for text_id, entry in entries.items():

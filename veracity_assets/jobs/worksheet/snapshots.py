@@ -84,7 +84,7 @@ class WorksheetSnapshot(SnapshotFolder):
         return _computed(entries, rules or self.manifest.rules)
 
     def reproduce(self) -> list[Mismatch]:
-        self.require("worksheet", [SCORING_VERSION])
+        self.require("worksheet", SCORING_VERSION)
         entries, found = self.audit()
         numbers = _numbers(*_computed(entries, self.manifest.rules))
         for name, entry in entries.items():

@@ -1,77 +1,92 @@
-"""English, as the templates are written, and its translations."""
+"""Translating pages. Templates are written in English, and `CODE.po` has each other language."""
 
+import io
 import re
-import tomllib
 from datetime import date
 from functools import cache, partial
 from pathlib import Path
 
-LANGUAGES = {"en": "English", "fr": "Fran\u00e7ais"}
-FRENCH_MARKS = str.maketrans({".": ",", ",": "\u202f"})
+from babel import Locale, negotiate_locale
+from babel.dates import format_date
+from babel.messages import Catalog, mofile, pofile
+from babel.numbers import get_decimal_symbol, get_group_symbol
+from babel.support import Translations
+
+LANGUAGES = {code: str(Locale(code).display_name).capitalize() for code in ("en", "fr")}
 PLACEHOLDER = re.compile(r"\\\{(\w+)\\\}")
-MONTHS = (
-    "January February March April May June July August September October November December".split()  # noqa: SIM905
-)
 
 
 def preferred(accept_language: str) -> str:
-    """Browsers list their languages in order."""
-    wanted = (part.strip()[:2].lower() for part in accept_language.split(","))
-    return next((code for code in wanted if code in LANGUAGES), "en")
+    """The first language of an Accept-Language header that the pages have, or else English."""
+    wanted = [part.strip()[:2].lower() for part in accept_language.split(",")]
+    return negotiate_locale(wanted, LANGUAGES, aliases={}) or "en"
+
+
+def catalogue(code: str) -> Catalog:
+    if code == "en":
+        return Catalog("en")
+    with Path(__file__).with_name(f"{code}.po").open("rb") as file:
+        return pofile.read_po(file, abort_invalid=True)
 
 
 class Language:
-    """Everything here gives plain text, which a template then escapes."""
+    """Every method returns plain text, which the template then escapes."""
 
     def __init__(self, code: str) -> None:
-        self.code = code
-        path = Path(__file__).with_name(f"{code}.toml")
-        stated = tomllib.loads(path.read_text("utf-8")) if code != "en" else {}
-        self.phrases: dict[str, str] = stated.get("phrases", {})
-        self.words: dict[str, str] = stated.get("words", {})
+        messages, compiled = catalogue(code), io.BytesIO()
+        mofile.write_mo(compiled, messages)
+        self._translations = Translations(io.BytesIO(compiled.getvalue()))
+        self._locale = Locale(code)
+        self._separators = str.maketrans(".,", get_decimal_symbol(code) + get_group_symbol(code))
         self._stored = [
-            (re.compile(PLACEHOLDER.sub(r"(?P<\1>.{1,300}?)", re.escape(old)) + r"(?!\S)"), new)
-            for old, new in stated.get("stored", {}).items()
+            (_pattern(str(x.id)), str(x.string)) for x in messages if x.context == "stored"
         ]
 
     def say(self, phrase: str, **values: object) -> str:
-        return self.phrases.get(phrase, phrase).format(**values)
+        return self._translations.gettext(phrase).format(**values)
 
-    def count(self, number: int, one: str, several: str) -> str:
-        is_one = number == 1 or (number == 0 and self.code == "fr")
-        return self.say(one if is_one else several, n=self.number(number, ","))
+    def count(self, number: int, singular: str, plural: str) -> str:
+        phrase = self._translations.ngettext(singular, plural, number)
+        return phrase.format(n=self.number(number, ","))
 
     def word(self, name: str) -> str:
-        """A value of a column, such as `leans_supported`."""
-        return self.words.get(name, name.replace("_", " "))
+        """Translate a column's value, such as `leans_supported`."""
+        return str(self._translations.pgettext("word", name)).replace("_", " ")
 
     def stored(self, text: str) -> str:
-        """Sentences that a run wrote in English. A model's or an editor's stay as they are."""
-        for pattern, new in self._stored:
-            text = pattern.sub(partial(self._filled, new), text)
+        """Translate the sentences that a run stores. A model's or an editor's stay as they are."""
+        for pattern, translation in self._stored:
+            text = pattern.sub(partial(self._fill, translation), text)
         return text
 
     def number(self, value: float | None, form: str = ".2f") -> str:
+        """`form` is a Python format, such as `,` or `.0%`."""
         text = "\u2013" if value is None else format(value, form).replace("-", "\u2212")
-        return text.translate(FRENCH_MARKS).replace("%", "\u202f%") if self.code == "fr" else text
+        percent = self._locale.percent_formats[None].suffix[0]
+        return text.translate(self._separators).replace("%", percent)
 
     def chance(self, p: float | None) -> str:
-        """Rounding never makes it a certainty."""
+        """A probability as a percentage, never rounded to 0% or 100%."""
         if p is not None and not 0.005 < p < 0.995:
             return f"{'<' if p < 0.5 else '>'}\u202f{self.number(0.01 if p < 0.5 else 0.99, '.0%')}"
         return self.number(p, ".0%")
 
     def day(self, when: date | str) -> str:
-        own = date.fromisoformat(str(when)[:10])
-        return f"{own.day} {self.word(MONTHS[own.month - 1])} {own.year}"
+        return format_date(date.fromisoformat(str(when)[:10]), "d MMMM y", self._locale)
 
-    def _filled(self, sentence: str, found: re.Match[str]) -> str:
-        def translated(name: str) -> str:
+    def _fill(self, translation: str, match: re.Match[str]) -> str:
+        values = match.groupdict()
+        for name, value in values.items():
             if name == "words":
-                return re.sub(r"[a-z_]+", lambda word: self.word(word[0]), found[name])
-            return found[name].translate(FRENCH_MARKS) if name.startswith("number") else found[name]
+                values[name] = re.sub(r"[a-z_]+", lambda word: self.word(word[0]), value)
+            elif name.startswith("number"):
+                values[name] = value.translate(self._separators)
+        return translation.format(**values)
 
-        return sentence.format(**{name: translated(name) for name in found.groupdict()})
+
+def _pattern(sentence: str) -> re.Pattern[str]:
+    """Matches the sentence with any text in place of each `{name}`."""
+    return re.compile(PLACEHOLDER.sub(r"(?P<\1>.{1,300}?)", re.escape(sentence)) + r"(?!\S)")
 
 
 language = cache(Language)

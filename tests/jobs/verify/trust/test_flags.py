@@ -181,7 +181,8 @@ def test_a_near_case_is_clear(project, name):
 
 
 def test_without_a_chat_judge_the_model_flags_are_not_checked(project):
-    assert all(set(BY_MODEL) <= set(row["unchecked"]) for row in project.explained.values())
+    unchecked = [set(row["unchecked"]) for row in project.explained.values()]
+    assert set(BY_MODEL) <= set.intersection(*unchecked)
 
 
 def test_the_flags_reproduce_from_the_snapshot(project):

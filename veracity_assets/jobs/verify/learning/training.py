@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.engine.reports.figures import class_figures
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify.learning.examples import (
@@ -22,6 +21,7 @@ from veracity_assets.jobs.verify.learning.examples import (
     split,
 )
 from veracity_assets.jobs.verify.learning.folds import folds_of, named_documents
+from veracity_assets.jobs.verify.reports.evaluation.verdicts import of_classes
 from veracity_assets.jobs.verify.rubric_files import rubric_of
 from veracity_assets.models import registry
 from veracity_assets.models.budget import Budget
@@ -123,8 +123,8 @@ def _figures(
         return dict.fromkeys(("accuracy", "macro_f1"))
     replies = calls.ask(model, [one.pair for one in examples], f"Testing {model.name}")
     said = [CLASS_NAMES[model.decode(reply).argmax()] if reply else "failed" for reply in replies]
-    figures = class_figures([CLASS_NAMES[one.label] for one in examples], said)
-    return {name: figures[name] for name in ("accuracy", "macro_f1")}
+    figures = of_classes([CLASS_NAMES[one.label] for one in examples], said)
+    return {name: figures[name].value for name in ("accuracy", "macro_f1")}
 
 
 def _record(base: LocalModel, dataset: str, recipe: Recipe, taught: Sequence[Row]) -> Training:

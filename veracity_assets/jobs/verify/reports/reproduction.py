@@ -24,12 +24,9 @@ from veracity_assets.jobs.verify.trust.cases import Signals
 from veracity_assets.jobs.verify.verdicts import SCORING_VERSION
 from veracity_assets.store.snapshots import Json, Mismatch, differences
 
-WITHOUT_TRUST = "1"
-"""The version of the arithmetic that stopped at p and the verdict."""
-
 
 def reproduce(snapshot: Snapshot) -> list[Mismatch]:
-    snapshot.require("verify", (WITHOUT_TRUST, SCORING_VERSION))
+    snapshot.require("verify", SCORING_VERSION)
     entries, found = snapshot.audit()
     intact = [ClaimRecord(*entry) for entry in entries.values()]
     numbers = recomputed(intact, snapshot.manifest)
@@ -53,10 +50,7 @@ def recomputed(records: list[ClaimRecord], manifest: Manifest) -> dict[str, Json
     signals = Signals(triage, provenance, vanished, examinations, manifest.voters)
     findings = Findings(evidence, signals, advice, corrections, manifest.ladder)
     leaves = findings.leaf_scores(dials)
-    numbers = claim_numbers(*findings.conclude(leaves, dials), leaves, evidence.searches)
-    for own in numbers.values() if manifest.scoring_version == WITHOUT_TRUST else ():
-        del own["trust"]
-    return numbers
+    return claim_numbers(*findings.conclude(leaves, dials), leaves, evidence.searches)
 
 
 def _altered_texts(record: ClaimRecord) -> Iterator[str]:

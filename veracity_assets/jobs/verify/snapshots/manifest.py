@@ -24,9 +24,9 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
     writer: dict[str, Any] | None
     search: dict[str, dict[str, Any]]
     prompts: dict[str, dict[str, Any]]
-    depth: Depth = "standard"
-    advisor: dict[str, Any] | None = None
-    voters: dict[str, Voter] = {}
+    depth: Depth
+    advisor: dict[str, Any] | None
+    voters: dict[str, Voter]
 
 
 def describe_run(

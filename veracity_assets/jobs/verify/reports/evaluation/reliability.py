@@ -41,16 +41,14 @@ def murphy(confidence: Array, right: Truths) -> dict[str, float]:
     With bins that holds only roughly. It holds exactly when claims are pooled by isotonic
     regression instead, and then the terms are Murphy's wherever accuracy rises with confidence.
     """
+    from sklearn.isotonic import IsotonicRegression
+
     known = ~np.isnan(confidence)
     if not known.any():
         return {}
     confidence, right = confidence[known], right[known]
-    pools: list[tuple[int, int]] = []
-    for _, hits, count in _by_level(confidence, right):
-        while pools and pools[-1][0] * count > hits * pools[-1][1]:
-            hits, count = hits + pools[-1][0], count + pools.pop()[1]
-        pools.append((hits, count))
-    at_best = sum(hits * (1 - hits / count) for hits, count in pools) / len(right)
+    calibrated = IsotonicRegression().fit_transform(confidence, right.astype(float))
+    at_best = float(np.mean((calibrated - right) ** 2))
     uncertainty = float(right.var())
     return {
         "reliability": max(0.0, float(np.mean((confidence - right) ** 2)) - at_best),
@@ -61,17 +59,13 @@ def murphy(confidence: Array, right: Truths) -> dict[str, float]:
 
 def risk_coverage(confidence: Array, right: Truths) -> list[dict[str, float]]:
     """The error rate of the verdicts at or above each confidence, and their share of all claims."""
-    known, points, hits, count = ~np.isnan(confidence), [], 0, 0
-    for level, own_hits, own_count in reversed(_by_level(confidence[known], right[known])):
-        hits, count = hits + own_hits, count + own_count
-        points.append(
-            {
-                "n": count,
-                "confidence": level,
-                "coverage": count / len(right),
-                "risk": 1 - hits / count,
-            }
-        )
+    known = ~np.isnan(confidence)
+    negated, places = np.unique(-confidence[known], return_inverse=True)
+    counts, hits = np.bincount(places).cumsum(), np.bincount(places, right[known]).cumsum()
+    points = [
+        {"n": n, "confidence": -level, "coverage": n / len(right), "risk": 1 - correct / n}
+        for level, n, correct in zip(negated.tolist(), counts.tolist(), hits.tolist(), strict=True)
+    ]
     kept = np.unique(np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).round())
     return [points[int(at)] for at in kept]
 
@@ -81,10 +75,3 @@ def _bins(confidence: Array) -> NDArray[np.int64]:
     known = ~np.isnan(confidence)
     edges = np.quantile(confidence[known] if known.any() else [0], np.arange(1, BINS) / BINS)
     return np.where(known, np.searchsorted(edges, confidence), -1)
-
-
-def _by_level(confidence: Array, right: Truths) -> list[tuple[float, int, int]]:
-    """Each confidence, rising, with how many claims were right at it and how many had it."""
-    levels, places, counts = np.unique(confidence, return_inverse=True, return_counts=True)
-    hits = np.bincount(places, right, len(levels)).astype(int)
-    return list(zip(levels.tolist(), hits.tolist(), counts.tolist(), strict=True))

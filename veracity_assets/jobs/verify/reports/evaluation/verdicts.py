@@ -1,13 +1,14 @@
 """Figures for the verdicts, and for the judges behind them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from veracity_assets.engine.reports.figures import Figure, mean, of_classes
+from veracity_assets.engine.reports.figures import Array, Figure, divide, mean, ratio
+from veracity_assets.jobs.verify.claims.labels import LABELS
 from veracity_assets.jobs.verify.conclusion import COMPUTED_AS
 from veracity_assets.jobs.verify.dials import ScoringDials
 from veracity_assets.jobs.verify.reports.evaluation.reliability import brier, calibration_error
@@ -27,6 +28,29 @@ def answered(verdicts: pl.DataFrame) -> pl.DataFrame:
         right=answer == pl.col("label"),
         committed=answer.is_in(["supported", "refuted"]),
     )
+
+
+def of_classes(gold: Sequence[str], said: Sequence[str]) -> dict[str, Figure]:
+    """An answer that is none of the three classes, such as `incomplete`, is always wrong."""
+    labels, answers = np.array(gold, dtype=str), np.array(said, dtype=str)
+    right, committed = labels == answers, np.isin(answers, ("supported", "refuted"))
+    f1 = {
+        name: ratio(2 * (right & (labels == name)), 1 * (labels == name) + (answers == name))
+        for name in LABELS
+    }
+
+    def macro(sums: Array) -> Array:
+        each = divide(sums[:, ::2], sums[:, 1::2])
+        return divide(np.nansum(each, axis=1), (~np.isnan(each)).sum(axis=1))
+
+    return {
+        "accuracy": mean(right),
+        "macro_f1": Figure(np.hstack([one.parts for one in f1.values()]), macro),
+        "coverage": mean(committed),
+        "selective_accuracy": mean(right, committed),
+        "abstention_correctness": mean(right, ~committed),
+        **{f"f1_{name}": figure for name, figure in f1.items()},
+    }
 
 
 def of_answers(rows: pl.DataFrame) -> dict[str, Figure]:
