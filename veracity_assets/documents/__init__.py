@@ -1,1 +1,1 @@
-"""Reading what users have: tables, documents, and the sections that search works on."""
+"""Reading users' tables and documents, and cutting documents into sections for search."""

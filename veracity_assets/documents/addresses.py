@@ -1,4 +1,4 @@
-"""URLs and DOIs, each in the one form that all its spellings share."""
+"""Normalising URLs and DOIs, so that different spellings of one compare equal."""
 
 import re
 from collections.abc import Collection
@@ -9,7 +9,7 @@ TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|ref|amp")
 
 
 def address(written: str | None) -> str | None:
-    """None unless it is a DOI or one page's URL."""
+    """The normalised DOI or page URL, or None if the text is neither."""
     if doi := DOI.search(written or ""):
         return f"doi:{doi[0].casefold()}"
     try:
@@ -26,7 +26,7 @@ def address(written: str | None) -> str | None:
 
 
 def page_of(doc_id: str) -> str:
-    """The id of a page's snippet is the page's address and a fragment."""
+    """Drop the fragment from a web snippet's id, which leaves its page's URL."""
     return doc_id.partition("#")[0] if "://" in doc_id else doc_id
 
 
@@ -39,6 +39,6 @@ def host(url: str | None) -> str:
 
 
 def domain_of(url: str | None, domains: Collection[str]) -> str | None:
-    """The most particular of `domains` that the URL is in."""
+    """The most specific of `domains` that the URL belongs to."""
     parts = host(url).split(".")
     return next((d for at in range(len(parts)) if (d := ".".join(parts[at:])) in domains), None)

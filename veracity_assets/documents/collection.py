@@ -21,18 +21,18 @@ class CollectionFiles:
     never_send: tuple[str, ...]
     takedowns: Takedowns
     readers: dict[str, Plugin] = field(default_factory=dict)
-    """The team's own, by the suffix that each reads."""
+    """The project's custom readers, by file suffix."""
 
     @classmethod
     def of(cls, project: Project, settings: Collection, name: str = "") -> "CollectionFiles":
-        """With a collection's `name`, what was purged is kept out of it."""
+        """If the collection's `name` is given, its purged documents are excluded."""
         location = project.path(settings.path)
         takedowns = Takedowns.of(project, name) if name else Takedowns()
         return cls(settings, location, project.never_send, takedowns, own_readers(project))
 
     @cached_property
     def paths(self) -> dict[str, Path]:
-        """Each file by its name in the collection. Hidden files and Office's locks are left out."""
+        """Paths by name within the collection, without hidden files and Office lock files."""
         if self.location.is_file():
             return {self.location.name: self.location}
         base = next(path for path in [self.location, *self.location.parents] if path.is_dir())
@@ -50,9 +50,11 @@ class CollectionFiles:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
-        """Of each file, with its reader where that is the team's own."""
-        own = {end: f" by {one.name}@{one.revision}" for end, one in self.readers.items()}
-        return {name: content_hash(x) + own.get(suffix(x), "") for name, x in self.paths.items()}
+        """A hash of each file, plus the revision of its custom reader if it has one."""
+        stamps = {
+            end: f" by {reader.name}@{reader.revision}" for end, reader in self.readers.items()
+        }
+        return {name: content_hash(x) + stamps.get(suffix(x), "") for name, x in self.paths.items()}
 
 
 def own_readers(project: Project) -> dict[str, Plugin]:

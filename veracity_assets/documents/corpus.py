@@ -1,4 +1,4 @@
-"""A collection's files, read into the corpus. What cannot be read is listed; the rest goes on."""
+"""Reading a collection's files into the corpus. Unreadable files are listed and skipped."""
 
 from collections.abc import Iterator
 from dataclasses import fields
@@ -23,17 +23,17 @@ from veracity_assets.progress import progress
 from veracity_assets.store.batches import Batches, in_batches, rows_of
 
 PART_ROWS = 20_000
-"""Of a table. One date among these settles the order of day and month for them all."""
-COMPARED = [one.name for one in fields(Document)]
+"""Rows of a table read at a time. Day-first or month-first dates are decided once per part."""
+COMPARED = [field.name for field in fields(Document)]
 
 Placed = tuple[str, dict[str, Any]]
-"""Where the user finds a document, and its row."""
+"""A document's location for messages, such as `news.csv, line 3`, and its corpus row."""
 
 
 def read_corpus(
     files: CollectionFiles, registry: Registry, previous: pl.LazyFrame
 ) -> tuple[Batches, Batches]:
-    """The corpus, and once that has been drawn, its rejected inputs."""
+    """The corpus and its rejected inputs. The second is filled as the first is consumed."""
     rejected: dict[str, str] = {}
 
     def rejections() -> Batches:
@@ -46,7 +46,7 @@ def read_corpus(
 def _documents(
     files: CollectionFiles, previous: pl.LazyFrame, rejected: dict[str, str]
 ) -> Iterator[Placed]:
-    """A file that `previous` has read is not parsed again."""
+    """Rows of unchanged files are reused from `previous`, the last corpus."""
     how = files.settings.source_type, files.never_send
     unread = {digest([name, files.hashes[name], *how])[:32]: name for name in files.paths}
     for row in rows_of(previous.filter(pl.col("read_from").is_in(list(unread)))):
@@ -65,8 +65,10 @@ def _documents(
 
 
 def _of_table(name: str, files: CollectionFiles, rejected: dict[str, str]) -> Iterator[Placed]:
-    own = files.settings
-    parts = read_parts(files.paths[name], DOCUMENT_LAYOUT, own.columns, own.where, PART_ROWS)
+    settings = files.settings
+    parts = read_parts(
+        files.paths[name], DOCUMENT_LAYOUT, settings.columns, settings.where, PART_ROWS
+    )
     for rows in _whole_or_not_at_all(parts):
         for row, document in zip(rows, described([*map(_text, rows)], rows), strict=True):
             document.listed_ends, place = _listed_ends(row), f"{name}, {row.place}"
@@ -77,7 +79,7 @@ def _of_table(name: str, files: CollectionFiles, rejected: dict[str, str]) -> It
 
 
 def _whole_or_not_at_all(parts: Iterator[list[Row]]) -> Iterator[list[Row]]:
-    """Once some of its rows are in the corpus, a table can no longer be left out."""
+    """An error after the first part fails the run, since earlier rows are already in the corpus."""
     yield from islice(parts, 1)
     try:
         yield from parts
@@ -89,14 +91,16 @@ def _each_once(
     documents: Iterator[Placed], files: CollectionFiles, rejected: dict[str, str]
 ) -> Iterator[dict[str, Any]]:
     seen: dict[str, tuple[str, int]] = {}
-    for place, row in (one for one in documents if one[1]["doc_id"] not in files.takedowns.doc_ids):
+    for place, row in (
+        placed for placed in documents if placed[1]["doc_id"] not in files.takedowns.doc_ids
+    ):
         if purged := files.takedowns.original_of(row["doc_id"], row["text"]):
             rejected[place] = f"it has the text of '{purged}', which was purged"
             continue
-        own = place, hash(str([*map(row.get, COMPARED)]))
-        if (first := seen.setdefault(row["doc_id"], own)) is own:
+        current = place, hash(str([*map(row.get, COMPARED)]))
+        if (first := seen.setdefault(row["doc_id"], current)) is current:
             yield row
-        elif first[1] != own[1]:
+        elif first[1] != current[1]:
             raise VeracityError(
                 f"{files.location}: {first[0]} and {place} are different documents "
                 f"with the same id, '{row['doc_id']}'."
@@ -127,14 +131,14 @@ def _text(row: Row) -> str:
 
 
 def _listed_ends(row: Row) -> list[int] | None:
-    """Labels name such sentences by their position, so an empty one keeps its place."""
+    """The end offsets of sentences given as a list. Empty ones count: labels refer to positions."""
     if not isinstance(listed := row.nested("text"), list):
         return None
-    sizes = (len(unix_newlines(as_text(one) or "")) for one in listed)
+    sizes = (len(unix_newlines(as_text(sentence) or "")) for sentence in listed)
     return [max(0, end - 1) for end in accumulate(size + bool(size) for size in sizes)]
 
 
 def _derived_id(document: Document) -> str:
-    """Copies of one story differ only in where they ran, so this hashes more than the text."""
+    """Hashes metadata as well as text, so that syndicated copies of a story get different ids."""
     facts = [document.text, document.title, document.url, document.author, str(document.published)]
     return digest(facts)[:12]

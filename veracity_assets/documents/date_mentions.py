@@ -1,4 +1,4 @@
-"""Finding dates in a sentence, whole or in part."""
+"""Finding full and partial dates in a sentence."""
 
 import calendar
 import re
@@ -30,7 +30,7 @@ DATE = re.compile(
     re.X,
 )
 UNLIKE = datetime(4, 1, 1), datetime(8, 3, 2)
-"""A part that comes out the same under both of these defaults was stated."""
+"""Two defaults for parsing. A date part that is equal under both was really in the text."""
 
 Parts = dict[str, int]
 
@@ -47,18 +47,18 @@ class Date(NamedTuple):
         return self.sentence[self.start : self.end]
 
     def is_within(self, other: "Date") -> bool:
-        """Whether it says nothing that `other` does not."""
+        """Whether `other` implies this date: "3 May 2020" implies "May 2020"."""
         return any(
-            own.items() <= _implied(known).items()
-            for own in self.readings
+            reading.items() <= _implied(known).items()
+            for reading in self.readings
             for known in other.readings
         )
 
     def conflicts_with(self, other: "Date") -> bool:
         """Whether both state a part, such as the year, and differ in it."""
         return all(
-            any(known.get(part, value) != value for part, value in own.items())
-            for own in self.readings
+            any(known.get(part, value) != value for part, value in reading.items())
+            for reading in self.readings
             for known in other.readings
         )
 
@@ -78,7 +78,7 @@ def _readings(found: re.Match[str]) -> list[Parts]:
         return [{"decade": int(decade) // 10}]
     if year := found["year"]:
         until = [int(year[:2] + found["until"])] if found["until"] else []
-        return [{"year": one} for one in (int(year), *until)]
+        return [{"year": number} for number in (int(year), *until)]
     if re.match(r"(?:\d+\w* )?ma[yr]\b(?!\.?,? \d{4})", found[0]):
         return []  # a verb
     orders = (False, True) if found["numeric"] else (False,)
@@ -87,12 +87,14 @@ def _readings(found: re.Match[str]) -> list[Parts]:
 
 def _parsed(text: str, day_first: bool) -> Parts:
     try:
-        one, other = (parser.parse(text, default=d, dayfirst=day_first) for d in UNLIKE)
+        parsed, other = (parser.parse(text, default=d, dayfirst=day_first) for d in UNLIKE)
     except ValueError:
         return {}
     parts = ("year", "month", "day")
     return {
-        part: getattr(one, part) for part in parts if getattr(one, part) == getattr(other, part)
+        part: getattr(parsed, part)
+        for part in parts
+        if getattr(parsed, part) == getattr(other, part)
     }
 
 

@@ -1,4 +1,4 @@
-"""Dates as people spell them. Day and month are never guessed."""
+"""Parsing dates. One that could be day first or month first is an error, not a guess."""
 
 import re
 import warnings
@@ -39,7 +39,7 @@ def date_column(rows: Sequence[Row], column: str) -> list[date | None]:
 
 
 def moment_column(rows: Sequence[Row], column: str) -> list[datetime | None]:
-    """One date that shows the order of day and month settles it for the whole column."""
+    """One unambiguous date, such as 25/03/2020, sets the day and month order for the column."""
     texts = [row.text(column) or "" for row in rows]
     orders = {order for text in set(texts) if (order := _shows_day_first(text)) is not None}
     day_first = orders.pop() if len(orders) == 1 else None

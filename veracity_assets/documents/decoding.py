@@ -1,4 +1,4 @@
-"""Bytes to text, within the limits on a file's size."""
+"""Decoding files to text, within size limits."""
 
 import gzip
 import io
@@ -16,15 +16,15 @@ from veracity_assets.errors import VeracityError
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MB = 10**6
 MAX_FILE_BYTES = 500 * MB
-"""Of a file that is read whole, packed or unpacked."""
+"""The limit for a file that is read into memory, before and after decompression."""
 SMALL_BYTES = 100 * MB
-"""A larger table is read line by line, and a larger archive may unpack to `MAX_PACKING` times."""
+"""A larger table is streamed. A file may decompress past this only by a ratio of `MAX_PACKING`."""
 MAX_PACKING = 100
 MAX_LINE_CHARS = 20 * MB
 
 
 class Unreadable(VeracityError):
-    """A file that cannot be read at all, as opposed to a mistake in what it says."""
+    """A file that cannot be read at all, as opposed to one with invalid content."""
 
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"{path}: {cause}")
@@ -44,7 +44,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_archive(path: Path) -> zipfile.ZipFile:
-    """A DOCX or an xlsx file."""
+    """Open a DOCX or xlsx file, refusing a zip bomb."""
     archive = zipfile.ZipFile(io.BytesIO(read_bytes(path)))
     limit = min(MAX_FILE_BYTES, most_unpacked(path))
     if sum(member.file_size for member in archive.infolist()) > limit:
@@ -60,7 +60,7 @@ def read_text(path: Path) -> str:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Of a table of any size. Telling an encoding takes the whole file, so a large one is UTF-8."""
+    """Stream a table's lines. Large ones must be UTF-8: detecting an encoding reads everything."""
     with _opened(path) as file:
         is_small = _unpacked_size(path) <= SMALL_BYTES
         text = io.StringIO(read_text(path)) if is_small else io.TextIOWrapper(file, "utf-8-sig")
@@ -88,7 +88,7 @@ def too_packed(path: Path, limit: int) -> Unreadable:
 
 
 def _unpacked_size(path: Path) -> int:
-    """What a gzip file says of its size may be false, so it is unpacked, and nothing is kept."""
+    """Measured by decompressing, since a gzip file can misstate its size."""
     with _opened(path) as file:
         if not isinstance(file, gzip.GzipFile):
             return path.stat().st_size

@@ -1,4 +1,4 @@
-"""Looking documents up in a corpus whose text stays on disk."""
+"""Looking up documents without loading the corpus's text into memory."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -29,7 +29,7 @@ class Directory:
         return None if (at := self._places.get(item_id)) is None else self.about.row(at, named=True)
 
     def whole(self, doc_ids: Iterable[str]) -> pl.DataFrame:
-        """The documents that have these ids, with their text. It may take a pass over them all."""
+        """The documents with these ids, including their text. This may scan the whole corpus."""
         wanted = pl.Series(list(set(doc_ids)), dtype=pl.String)
         rows = self._corpus.filter(pl.col("doc_id").is_in(wanted.implode())).with_columns(ITEM_ID)
         return (rows if len(wanted) else rows.clear()).collect(engine="streaming")

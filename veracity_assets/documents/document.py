@@ -1,4 +1,4 @@
-"""A document as a reader returns it, and the tables that documents are kept in."""
+"""The document that a file reader returns, and the tables that store documents."""
 
 from dataclasses import dataclass, field
 from datetime import date

@@ -105,7 +105,7 @@ Reader = Callable[[Path], Document]
 
 
 def file_readers(never_send: Sequence[str]) -> dict[str, Reader]:
-    """By suffix. They blank nothing, but keep the headings that never-send sections are cut at."""
+    """Readers by suffix. They keep the headings by which never-send sections are found."""
     return {
         **dict.fromkeys((".txt", ".md", ".markdown"), plain),
         **dict.fromkeys((".html", ".htm"), partial(html, never_send=never_send)),
@@ -121,7 +121,7 @@ WITH_SMALL_PRINT: dict[str, Reader] = file_readers(()) | {
     ".docx": partial(word, whole=True),
     ".eml": partial(mail, whole=True),
 }
-"""These keep the footers and asides that are no part of an article."""
+"""Readers that also keep footers and asides, which article extraction drops."""
 DOWNLOADS = {
     "text/html": ".html",
     "application/xhtml+xml": ".html",
@@ -130,7 +130,7 @@ DOWNLOADS = {
 }
 
 
-def with_own(readers: Mapping[str, Reader], own: Mapping[str, Plugin]) -> dict[str, Reader]:
+def with_own(readers: Mapping[str, Reader], plugins: Mapping[str, Plugin]) -> dict[str, Reader]:
     def read(name: str, function: Callable[[Path], object], path: Path) -> Document:
         try:
             given = function(path)
@@ -138,11 +138,14 @@ def with_own(readers: Mapping[str, Reader], own: Mapping[str, Plugin]) -> dict[s
             raise Unreadable(path, f"{name}: {error!r:.300}") from None
         return from_function(given, path)[1]
 
-    return {**readers, **{end: partial(read, one.name, one.load()) for end, one in own.items()}}
+    return {
+        **readers,
+        **{end: partial(read, plugin.name, plugin.load()) for end, plugin in plugins.items()},
+    }
 
 
 def read_download(content: bytes, media_type: str, never_send: Sequence[str]) -> Document:
-    """A page from the web, by the type that its server gave."""
+    """Read a downloaded page according to its Content-Type."""
     kind = media_type.partition(";")[0].strip().casefold() or "text/html"
     if kind not in DOWNLOADS:
         raise VeracityError(f"Veracity does not read pages of the type {kind:.40}.")

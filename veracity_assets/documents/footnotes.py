@@ -1,4 +1,4 @@
-"""Footnotes' marks, as readers write them and as people type them."""
+"""Finding footnote marks, such as `[^1]`, `*` or `(a)`, and the footnotes that they refer to."""
 
 import re
 import unicodedata
@@ -18,8 +18,8 @@ class Definition(NamedTuple):
 
 
 def pointers(paragraph: str) -> Iterator[str]:
-    own = DEFINITION.match(paragraph)
-    return (_mark(found) for found in POINTER.finditer(paragraph, own.end() if own else 0))
+    opening = DEFINITION.match(paragraph)
+    return (_mark(found) for found in POINTER.finditer(paragraph, opening.end() if opening else 0))
 
 
 def definition(paragraph: str) -> Definition | None:
@@ -28,23 +28,23 @@ def definition(paragraph: str) -> Definition | None:
 
 
 def with_footnotes_in_place(text: str) -> str:
-    """Each raised mark's footnote goes up to the end of the section that points to it.
+    """Move each footnote to the end of the section that refers to it.
 
-    At the foot of a page it would share the fate of whichever section came last.
+    Otherwise it would be blanked or kept with whichever section ends the page.
     """
     pointed_from: dict[str, int] = {}
     section, placed = 0, []
     for paragraph in text.split("\n\n"):
         section += paragraph.startswith("#")
-        own = definition(paragraph)
-        is_a_list_or_row = own and own.is_bare and not re.match(r"\d+ [A-Z][^|]{20,}$", paragraph)
-        if own and own.mark in pointed_from and not is_a_list_or_row:
-            placed.append((pointed_from.pop(own.mark), paragraph))
+        note = definition(paragraph)
+        is_a_list_or_row = note and note.is_bare and not re.match(r"\d+ [A-Z][^|]{20,}$", paragraph)
+        if note and note.mark in pointed_from and not is_a_list_or_row:
+            placed.append((pointed_from.pop(note.mark), paragraph))
             continue
         raised = {mark: section for mark in pointers(paragraph) if f"[^{mark}]" in paragraph}
         pointed_from = raised | pointed_from
         placed.append((section, paragraph))
-    return "\n\n".join(paragraph for _, paragraph in sorted(placed, key=lambda one: one[0]))
+    return "\n\n".join(paragraph for _, paragraph in sorted(placed, key=lambda pair: pair[0]))
 
 
 def _mark(found: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ OPENING = re.compile(
     r"(?=(?:[ \t]*(?:#[^\n]*)?\n)*+[ \t]*[\w\"'{][^\n]*[:=])",
     re.S,
 )
-"""A rule that no `key: value` follows is only a rule."""
+"""Requires a `key: value` line after the fence, to tell front matter from a horizontal rule."""
 CLOSING = re.compile(r"^(?:---|\.\.\.|\+\+\+)[ \t]*$", re.M)
 STATUS = re.compile(r"^\W*status\W*[:=]", re.M | re.I)
 

@@ -1,4 +1,4 @@
-"""A text's headings: marked as in Markdown, or underlined, as a coded extract's are."""
+"""Finding headings: Markdown's `#` and underlined ones, and the parts of a coded extract."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ HEADING = re.compile(
     re.M,
 )
 BOLD = 6
-"""The level of a heading that only bold type marks, whose rank is not known."""
+"""The level given to a heading that is only bold text, so that its real level is unknown."""
 COLUMN_GAP = re.compile(r"\S(?: {2,}|\t)\S")
 
 CODE = r"[A-Z]{1,6}[-\u2010-\u2013]\s*\d+"
@@ -48,7 +48,7 @@ def headings(text: str) -> Iterator[Heading]:
 
 
 def extract_headings(text: str) -> list[Heading]:
-    """In any case and spacing. One that is indented further than the rest is only a specimen."""
+    """A coded extract's part headings. Those indented further than the rest are quoted examples."""
     every = list(OF_EXTRACT.finditer(text))
     margin = min((len(found["indent"]) for found in every), default=0)
     return [
@@ -63,7 +63,9 @@ def extract_headings(text: str) -> list[Heading]:
 
 
 def is_coded(text: str) -> bool:
-    return any(one.part in ("schedule_of_claims", "claim") for one in extract_headings(text))
+    return any(
+        heading.part in ("schedule_of_claims", "claim") for heading in extract_headings(text)
+    )
 
 
 def _is_table_rule(found: re.Match[str]) -> bool:

@@ -1,4 +1,4 @@
-"""What a document says of itself, in a table's row or in Markdown front matter."""
+"""A document's metadata, from a table row or from front matter."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -35,13 +35,13 @@ IN_GOOD_STANDING = {"active", "final", "live", "ok", "published", "valid"}
 
 
 def described(texts: Sequence[str], rows: Sequence[Row]) -> Iterator[Document]:
-    """Rows are taken together, because one date can show how the others are written."""
+    """Documents with their rows' metadata. Dates are parsed by column, to infer their order."""
     dates = (date_column(rows, column) for column in ("published", "last_confirmed"))
     return map(_document, texts, rows, *dates)
 
 
 def from_function(given: object, origin: Path) -> tuple[str | None, Document]:
-    """A team's function gives a text, or what a table's row would. With its id, if it has one."""
+    """The id (if any) and document from a custom function's result: a string or a mapping."""
     cells = dict(given) if isinstance(given, Mapping) else {"text": given}
     row = Row(origin, "its document", DOCUMENT_LAYOUT.in_our_words(cells))
     if not isinstance(text := row.cells.get("text"), str):

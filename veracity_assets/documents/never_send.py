@@ -1,4 +1,4 @@
-"""The never-send list. Its sections are blanked as a text is read, so nothing later has them."""
+"""Blanking the sections on the never-send list. This happens on reading, before any other step."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,10 @@ from veracity_assets.documents.headings import BOLD, Heading, extract_headings, 
 from veracity_assets.documents.sentences import Span
 
 BAR = "\u2588"
-"""Blanks a text that is to be checked, where spaces would let the rest pass as the whole."""
+"""The fill for text under test. With spaces, the remainder could pass as the complete text."""
 BANNER = "the banner"
 TELLING_PARTS = {"piece", "distribution_record", "schedule_of_claims", "claim"}
-"""A text with two of these is a coded extract, and has a banner."""
+"""A text with two of these parts is a coded extract. The text before its first part is withheld."""
 
 LINE_END = re.compile(r"\r(?!\n)|[\v\f\x85\u2028\u2029]")
 SPACE = re.compile(r"[^\S\n\t]|[\u200b-\u200f\u2060\ufeff]")
@@ -29,7 +29,7 @@ CONTINUES = re.compile(r"\bpage \d|\bcont(?:inued|['\u2019]?d)\b", re.I)
 
 
 def blanked(text: str, never_send: Sequence[str], fill: str = " ") -> str:
-    """Each character that is withheld gives way to `fill`, so that every offset still holds."""
+    """Replace each withheld character with `fill`, which keeps all offsets valid."""
     kept, end = [], 0
     for _, span in withheld(text, never_send):
         kept += [text[end : span.start], re.sub(r"[^\n]", fill, span.of(text))]
@@ -38,10 +38,10 @@ def blanked(text: str, never_send: Sequence[str], fill: str = " ") -> str:
 
 
 def withheld(text: str, never_send: Sequence[str]) -> Iterator[tuple[str, Span]]:
-    """Each such section, in order, with its name on the list."""
+    """The name and span of each never-send section, in order."""
     text = _with_plain_spaces(text)
     parts, end = extract_headings(text), 0
-    if is_an_extract := len(TELLING_PARTS.intersection(one.part for one in parts)) > 1:
+    if is_an_extract := len(TELLING_PARTS.intersection(heading.part for heading in parts)) > 1:
         end = parts[0].start
         yield from [(BANNER, Span(0, end))] if text[:end].strip() else []
     named = [name for name in never_send if _anywhere(name).search(text, end)]
@@ -51,21 +51,21 @@ def withheld(text: str, never_send: Sequence[str]) -> Iterator[tuple[str, Span]]
     # In a coded extract, a ruled line inside the section must not pass for its end.
     others = [] if is_coded(text) else marked
     closers = sorted([*others, *(parts if is_an_extract or not others else ())], key=_start)
-    openings = [(one, name) for name in named for one in _openings(text, name, marked)]
-    for opening, name in sorted(openings, key=lambda one: (one[0].start, one[0].level)):
+    openings = [(heading, name) for name in named for heading in _openings(text, name, marked)]
+    for opening, name in sorted(openings, key=lambda pair: (pair[0].start, pair[0].level)):
         if opening.start >= end:
             end = _end(text, opening, closers)
             yield name, Span(opening.start, end)
 
 
 def _with_plain_spaces(text: str) -> str:
-    """Of the same length, with `\\n` for every line end and a space for every other kind."""
+    """Normalise line breaks and Unicode spaces without changing the text's length."""
     return SPACE.sub(" ", LINE_END.sub("\n", text))
 
 
 def _openings(text: str, name: str, marked: Sequence[Heading]) -> Iterator[Heading]:
-    """A heading or a title line that holds the name, or any line that it labels."""
-    yield from (one for one in marked if _anywhere(name).search(one.words or ""))
+    """Where such a section may start: a heading, a title line or a line labelled with the name."""
+    yield from (heading for heading in marked if _anywhere(name).search(heading.words or ""))
     lines = (line for pattern in (BOLD_LINE, TITLE_LINE) for line in pattern.finditer(text))
     for found in [
         *(x for x in lines if _anywhere(name).search(x[0])),
@@ -78,18 +78,24 @@ def _openings(text: str, name: str, marked: Sequence[Heading]) -> Iterator[Headi
 
 
 def _end(text: str, opening: Heading, closers: Sequence[Heading]) -> int:
-    """The start of the next heading that is surely no part of the section."""
-    above = [one for one in closers if one.start < opening.start and one.level < opening.level]
-    below = [one for one in closers if one.start > opening.start]
+    """The offset of the next heading that is certainly outside the section."""
+    above = [
+        heading
+        for heading in closers
+        if heading.start < opening.start and heading.level < opening.level
+    ]
+    below = [heading for heading in closers if heading.start > opening.start]
     levels = set(range(1, opening.level + 1))
     if opening.level == BOLD:  # it has no rank, so it takes that of the section that it stands in
         levels = {1, 2, BOLD, *range(1, above[-1].level + 1 if above else 1)}
         if below and not text[opening.end : below[0].start].strip():  # a subheading
             levels = {level for level in levels if level < below[0].level}
-    for one in below:
-        is_running_head = CONTINUES.search(one.words or "") or one.words in (x.words for x in above)
-        if one.part or (one.level in levels and not is_running_head):
-            return one.start
+    for closer in below:
+        is_running_head = CONTINUES.search(closer.words or "") or closer.words in (
+            x.words for x in above
+        )
+        if closer.part or (closer.level in levels and not is_running_head):
+            return closer.start
     return len(text)
 
 
@@ -99,14 +105,14 @@ def _start(heading: Heading) -> int:
 
 @cache
 def _anywhere(name: str) -> re.Pattern[str]:
-    """In any case, and with any spacing or punctuation between its letters."""
+    """Matches the name in any case, with any spacing or punctuation between its letters."""
     letters = (re.escape(letter) for letter in name if letter.isalnum())
     return re.compile(r"(?<![^\W_])" + r"[\W_]{0,9}".join(letters) + r"s?(?![^\W_])", re.I)
 
 
 @cache
 def _label(name: str) -> re.Pattern[str]:
-    """Before a full stop it needs a capital, or it may be the end of a wrapped sentence."""
+    """Matches a line labelled with the name. A lower-case "name." may just end a sentence."""
     words = _anywhere(name).pattern
     labelled = rf"{words}(?:{AFTER_A_LABEL})|(?-i:(?![a-z])){words}[ *_]*[.;]"
     return re.compile(rf"{BEFORE_A_LABEL}(?:{labelled})", re.I | re.M)

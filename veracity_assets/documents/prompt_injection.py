@@ -1,4 +1,4 @@
-"""Noticing text that gives orders to the model that reads it."""
+"""Detecting prompt injection: text that gives instructions to the model reading it."""
 
 import re
 
@@ -41,5 +41,5 @@ ORDERS = re.compile(
 
 
 def gives_orders(text: str) -> bool:
-    """Whether it speaks to the model that reads it. No pattern finds every way of doing so."""
+    """Whether the text addresses a model. The patterns catch common phrasings, not all of them."""
     return bool(ORDERS.search(re.sub(r"[^\S\n]+", " ", text)))

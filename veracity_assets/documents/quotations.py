@@ -5,7 +5,7 @@ from rapidfuzz import fuzz
 from veracity_assets.documents.sentences import Span
 
 LIKENESS = 92
-"""Models straighten quotation marks and join lines as they copy."""
+"""The minimum fuzzy-match score. Models change quotation marks and line breaks as they copy."""
 
 
 def locate(quotation: str, text: str) -> Span | None:

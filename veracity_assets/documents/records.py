@@ -1,4 +1,4 @@
-"""What reading claims and reading generated texts have in common: labels, and ids."""
+"""Label spellings and id checks, shared by the readers of claims and of generated texts."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -13,16 +13,16 @@ from veracity_assets.store.schema import TEXT, Table
 
 
 class Spellings:
-    def __init__(self, usual: Mapping[str, str], own: Mapping[str, str]) -> None:
-        """`usual` has each label's spellings between commas. `own` is the dataset's `labels`."""
+    def __init__(self, usual: Mapping[str, str], custom: Mapping[str, str]) -> None:
+        """`usual` has each label's comma-separated spellings. `custom` is a dataset's `labels`."""
         self._labels = list(usual)
         self._known = {word: label for label, words in usual.items() for word in words.split(", ")}
-        for word in (word for word in own if not self.get(own[word])):
+        for word in (word for word in custom if not self.get(custom[word])):
             choices = ", ".join(self._labels)
             raise VeracityError(
-                f"veracity.toml: labels.{word}: '{own[word]}' is none of {choices}."
+                f"veracity.toml: labels.{word}: '{custom[word]}' is none of {choices}."
             )
-        self._known |= {_plain(word): self._known[_plain(label)] for word, label in own.items()}
+        self._known |= {_plain(word): self._known[_plain(label)] for word, label in custom.items()}
 
     def get(self, written: str) -> str | None:
         return self._known.get(_plain(written))
@@ -46,7 +46,7 @@ def require_rows(rows: list[Row], table: Table, path: Path, where: str | None) -
 def each_once(
     table: Table, read: Iterable[tuple[Row, dict[str, Any]]], named_by: str
 ) -> pl.DataFrame:
-    """Exact repeats merge. `named_by` says what the id derives from, in a row that gives none."""
+    """Merge exact duplicates, and refuse other repeated ids. `named_by` is for the message."""
     (key,), records = table.key, dict[str, tuple[Row, dict[str, Any]]]()
     for row, record in read:
         first_row, first = records.setdefault(record[key], (row, record))
@@ -58,8 +58,8 @@ def each_once(
                 "Give each row an `id` of its own."
             )
     rows, declared = [record for _, record in records.values()], table.schema
-    own = {name: TEXT for record in rows for name in record if name not in declared}
-    return pl.DataFrame(rows, declared | own)
+    extra = {name: TEXT for record in rows for name in record if name not in declared}
+    return pl.DataFrame(rows, declared | extra)
 
 
 def _plain(word: str) -> str:

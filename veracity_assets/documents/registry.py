@@ -1,4 +1,4 @@
-"""What is known of documents from outside them: their domains' types, and retraction notices."""
+"""External facts about documents: the source type of each domain, and retraction notices."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,7 +25,7 @@ OUTCOMES = {
     "retraction": "retracted",
     "reinstatement": None,
 }
-"""Of a paper's several notices, the one that comes last here holds."""
+"""The status that each notice gives. If a paper has several, the last in this order wins."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Registry:
         return self.domains.get(domain_of(url, self.domains) or "") if url else None
 
     def classify(self, documents: pl.DataFrame) -> pl.DataFrame:
-        """`source_type` and `status` from what each document states, and from what is known."""
+        """Add `source_type` and `status`, from a document's metadata and from this registry."""
         types, statuses = [], []
         stated = documents.select("stated_type", "stated_status", "url", "doi", "doc_id")
         for kind, status, url, *names in stated.iter_rows():

@@ -37,7 +37,7 @@ def as_text(value: Any) -> str | None:
 class Row:
     path: Path
     place: str
-    """Where the user finds it, such as `line 12`."""
+    """Its location for messages, such as `line 12`."""
     cells: dict[str, Any]
 
     def text(self, column: str) -> str | None:
@@ -63,7 +63,7 @@ class Row:
     def carried(
         self, names: Iterable[str], taken: Container[str], never_send: Sequence[str]
     ) -> dict[str, str]:
-        """The user's own columns, which travel on. Polars reads `*` and `^...$` as patterns."""
+        """The user's extra columns, prefixed if a name clashes or Polars reads it as a pattern."""
         return {
             f"input_{name}" if name in taken or name[:1] in "*^" else name: blanked(
                 value, never_send

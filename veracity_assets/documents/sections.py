@@ -62,12 +62,14 @@ def section_spans(text: str) -> Iterator[tuple[str | None, Span]]:
 
 
 def heading_at(text: str, offset: int) -> str | None:
-    """Of the section that this place is in."""
-    return next((one.words for one in reversed([*headings(text)]) if one.start <= offset), None)
+    """The heading of the section that contains this offset."""
+    return next(
+        (heading.words for heading in reversed([*headings(text)]) if heading.start <= offset), None
+    )
 
 
 def _even_parts(text: str) -> Iterator[Span]:
-    """As few parts as fit, of about equal length, so that none is a scrap."""
+    """Split at sentence ends into the fewest parts that fit, of roughly equal length."""
     if len(text) <= SECTION_CHARS:
         yield from [Span(0, len(text))] if text else []
         return

@@ -28,7 +28,7 @@ class Span(NamedTuple):
 
 
 def sentence_spans(text: str, longest: int = 1000) -> list[Span]:
-    """Spans that cover all but white space. A run of more than `longest` characters is cut up."""
+    """Spans that cover all but white space. Sentences over `longest` characters are split."""
     ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", text)]
     # The library knows the other titles.
     edges = sorted(
@@ -43,7 +43,7 @@ def sentence_spans(text: str, longest: int = 1000) -> list[Span]:
 
 
 def _cut(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
-    """At a line's end if there is one, else between words."""
+    """Split a long span at line ends where possible, or else between words."""
     while end - start > longest:
         limit = start + longest
         breaks = (text.rfind(mark, start + 1, limit) for mark in "\n ")

@@ -43,7 +43,7 @@ Cells = tuple[int, Sequence[str | None]]
 
 
 def delimited(path: Path, marks: Set[str]) -> Iterator[Row]:
-    """The separator is the one under which the header has most cells, and no row has more."""
+    """Picks the separator that gives the widest header, and preferably no wider row."""
     lines = read_lines(path)
     opening = list(islice(lines, 1000))
 
@@ -71,7 +71,7 @@ def delimited(path: Path, marks: Set[str]) -> Iterator[Row]:
 
 
 def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
-    """The first sheet that has a header, and each other one with the same."""
+    """Rows of the first sheet with a header, and of later sheets with the same columns."""
     import fastexcel
 
     try:
@@ -145,11 +145,11 @@ TABLE_READERS: dict[str, Callable[[Path, Set[str]], Iterator[Row]]] = {
     ".jsonld": json_list,
     ".parquet": parquet,
 }
-"""Each takes the file and the column names that mark its header row."""
+"""Each reader takes a path, and the column names by which to recognise the header row."""
 
 
 def has_a_tabbed_header(lines: Sequence[str], marks: Set[str]) -> bool:
-    """As has the `.txt` file that a spreadsheet saves."""
+    """Whether a `.txt` file is really a tab-separated table, as spreadsheets export."""
     split = [line.split("\t") for line in lines[:HEADER_WITHIN_ROWS] if "\t" in line]
     return _header_index(list(enumerate(split)), marks) is not None
 
@@ -165,7 +165,7 @@ def _header_index(grid: Sequence[Cells], marks: Set[str]) -> int | None:
 
 
 def _refuse_a_vast_sheet(path: Path) -> None:
-    """A sheet is read as one rectangle, however few of its cells are filled."""
+    """Guards memory: a sheet loads as a full rectangle, even if few cells are filled."""
     archive = read_archive(path)
     for name in (name for name in archive.namelist() if "worksheets/" in name):
         rows = columns = 0

@@ -1,4 +1,4 @@
-"""A user's table under our column names, after their `columns` and `where`."""
+"""Reading a user's table with our column names, applying the `columns` and `where` settings."""
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ class Layout:
     spellings: Mapping[str, Sequence[str]]
     required: str
     unpack: Callable[[Iterable[Row]], Iterable[Row]] = iter
-    """From the file's records to its rows, where one may hold several."""
+    """Turns the file's records into rows, for formats in which a record holds several."""
 
     def in_our_words(self, cells: dict[str, object]) -> dict[str, object]:
         return _renamed(cells, _sources(self.spellings, cells))
@@ -38,7 +38,7 @@ def read_table(
 def read_parts(
     path: Path, layout: Layout, columns: Mapping[str, str], where: str | None, size: int
 ) -> Iterator[list[Row]]:
-    """`size` rows at a time. The first part must show the columns that are needed."""
+    """Yield `size` rows at a time. The required columns must appear in the first part."""
     if not (reader := (TABLE_READERS | {".txt": delimited}).get(suffix(path))):
         raise Unreadable(path, f"not a table. Use one of: {', '.join(TABLE_READERS)}.")
     spellings = dict(layout.spellings)
@@ -73,7 +73,7 @@ def read_parts(
 
 
 def _sources(spellings: Mapping[str, Sequence[str]], present: Collection[str]) -> dict[str, str]:
-    """The user's name for each of our columns that they have."""
+    """For each of our columns that is present, the user's name for it."""
     return {
         field: next(name for name in known if name in present)
         for field, known in spellings.items()

@@ -1,4 +1,4 @@
-"""The log of purged documents, which keeps each out of the corpus under any name."""
+"""The log of purged documents, used to keep them out of the corpus even when renamed."""
 
 import re
 from collections.abc import Iterable
@@ -12,15 +12,15 @@ from veracity_assets.store.logs import Line, read_log, require_owners
 SKETCH_SIZE = 32
 
 Sketch = tuple[str, ...]
-"""Hashes of some of a text's sentences. They tell a copy of it, and do not give its words."""
+"""Hashes of a sample of a text's sentences: enough to recognise a copy, not to restore it."""
 
 
 class Takedown(Line):
     doc_id: str
     sketches: tuple[Sketch, ...] = ()
-    """One for each version of it."""
+    """One for each version of the document."""
     copies: tuple[str, ...] = ()
-    """Documents with its text that were in a corpus already, and stay until they are purged."""
+    """Copies that were already in a corpus. They stay until they are purged themselves."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Takedowns:
     doc_ids: tuple[str, ...] = ()
     """Those purged from this collection."""
     lines: tuple[Takedown, ...] = ()
-    """Of every collection, since a file may be moved from one to another."""
+    """The takedowns of all collections, since a file may be moved between them."""
 
     @classmethod
     def of(cls, project: Project, collection: str) -> "Takedowns":
@@ -48,11 +48,11 @@ class Takedowns:
 
     @cached_property
     def _hashes(self) -> set[str]:
-        return {one for line in self.lines for sketch in line.sketches for one in sketch}
+        return {value for line in self.lines for sketch in line.sketches for value in sketch}
 
 
 def sketches_of(versions: Iterable[str]) -> tuple[Sketch, ...]:
-    """Of the longer versions. The others are titles and quotations, which anything may share."""
+    """Sketch only long versions. Short ones are titles and quotations, which others may share."""
     every = [sorted(sentence_hashes(text)) for text in versions]
     longest = max(map(len, every), default=0)
     return tuple(sorted({tuple(x[:SKETCH_SIZE]) for x in every if 2 * len(x) > longest}))
@@ -63,6 +63,6 @@ def is_a_copy(hashes: set[str], sketches: Iterable[Sketch]) -> bool:
 
 
 def sentence_hashes(text: str) -> set[str]:
-    """The same whatever the text's case, markup and line breaks."""
+    """Hash each sentence, ignoring case, markup and line breaks."""
     sentences = re.split(r"[.!?\u3002]", re.sub(r"[^\w.!?\u3002]+", "", text.casefold()))
     return {text_digest(sentence)[:12] for sentence in sentences if sentence}

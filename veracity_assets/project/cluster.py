@@ -15,7 +15,7 @@ EXTRAS = {
     "warehouse": ("s3", "obstore"),
     "redis_url_env": ("celery", "dagster_celery"),
 }
-"""For each key, the extra that it takes, and a module of that."""
+"""For each setting, the extra that it needs and a module that shows the extra is installed."""
 
 
 class ClusterSettings(Strict):
@@ -41,7 +41,7 @@ class ClusterSettings(Strict):
 
 
 def url_in(variable: str) -> str:
-    """A URL may hold a password, so the settings only name its variable."""
+    """Read a URL from the environment. It may hold a password, so it is not in the settings."""
     if not (url := os.environ.get(variable)):
         raise VeracityError(f"veracity.toml: [cluster] names {variable}, which is not set.")
     return url

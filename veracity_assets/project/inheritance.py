@@ -1,4 +1,4 @@
-"""`extends`: a dataset that has another's settings, but for those that it gives itself."""
+"""`extends`: a dataset inherits another's settings, and overrides some."""
 
 from typing import Any
 
@@ -9,9 +9,9 @@ def with_inherited(datasets: dict[str, Any]) -> dict[str, Any]:
     """A table such as `dials` or `prompts` is inherited key by key."""
 
     def resolved(name: str, heirs: tuple[str, ...]) -> Any:
-        own = datasets[name]
-        if not isinstance(own, dict) or not isinstance(parent := own.get("extends"), str):
-            return own
+        settings = datasets[name]
+        if not isinstance(settings, dict) or not isinstance(parent := settings.get("extends"), str):
+            return settings
         if parent not in datasets:
             raise ValueError(
                 f"'{name}' extends '{parent}', which is no dataset. {suggest(parent, datasets)}"
@@ -19,8 +19,10 @@ def with_inherited(datasets: dict[str, Any]) -> dict[str, Any]:
         if parent in (*heirs, name):
             raise ValueError(f"`extends` goes in a circle: {', '.join([*heirs, name, parent])}")
         if not isinstance(base := resolved(parent, (*heirs, name)), dict):
-            return own
-        tables = (key for key in own if all(isinstance(x.get(key), dict) for x in (own, base)))
-        return base | own | {key: base[key] | own[key] for key in tables}
+            return settings
+        tables = (
+            key for key in settings if all(isinstance(x.get(key), dict) for x in (settings, base))
+        )
+        return base | settings | {key: base[key] | settings[key] for key in tables}
 
     return {name: resolved(name, ()) for name in datasets}

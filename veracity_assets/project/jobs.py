@@ -13,7 +13,7 @@ MODULES = {
     "ground": "veracity_assets.jobs.ground.job",
     "worksheet": "veracity_assets.jobs.worksheet.job",
 }
-"""By its name, the module that has each job as `JOB`. It is imported when first needed."""
+"""The module that defines each job as `JOB`, by job name. It is imported on first use."""
 DEFAULT = next(iter(MODULES))
 
 

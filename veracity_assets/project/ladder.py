@@ -1,4 +1,4 @@
-"""The source ladder: how much a kind of source is worth before anyone has read it."""
+"""The source ladder: the prior weight of each type of source."""
 
 from datetime import date
 from typing import Annotated, Any, Literal
@@ -80,7 +80,7 @@ class Lowered(Strict):
 
 
 class Patterns(Strict):
-    """What it takes for the flags, and for `outdated`."""
+    """Thresholds for the flags and for the `outdated` rating."""
 
     outlets: Count = 3
     coordinated_days: Count = 3
@@ -108,7 +108,7 @@ class Ladder(Strict):
 
 
 class SourcesFile(Ladder):
-    """All of `rubric/sources.toml`. The last two keys say what a document is, not its worth."""
+    """All of `rubric/sources.toml`: the ladder, plus the two keys that classify documents."""
 
     domains: dict[str, SourceType] = Field(default_factory=dict)
     retractions: str | None = None

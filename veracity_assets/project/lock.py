@@ -1,4 +1,4 @@
-"""`veracity.lock`: what the package and the hardware picked, so that neither picks again."""
+"""`veracity.lock`: pins the defaults chosen on the first run, such as models and prompts."""
 
 import json
 from pathlib import Path
@@ -25,9 +25,9 @@ class Lock(Strict):
     dtype: Literal["float32", "bfloat16"] | None = None
     prompts: dict[str, Name] = Field(default_factory=dict)
     rubrics: dict[str, Version] = Field(default_factory=dict)
-    """Of the files that a project takes from the package."""
+    """The versions of the rubrics that the project takes from the package."""
     models: dict[str, str] = Field(default_factory=dict)
-    """By the setting that could name another."""
+    """Default model names, keyed by the setting that would override each."""
     revisions: dict[str, Version] = Field(default_factory=dict)
 
     @classmethod
@@ -43,17 +43,19 @@ class Lock(Strict):
         return {x: (old.get(x), new.get(x)) for x in old | new if old.get(x) != new.get(x)}
 
     def _picks(self) -> dict[str, str]:
-        """Each under one dotted name."""
-        tables = {name: own for name, own in self if isinstance(own, dict)}
-        inside = {f"{name}.{key}": x for name, own in tables.items() for key, x in own.items()}
-        return {name: own for name, own in self if isinstance(own, str)} | inside
+        """The pinned values by dotted name, such as `prompts.direction`."""
+        tables = {name: value for name, value in self if isinstance(value, dict)}
+        inside = {f"{name}.{key}": x for name, table in tables.items() for key, x in table.items()}
+        return {name: value for name, value in self if isinstance(value, str)} | inside
 
     def as_toml(self) -> str:
         lines = [HEADER]
-        for name, own in self.model_dump(exclude_none=True).items():
-            if isinstance(own, dict):
-                keys = {key: key if key.isidentifier() else json.dumps(key) for key in sorted(own)}
-                lines += ["", f"[{name}]", *(f"{keys[x]} = {json.dumps(own[x])}" for x in keys)]
+        for name, value in self.model_dump(exclude_none=True).items():
+            if isinstance(value, dict):
+                keys = {
+                    key: key if key.isidentifier() else json.dumps(key) for key in sorted(value)
+                }
+                lines += ["", f"[{name}]", *(f"{keys[x]} = {json.dumps(value[x])}" for x in keys)]
             else:
-                lines.append(f"{name} = {json.dumps(own)}")
+                lines.append(f"{name} = {json.dumps(value)}")
         return "\n".join([*lines, ""])

@@ -22,17 +22,17 @@ _LOADING = RLock()
 class Plugin(Strict):
     name: str
     revision: str
-    """A hash of its module's file, so that an edit there asks it again."""
+    """A hash of the module's file, so that editing it invalidates cached results."""
     file: Path = Field(exclude=True, repr=False)
 
     @classmethod
     def find(cls, name: str, root: Path) -> Self:
-        """In the project's folder, or else among the installed packages."""
+        """Look for the module in the project's folder, then among the installed packages."""
         sys.path += [str(root)] * (str(root) not in sys.path)  # for what the module imports
         module = name.partition(":")[0]
         stem = root.joinpath(*module.split("."))
-        own = filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py")))
-        if not (file := next(own, None) or _installed(module)):
+        local = filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py")))
+        if not (file := next(local, None) or _installed(module)):
             raise VeracityError(f"veracity.toml: '{name}': no module '{module}' is in {root}.")
         return cls(name=name, revision=file_digest(file)[:16], file=file)
 
@@ -59,5 +59,5 @@ def _installed(module: str) -> Path | None:
 
 @cache
 def _names(module: str, file: Path, revision: str) -> dict[str, Any]:
-    """An import would let a process that lives on answer with old code, under the new hash."""
+    """Run the module afresh. With `import`, a long-lived process would keep the old code."""
     return runpy.run_path(str(file), run_name=module + ".__init__" * (file.stem == "__init__"))

@@ -59,7 +59,7 @@ class Project:
 
     @classmethod
     def load(cls, folder: Path | None = None, *, upgraded: bool = False) -> "Project":
-        """`upgraded` sets its lock file aside."""
+        """With `upgraded`, the lock file is ignored."""
         root = find_root(folder)
         return cls(root, read_toml(Settings, root / SETTINGS_FILE), Lock() if upgraded else None)
 
@@ -73,13 +73,16 @@ class Project:
         return self.settings.privacy.never_send
 
     def lineage(self, dataset: str, *alike: str) -> list[str]:
-        """The dataset, then each that it extends, while they have its input and these settings."""
-        own = self.dataset(dataset)
-        parent = self.dataset(own.extends or dataset)
+        """The dataset and its `extends` ancestors, as long as job, input and `alike` are equal."""
+        settings = self.dataset(dataset)
+        parent = self.dataset(settings.extends or dataset)
         is_alike = all(
-            getattr(own, x) == getattr(parent, x, None) for x in ("job", "input", *alike)
+            getattr(settings, x) == getattr(parent, x, None) for x in ("job", "input", *alike)
         )
-        return [dataset, *(self.lineage(own.extends, *alike) if own.extends and is_alike else ())]
+        return [
+            dataset,
+            *(self.lineage(settings.extends, *alike) if settings.extends and is_alike else ()),
+        ]
 
     def review_log(self, dataset: str) -> Path:
         return self.reviews / f"{dataset}.jsonl"
@@ -98,7 +101,7 @@ class Project:
     @overload
     def dataset(self, name: str, kind: type[JobSettings]) -> JobSettings: ...
     def dataset(self, name: str, kind: type[Dataset] = Dataset) -> Dataset:
-        """Its settings. `kind` only tells the type checker which job's they are."""
+        """A dataset's settings. `kind` only narrows the type for the type checker."""
         if name not in self.settings.datasets:
             raise VeracityError(
                 f"{self.root / SETTINGS_FILE}: there is no dataset '{name}'. "
@@ -110,7 +113,7 @@ class Project:
         return find_job(self.dataset(dataset).job)
 
     def with_upstream(self, datasets: Iterable[str]) -> list[str]:
-        """These datasets, after those whose tables they read."""
+        """These datasets and those whose tables they read, in dependency order."""
         names = []
         for name in datasets:
             settings = self.dataset(name)
@@ -122,13 +125,13 @@ class Project:
         return f"{self.root / SETTINGS_FILE}: datasets.{dataset}.dials"
 
     def select(self, names: Sequence[str] | None) -> list[str]:
-        """The datasets named with those that they read, or all of them."""
+        """The named datasets and their upstream datasets, or all if none is named."""
         if not self.settings.datasets:
             raise VeracityError(f"{self.root / SETTINGS_FILE}: there is no [datasets.NAME] table.")
         return self.with_upstream(names or self.settings.datasets)
 
     def remembered(self, read: Callable[["Project", str], Value], name: str) -> Value:
-        """`read(self, name)`, done once for as long as this object lives."""
+        """`read(self, name)`, cached for the life of this object."""
         if (read, name) not in self._remembered:
             self._remembered[read, name] = read(self, name)
         return cast(Value, self._remembered[read, name])
@@ -146,12 +149,14 @@ class Project:
 
     def _read_sources(self, name: str) -> SourcesFile:
         """The project's domains extend the package's."""
-        own = read_toml(SourcesFile, self.rubric_path(name))
-        return own.model_copy(update={"domains": _domains_in(self._shipped(name)) | own.domains})
+        stated = read_toml(SourcesFile, self.rubric_path(name))
+        return stated.model_copy(
+            update={"domains": _domains_in(self._shipped(name)) | stated.domains}
+        )
 
     def rubric_path(self, name: str) -> Path:
-        own = self.root / "rubric" / f"{name}.toml"
-        return own if own.is_file() else self._own_or("rubric", self._shipped(name))
+        local = self.root / "rubric" / f"{name}.toml"
+        return local if local.is_file() else self._own_or("rubric", self._shipped(name))
 
     def _shipped(self, rubric: str) -> Path:
         if (stamp := self.lock.rubrics.get(rubric)) and not shipped.rubric(rubric, stamp).exists():

@@ -12,7 +12,7 @@ LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(?P<header>.*?)^\+\+\+[ \t]*$(?P<body>.*)
 
 
 class NoHeader(Strict):
-    """Of a call that only chat models are asked."""
+    """The empty header of a prompt that only chat models use."""
 
 
 Header = TypeVar("Header", bound=Strict)
@@ -34,7 +34,7 @@ class Prompt(Strict, Generic[Header]):
 
     @property
     def stamp(self) -> str:
-        """Names this exact text, even when a file was edited without a new version."""
+        """Identifies the exact text, even if the file was edited without a new version number."""
         return f"{self.version}@{self.sha256[:8]}"
 
     @property

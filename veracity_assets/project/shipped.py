@@ -1,4 +1,4 @@
-"""The prompts and rubrics in the package. It keeps every version that it has ever shipped."""
+"""The prompts and rubrics in the package, including every version shipped earlier."""
 
 import tomllib
 from functools import cache
@@ -17,18 +17,18 @@ def homes() -> list[Path]:
 
 
 def files(folder: str) -> dict[str, Path]:
-    """By their names."""
+    """The shipped files in `prompts` or `rubric`, by file name."""
     return {path.name: path for home in homes() for path in sorted((home / folder).glob("*.*"))}
 
 
 def file(folder: str, name: str) -> Path:
-    """A path that does not exist, if the package has no such file."""
+    """The path of a shipped file. If there is none, the returned path does not exist."""
     paths = [home / folder / name for home in homes()]
     return next(filter(Path.exists, paths), paths[0])
 
 
 def newest_prompts() -> dict[str, str]:
-    """By call."""
+    """The newest prompt version for each call, such as `{"direction": "direction_v2"}`."""
     versions = (path.stem.rpartition("_v") for path in files("prompts").values())
     return {
         call: f"{call}_v{n}" for call, _, n in sorted(versions, key=lambda x: (x[0], int(x[2])))

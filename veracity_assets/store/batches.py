@@ -1,4 +1,4 @@
-"""Passing over a table that may be larger than memory."""
+"""Iterating in batches over tables that may be larger than memory."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice

@@ -63,15 +63,15 @@ KEYS_PER_QUERY = 500
 
 
 class CallCache:
-    """Reading a cache that does not exist yet finds nothing, and creates nothing.
+    """The cache file is created on the first write, never by a read.
 
-    Its queries are those that SQLite and Postgres have in common.
+    The queries here are valid in both SQLite and Postgres.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.to_keep: dict[str, bytes] = {}
-        """What searches found. It waits for a step to be built, since a plan writes nothing."""
+        """Search results that `keep` writes once a step is built. A plan must write nothing."""
         self._connection: Any = None
         self._read("SELECT 1")  # so that one that cannot be used says so at once
 
@@ -94,7 +94,7 @@ class CallCache:
         return found
 
     def put(self, answers: Mapping[str, bytes], calls: Sequence[Mapping[str, Any]] = ()) -> None:
-        """Keep answers and the ledger rows of their calls, all or none."""
+        """Store answers and their ledger rows in one transaction."""
         self._write(
             (ADD_ANSWERS, sorted(answers.items())),
             *(
@@ -116,7 +116,7 @@ class CallCache:
         return calls, usd or 0.0
 
     def ledger_end(self) -> tuple[Any, ...]:
-        """Enough to tell one state of the ledger from another."""
+        """The ledger's row count and latest time, which change whenever it does."""
         return next(iter(self._read("SELECT count(*), max(called_at) FROM ledger")), (0, None))
 
     def ledger(self) -> pl.DataFrame:
@@ -150,7 +150,7 @@ class CallCache:
             return list(self._open().execute(query, values))
 
     def _write(self, *statements: tuple[str, Sequence[Sequence[object]]]) -> None:
-        """Each with its rows of values, in one transaction."""
+        """Execute each statement with its rows of values, all in one transaction."""
         with self._undamaged(), self._open() as transaction:
             for statement, rows in statements:
                 transaction.executemany(statement, rows)

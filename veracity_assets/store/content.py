@@ -1,4 +1,4 @@
-"""Rows on their way to a file. Equal rows give equal bytes, and so the same hash."""
+"""Serialising a table to Parquet. Equal rows give equal bytes, and so the same hash."""
 
 import hashlib
 import io
@@ -43,7 +43,7 @@ class InMemory:
 
 
 class Spooled:
-    """In a temporary file, which goes when this object does."""
+    """A large table, held in a temporary file that is deleted with this object."""
 
     def __init__(self, table: Table, frames: Iterable[pl.DataFrame], owner: str) -> None:
         self._folder = TemporaryDirectory(prefix="veracity-")
@@ -58,8 +58,8 @@ class Spooled:
         return pl.scan_parquet(self._path, glob=False)
 
     def copy_to(self, file: BinaryIO) -> None:
-        with self._path.open("rb") as own:
-            shutil.copyfileobj(own, file)
+        with self._path.open("rb") as source:
+            shutil.copyfileobj(source, file)
 
 
 Content = InMemory | Spooled
@@ -74,15 +74,15 @@ def content_of(table: Table, made: pl.DataFrame | batches.Batches, owner: str) -
 
 
 def _write(table: Table, frames: Iterable[pl.DataFrame], owner: str, path: Path) -> bool:
-    """Whether they came in the order of their keys."""
+    """Write the frames, and return whether they were already sorted by key."""
     from pyarrow.parquet import ParquetWriter
 
     schema, ends = table.frame().to_arrow().schema, []
     with ParquetWriter(path, schema, compression="zstd", write_statistics=table.key) as file:
         for frame in frames:
-            own = table.conform(frame, owner)
-            ends += own.select(table.key)[[0, -1]].rows()
-            file.write_table(own.to_arrow())
+            rows = table.conform(frame, owner)
+            ends += rows.select(table.key)[[0, -1]].rows()
+            file.write_table(rows.to_arrow())
     return ends == sorted(ends)
 
 

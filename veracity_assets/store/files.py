@@ -1,4 +1,4 @@
-"""Writing so that a reader, or a crash, finds the old content or the new and nothing between."""
+"""Atomic file writes: a reader, even after a crash, sees the old content or the new."""
 
 import os
 import shutil
@@ -48,7 +48,7 @@ def link_or_write(target: Path, content: bytes, twin: Path | None) -> None:
 
 
 def copy_linked(source: Path, target: Path) -> None:
-    """Files that are one in `source` are one in the copy too."""
+    """Copy a folder, preserving the hard links between its files."""
     copies: dict[int, Path] = {}
     for path in filter(Path.is_file, source.rglob("*")):
         copy, inode = target / path.relative_to(source), path.stat().st_ino
@@ -58,7 +58,7 @@ def copy_linked(source: Path, target: Path) -> None:
 
 
 def is_intact(table_file: Path) -> bool:
-    """Whether a file that is named by its content still has that content."""
+    """Whether a content-addressed file exists and still matches the hash in its name."""
     try:
         return file_digest(table_file).startswith(table_file.stem)
     except FileNotFoundError:
@@ -73,4 +73,4 @@ def remove(path: Path) -> None:
 
 
 def size(path: Path) -> int:
-    return sum(one.stat().st_size for one in [path, *path.rglob("*")] if one.is_file())
+    return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())

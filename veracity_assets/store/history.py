@@ -49,7 +49,7 @@ class Stated(Strict):
 
 
 class History:
-    """Kept among the records, so that it outlasts the tables."""
+    """Stored with the records rather than the tables, since it cannot be rebuilt."""
 
     def __init__(self, warehouse: Warehouse, dataset: str) -> None:
         self._warehouse, self._path = warehouse, warehouse.history / f"{dataset}.json"
@@ -68,13 +68,13 @@ class History:
         self._write(Stated(refreshes=self.refreshes + 1, snapshots=self._read().snapshots))
 
     def has_lost(self, rows: pl.LazyFrame) -> bool:
-        """Whether these rows of `snapshots` are behind the history, or their latest is gone."""
+        """Whether these `snapshots` rows lag behind the history, or the latest one is missing."""
         ids = self.snapshot_ids
         is_listed = ids == rows.collect()["snapshot_id"].to_list()
         return not (ids and is_listed and (self._warehouse.snapshots / ids[0]).exists())
 
     def take_snapshot(self, manifest: Json, entries: Mapping[str, Entry]) -> pl.DataFrame:
-        """The rows of `snapshots`, with this one as the latest."""
+        """Write a snapshot, make it the latest, and return the rows of the `snapshots` table."""
         home, stated = self._warehouse.snapshots, self._read()
         latest = next((home / name for name, _ in stated.snapshots), None)
         if (folder := write_snapshot(home, manifest, entries, latest)) != latest:

@@ -1,4 +1,4 @@
-"""People's decisions: append-only files of JSON lines, which are input and never output."""
+"""Append-only JSON Lines logs of people's decisions. Runs read them and never write them."""
 
 import json
 import os
@@ -31,12 +31,12 @@ class Review(Line):
     """Set where its reviewer had seen the decision that it replaces."""
 
     def may_replace(self, earlier: "Review") -> bool:
-        """False for one made without knowing of another reviewer's, as in two merged logs."""
+        """False if it was made without seeing another reviewer's decision, as in merged logs."""
         return bool(self.overrules) or self.reviewer == earlier.reviewer or self.format == 1
 
     @abstractmethod
     def replaces(self, log: Sequence[Self]) -> Sequence[Self]:
-        """The decisions that stand in the log, and that this one would change."""
+        """The decisions currently in force that this one would replace."""
 
     @abstractmethod
     def in_words(self) -> str:
@@ -47,13 +47,13 @@ OwnLine = TypeVar("OwnLine", bound=Line)
 
 
 def reviews_of(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnLine]:
-    """With those of the datasets that it is a trial of, so that it differs in nothing else."""
+    """A dataset's reviews in time order, including those of the datasets that it extends."""
     logs = [read_log(project.review_log(name), kind) for name in project.lineage(dataset)]
     return list(merge(*logs, key=lambda line: line.at.timestamp()))
 
 
 def require_owners(folder: Path, noun: str, names: Collection[str]) -> None:
-    """A log is named after its dataset or collection, and a new name must not drop it."""
+    """Refuse a log whose dataset or collection is gone, so that a rename cannot drop decisions."""
     for log in sorted(folder.glob("*.jsonl")):
         if log.stem not in names and log.stat().st_size:
             raise VeracityError(
@@ -63,7 +63,7 @@ def require_owners(folder: Path, noun: str, names: Collection[str]) -> None:
 
 
 def read_log(path: Path, kind: type[OwnLine]) -> list[OwnLine]:
-    """A line that cannot be read stops everything, since it may have been a rejection."""
+    """An unreadable line is an error, not skipped, since it may have been a rejection."""
     decisions = []
     for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):
         if not line.strip():
@@ -79,7 +79,7 @@ def read_log(path: Path, kind: type[OwnLine]) -> list[OwnLine]:
 
 
 def editing_logs(project: Project) -> BaseFileLock:
-    """Hold this from reading a log until changing it, so that no other line comes between."""
+    """The lock to hold from reading a log until appending to it."""
     project.warehouse.mkdir(exist_ok=True)
     return FileLock(project.warehouse / ".logs.lock")
 

@@ -37,7 +37,7 @@ def postgres_url(variable: str, driver: str = "") -> str:
 
 
 class PostgresCache(CallCache):
-    """The first machine to open it brings along the SQLite cache at `path`, if it has one."""
+    """On first use it imports the SQLite cache at `path`, if there is one."""
 
     def __init__(self, path: Path, variable: str) -> None:
         self._variable = variable

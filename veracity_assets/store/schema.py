@@ -63,7 +63,7 @@ class Table:
     carries_input_columns: bool = False
     """Whether the user's own columns follow the declared ones, as text."""
     input_words: tuple[str, ...] = ()
-    """The columns that hold an input's own words. A takedown leaves those, and their copies."""
+    """Columns with an input's original text. A purge spares text that also appears in these."""
     is_large: bool = False
     """If so, a step may yield it in batches, and the steps after it are given a `LazyFrame`."""
 
@@ -83,11 +83,11 @@ class Table:
         return pl.DataFrame(list(rows), schema=self.schema)
 
     def conform(self, frame: pl.DataFrame, owner: str) -> pl.DataFrame:
-        """The one form in which these rows are stored, so that equal rows hash equally."""
+        """Put rows in canonical column and row order, so that equal rows hash equally."""
         frame = frame.with_columns(pl.lit(owner).alias(self.names[0]))
-        own = sorted(set(frame.columns) - set(self.names)) if self.carries_input_columns else []
+        extra = sorted(set(frame.columns) - set(self.names)) if self.carries_input_columns else []
         declared = [pl.col(column.name).cast(column.dtype) for column in self.columns]
-        return frame.select(*declared, *own).sort(self.key).rechunk()
+        return frame.select(*declared, *extra).sort(self.key).rechunk()
 
     def problems(self, frame: pl.LazyFrame) -> dict[str, list[str]]:
         """What is wrong with stored rows, under the name of each check."""

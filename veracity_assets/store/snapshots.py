@@ -21,7 +21,7 @@ from veracity_assets.store.formats import SNAPSHOT_FORMAT, refuse_newer
 MANIFEST = "manifest.json"
 INDEX = "claims.json"
 PURGED, WITHHELD = TOMBSTONES = ("[purged]", "[withheld]")
-"""What stands under the hash of words that a takedown removed, or that an export left out."""
+"""Placeholders for text that a purge removed, or that an export left out."""
 TOLERANCE = 1e-9
 
 Json = dict[str, Any]
@@ -30,13 +30,13 @@ Json = dict[str, Any]
 class Entry(NamedTuple):
     inputs: Json
     numbers: Json
-    """What derives from the inputs."""
+    """The results computed from the inputs."""
     texts: dict[str, str]
 
     def by_hash(self, row: Json, columns: Collection[str]) -> Json:
-        """The row with hashes in these columns. Their words go to `texts`."""
+        """Replace these columns' text with its hash, and store the text in `texts`."""
         hashes = {name: _hash(row[name]) for name in columns if row.get(name) is not None}
-        self.texts.update({own: row[name] for name, own in hashes.items()})
+        self.texts.update({key: row[name] for name, key in hashes.items()})
         return row | hashes
 
     def in_words(self, row: Json, columns: Collection[str]) -> Json:
@@ -44,21 +44,21 @@ class Entry(NamedTuple):
 
     def has_the_words_of(self, rows: Iterable[Json], columns: Collection[str]) -> bool:
         words = {row[x]: self.texts.get(row[x]) for row in rows for x in columns if row.get(x)}
-        return all(own in TOMBSTONES or _hash(str(own)) == key for key, own in words.items())
+        return all(text in TOMBSTONES or _hash(str(text)) == key for key, text in words.items())
 
     def without(self, hashes: Collection[str], tombstone: str) -> "Entry":
-        """A flag's detail may repeat a model's words, so those go from the numbers too."""
+        """Replace these texts with `tombstone`, also where a flag's `detail` repeats one."""
         gone = {self.texts.get(key) for key in hashes} - {None, ""}
 
         def cleared(value: Any, key: object = None) -> Any:
             if isinstance(value, dict):
-                return {name: cleared(own, name) for name, own in value.items()}
+                return {name: cleared(item, name) for name, item in value.items()}
             if isinstance(value, list):
-                return [cleared(own) for own in value]
+                return [cleared(item) for item in value]
             return tombstone if key == "detail" and value in gone else value
 
         texts = {
-            key: tombstone if key in hashes and own else own for key, own in self.texts.items()
+            key: tombstone if key in hashes and text else text for key, text in self.texts.items()
         }
         return Entry(self.inputs, cleared(self.numbers), texts)
 
@@ -67,20 +67,20 @@ class Entry(NamedTuple):
         return {"claims": self.inputs | {"numbers": self.numbers}, "texts": self.texts}
 
     def files(self, name: str) -> dict[str, Json]:
-        """By their paths in a snapshot."""
+        """The content of the entry's two files, by path within the snapshot."""
         return {f"{part}/{_file_name(name)}": value for part, value in self.parts().items()}
 
 
 class Mismatch(NamedTuple):
     claim_id: str | None
-    """None where it is the snapshot as a whole."""
+    """None if the problem concerns the whole snapshot."""
     problem: str
 
 
 def write_snapshot(
     home: Path, manifest: Json, entries: Mapping[str, Entry], previous: Path | None = None
 ) -> Path:
-    """It shares with the `previous` one every file that did not change."""
+    """Files that are unchanged since `previous` are hard links to its files."""
     index = {name: digest(entry.inputs) for name, entry in entries.items()}
     folder = home / _snapshot_id(manifest, index)
     if folder.exists():
@@ -118,7 +118,7 @@ class SnapshotFolder:
         return read_json(self.folder / INDEX)
 
     def has(self, name: str) -> bool:
-        """Without reading the index, which may be long."""
+        """Checks for the entry's file, which avoids reading a long index."""
         return (self.folder / "claims" / _file_name(name)).exists()
 
     def entry(self, name: str) -> Entry:
@@ -138,11 +138,11 @@ class SnapshotFolder:
             )
 
     def reproduce(self) -> list[Mismatch]:
-        """A job's own kind of snapshot also computes its numbers again."""
+        """Check the hashes. Each job's subclass also recomputes the numbers."""
         return self.audit()[1]
 
     def audit(self) -> tuple[dict[str, Entry], list[Mismatch]]:
-        """The entries whose hashes hold, and what is wrong with the rest."""
+        """The entries that match their hashes, and the problems found."""
         listed = {_file_name(name) for name in self.index}
         strays = sorted(p.name for p in self.folder.glob("claims/*.json") if p.name not in listed)
         found = [Mismatch(None, f"claims/{name} is not in its index") for name in strays]
@@ -178,7 +178,7 @@ def differences(name: str, stated: object, computed: object) -> Iterator[str]:
 
 
 def _snapshot_id(manifest: Json, index: dict[str, str]) -> str:
-    """Of inputs and judgments alone: no derived number, time, cost or path enters it."""
+    """Hashes inputs and judgments only, not derived numbers, times, costs or paths."""
     return digest([{k: v for k, v in manifest.items() if k != "snapshot_id"}, index])[:16]
 
 
@@ -187,7 +187,7 @@ def _hash(words: str) -> str:
 
 
 def _file_name(claim_id: str) -> str:
-    """An id is the user's text, and may hold anything."""
+    """Hashed, since a user's id may contain any character."""
     return f"{text_digest(claim_id)[:20]}.json"
 
 

@@ -30,7 +30,7 @@ def add_tag(warehouse: Warehouse, name: str, snapshot_id: str, datasets: Collect
 
 
 def find_snapshot(warehouse: Warehouse, reference: str) -> Path | None:
-    """The one with this tag, or else the only one whose id starts so."""
+    """Find a snapshot by tag, or by a prefix that matches exactly one id."""
     start = tags(warehouse).get(reference, reference)
     found = list(warehouse.snapshots.glob(f"{start}*")) if START_OF_ID.fullmatch(start) else []
     return found[0] if len(found) == 1 else None

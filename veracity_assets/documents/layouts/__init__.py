@@ -1,4 +1,5 @@
-"""Laid-out files as plain text: a paragraph or a table's row between blank lines.
+"""Converting HTML, PDF and Word layouts to plain text, with blank lines between paragraphs.
 
-Headings are marked as in Markdown, cells are parted by ` | `, and a raised mark is `[^1]`.
+Headings are marked as in Markdown, table cells are separated by ` | `, and a superscript footnote
+mark becomes `[^1]`.
 """

@@ -1,23 +1,23 @@
-"""How the readers write what they see."""
+"""The plain-text notation that all layout readers write."""
 
 import re
 from collections.abc import Iterable
 
 CELL_GAP = " | "
 RULE = "---"
-"""Stands between paragraphs that are far apart on the page."""
+"""Separates paragraphs that are far apart on the page."""
 MARK = r"\d{1,2}|[a-z]|[*\u2020\u2021\u00a7]{1,3}"
 LONGEST_HEADING = 120
 
 
 def raised(text: str) -> str:
-    """Raised text that is no footnote's mark, such as the `th` of a date, stays as it is."""
+    """Write superscript footnote marks as `[^1]`. Other superscripts, as in "4th", stay."""
     marks = [part.strip(" ()[]") for part in text.split(",")]
     return "".join(f"[^{x}]" for x in marks) if all(re.fullmatch(MARK, x) for x in marks) else text
 
 
 def could_head(text: str) -> bool:
-    """For a paragraph that only its type sets apart."""
+    """Whether a bold or large paragraph is short enough, and unpunctuated, to be a heading."""
     return len(text) <= LONGEST_HEADING and CELL_GAP not in text and text[-1:] not in ".,;"
 
 

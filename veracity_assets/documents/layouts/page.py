@@ -1,4 +1,4 @@
-"""All that a reader sees of an HTML page, its small print included."""
+"""All visible text of an HTML page, including its small print."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ HIDDEN = re.compile(
 def page_text(page: str) -> str:
     parser = lxml.html.HTMLParser(encoding="utf-8")
     root = lxml.html.document_fromstring(page.encode(), parser)
-    hidden = [one for one in root.xpath("//body//*[@style]") if HIDDEN.search(one.get("style"))]
+    hidden = [node for node in root.xpath("//body//*[@style]") if HIDDEN.search(node.get("style"))]
     for element in [*root.xpath(UNSEEN), *hidden]:
         if element.getparent() is not None:
             element.drop_tree()
@@ -53,21 +53,23 @@ def _blocks(element: Any) -> Iterator[str]:
 
 
 def _is_data(row: Any) -> bool:
-    """Emails use tables to lay the page out, and their cells hold paragraphs."""
+    """Whether a row holds data. Emails also use tables for layout, with paragraphs in cells."""
     return len(row) > 1 and all(sum(x.tag in BLOCKS for x in cell.iter()) <= 2 for cell in row)
 
 
 def _is_bold(element: Any) -> bool:
-    bold = "".join(one.text_content() for one in element if one.tag in ("b", "strong")).strip()
+    bold = "".join(
+        child.text_content() for child in element if child.tag in ("b", "strong")
+    ).strip()
     return element.tag != "li" and bool(bold) and bold == element.text_content().strip()
 
 
 def _has_blocks(element: Any) -> bool:
-    return any(one.tag in BLOCKS for one in element.iterdescendants())
+    return any(child.tag in BLOCKS for child in element.iterdescendants())
 
 
 def _mark_of(element: Any) -> str:
-    """A numbered list's item that something links to is a footnote."""
+    """The footnote mark for a list item that is the target of a link, or else an empty string."""
     if element.tag != "li" or not element.get("id"):
         return ""
     links = element.xpath("//a[@href = $target]", target=f"#{element.get('id')}")

@@ -1,4 +1,4 @@
-"""A PDF's paragraphs, headings and table rows, told apart by their spacing and their type."""
+"""Finding a PDF's paragraphs, headings and table rows from spacing and fonts."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'\u201d\u2019)]*(?:\[\^\S+\]|[*\u2020\u2
 LARGER = 1.1
 WIDEST_LEADING = 1.75
 FAR = 4
-"""These three are in heights of the type."""
+"""These three are multiples of the font height."""
 
 
 def pdf_text(pages: Iterable[Any]) -> str:
@@ -30,7 +30,7 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
     for above, line in pairwise(lines):
         if not ENDS_A_SENTENCE.search(above.text) and line.text[:1].islower():
             steps.setdefault(round(line.height), []).append(round(above.bottom - line.bottom))
-    leading = {height: mode(own) for height, own in steps.items()}
+    leading = {height: mode(gaps) for height, gaps in steps.items()}
     paragraph = [lines[0]]
     for line in lines[1:]:
         widest = WIDEST_LEADING * line.height
@@ -46,7 +46,7 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _is_next_cell(row: Sequence[Line], line: Line) -> bool:
-    """A row goes back up after a cell of several lines."""
+    """Whether the line starts the row's next cell. It may sit higher, after a wrapped cell."""
     rise = line.bottom - row[-1].bottom
     return line.left > row[-1].right and -line.height < rise < FAR * line.height
 
@@ -54,14 +54,14 @@ def _is_next_cell(row: Sequence[Line], line: Line) -> bool:
 def _wraps_in_its_cell(row: Sequence[Line], line: Line) -> bool:
     is_inset = line.left > row[0].left + FAR * line.height
     is_close = 0 < row[-1].bottom - line.bottom < 2 * line.height
-    return is_inset and is_close and any(marks.CELL_GAP.lstrip() in one.text for one in row)
+    return is_inset and is_close and any(marks.CELL_GAP.lstrip() in cell.text for cell in row)
 
 
 def _breaks(paragraph: Sequence[Line], line: Line, widest_step: float) -> bool:
     above = paragraph[-1]
     if above.text.endswith(SOFT_HYPHEN):
         return False
-    is_row = any(marks.CELL_GAP.lstrip() in one.text for one in (*paragraph, line))
+    is_row = any(marks.CELL_GAP.lstrip() in member.text for member in (*paragraph, line))
     is_other_type = abs(line.height - above.height) > 0.06 * above.height
     if is_row or is_other_type or line.is_bold != above.is_bold or OPENS_AN_ITEM.match(line.text):
         return True
@@ -71,14 +71,14 @@ def _breaks(paragraph: Sequence[Line], line: Line, widest_step: float) -> bool:
     if line.bottom > above.bottom:  # the next column or page
         return has_ended or (len(paragraph) == 1 and not line.text[:1].islower())
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 2) / len(line.text)
-    margin = max(one.right for one in (*paragraph, line) if one.left < line.right)
+    margin = max(member.right for member in (*paragraph, line) if member.left < line.right)
     had_room = above.right + 1.3 * first_word < margin
     is_spaced = above.bottom - line.bottom > widest_step
     return is_spaced or (has_ended and (had_room or bool(OPENS_A_NOTE.match(line.text))))
 
 
 def _places(line: Line) -> set[tuple[object, ...]]:
-    """A running head or foot shares one with another page's. Any number may be the page's."""
+    """Keys that a running header or footer shares across pages, allowing for a page number."""
     around = (
         (line.text[: x.start()], int(x[0]) - line.page, line.text[x.end() :])
         for x in re.finditer(r"\b\d{1,4}\b", line.text)
@@ -87,16 +87,16 @@ def _places(line: Line) -> set[tuple[object, ...]]:
 
 
 def _written(paragraphs: Sequence[Sequence[Line]]) -> Iterator[str]:
-    styles = [(round(own[0].height), own[0].is_bold) for own in paragraphs]
-    texts = [" ".join(x.text for x in own).replace(f"{SOFT_HYPHEN} ", "") for own in paragraphs]
+    styles = [(round(lines[0].height), lines[0].is_bold) for lines in paragraphs]
+    texts = [" ".join(x.text for x in lines).replace(f"{SOFT_HYPHEN} ", "") for lines in paragraphs]
     sizes: Counter[tuple[int, bool]] = Counter()
     for style, text in zip(styles, texts, strict=True):
         sizes[style] += len(text)
     [((height, is_bold), _)] = sizes.most_common(1)
-    grander = {one for one in styles if one[0] > LARGER * height or one[1] > is_bold}
+    grander = {font for font in styles if font[0] > LARGER * height or font[1] > is_bold}
     levels = {style: level for level, style in enumerate(sorted(grander, reverse=True), 1)}
     counts, seen = Counter(texts), set()
-    places = Counter(key for own in paragraphs for key in _places(own[0]))
+    places = Counter(key for lines in paragraphs for key in _places(lines[0]))
     for at, (style, text) in enumerate(zip(styles, texts, strict=True)):
         is_running_head = text in seen and (counts[text] > 2 or levels.get(style) == 1)
         is_running_head |= bool(at) and any(places[x] > 1 for x in _places(paragraphs[at][0]))

@@ -1,4 +1,4 @@
-"""A PDF page's lines, with their place and type, in the order in which they were drawn."""
+"""A PDF page's lines in drawing order, with their position and font."""
 
 import cmath
 import ctypes
@@ -16,10 +16,10 @@ from veracity_assets.documents.layouts.marks import CELL_GAP, raised
 SOFT_HYPHEN = "\x02"
 """PDFium's mark for a hyphen that only breaks a word across two lines."""
 TOKEN = re.compile(r"(\s*)([\d*\u2020\u2021\u00a7]|[^\s\d*\u2020\u2021\u00a7\x02]+\x02?)")
-"""A digit stands alone, since it may be a footnote's mark."""
+"""Each digit is its own token, since it may be a footnote mark."""
 SMALLER = 0.85
 WIDEST_SPACE = 1.4
-"""In heights of the type. A wider gap parts two cells."""
+"""As a multiple of the font height. A wider gap separates two table cells."""
 
 
 class Token(NamedTuple):
@@ -88,7 +88,7 @@ def _line(tokens: Sequence[Token], text_page: Any, page: int) -> Line:
 
     gaps = ["", *(gap(*pair) for pair in pairwise(tokens))]
     text = ""
-    for is_up, run in groupby(zip(gaps, tokens, strict=True), lambda one: is_raised(one[1])):
+    for is_up, run in groupby(zip(gaps, tokens, strict=True), lambda pair: is_raised(pair[1])):
         words = "".join(before + token.text for before, token in run)
         text += raised(words.strip()) if is_up else words
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

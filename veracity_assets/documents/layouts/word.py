@@ -20,7 +20,9 @@ NOTES = ("footnote", "endnote")
 class WordFile:
     def __init__(self, document: Any) -> None:
         self._document = document
-        self._related = [one for one in document.part.rels.values() if not one.is_external]
+        self._related = [
+            relation for relation in document.part.rels.values() if not relation.is_external
+        ]
         self._notes = {
             (qn(f"w:{kind}Reference"), note.get(qn("w:id"))): note
             for kind in NOTES
@@ -38,7 +40,11 @@ class WordFile:
         return marks.joined(dict.fromkeys(text.lstrip("# ") for text in texts))
 
     def _parts(self, kind: str) -> list[Any]:
-        return [one.target_part for one in self._related if one.reltype.endswith(f"/{kind}")]
+        return [
+            relation.target_part
+            for relation in self._related
+            if relation.reltype.endswith(f"/{kind}")
+        ]
 
     def _blocks(self, parent: Any) -> Iterator[str]:
         for child in parent:
@@ -51,15 +57,19 @@ class WordFile:
                 yield from self._blocks(child)
 
     def _table(self, table: Any) -> Iterator[str]:
-        """A row with several paragraphs in a cell only lays the page out."""
+        """A row with several paragraphs in a cell is treated as layout, not as data."""
         notes: list[str] = []
         for row in table.tr_lst:
             cells = [[p for p in cell.iter(qn("w:p")) if self._text(p)] for cell in row.tc_lst]
-            if len(cells) == 1 or any(len(own) > 1 for own in cells):
+            if len(cells) == 1 or any(len(paragraphs) > 1 for paragraphs in cells):
                 yield from self._blocks(row)
             else:
-                yield marks.CELL_GAP.join("".join(map(self._text, own)) for own in cells)
-                notes += [text for own in cells for p in own for text in self._attached(p)]
+                yield marks.CELL_GAP.join(
+                    "".join(map(self._text, paragraphs)) for paragraphs in cells
+                )
+                notes += [
+                    text for paragraphs in cells for p in paragraphs for text in self._attached(p)
+                ]
         yield from notes
 
     def _paragraph(self, element: Any) -> str:
@@ -85,7 +95,7 @@ class WordFile:
         """Its footnotes, and the text boxes that are anchored to it."""
         for run in _runs(paragraph):
             for note in self._notes_of(run):
-                words = " ".join(self._text(own).strip() for own in note.iter(qn("w:p")))
+                words = " ".join(self._text(line).strip() for line in note.iter(qn("w:p")))
                 yield f"[^n{self._number(note)}] {words}"
             for box in run.iter(qn("w:txbxContent")):
                 yield from self._blocks(box)
@@ -99,7 +109,7 @@ class WordFile:
 
 
 def _runs(paragraph: Any) -> list[Any]:
-    """Those that a reader sees, less a text box's."""
+    """A paragraph's visible runs, without those in text boxes."""
     seen = paragraph.xpath(f".//w:r[not({UNSEEN})]")
     return [run for run in seen if next(run.iterancestors(qn("w:p"))) is paragraph]
 

@@ -1,1 +1,1 @@
-"""Reading what the jobs wrote: explanations, evaluation, comparisons. Only exports write."""
+"""What the jobs' reports share: statistics, comparisons and exports."""

@@ -1,4 +1,4 @@
-"""What every job says of two snapshots, or of one under other dials."""
+"""The parts of `diff` and `rescore` reports that are the same for every job."""
 
 import tomllib
 from collections.abc import Mapping, Sequence, Set
@@ -30,7 +30,7 @@ def changes_between(old: Settings, new: Settings) -> list[Change]:
 def overview(
     before: str, after: str, changes: Sequence[Change], old: Set[str], new: Set[str]
 ) -> Json:
-    """Of two snapshots, by their ids and the names of what each holds."""
+    """The head of a diff report, from two snapshots' ids and the names of their entries."""
     return {
         "before": before,
         "after": after,
@@ -41,7 +41,7 @@ def overview(
 
 
 def read_dial(setting: str) -> tuple[str, object]:
-    """The value is read as in TOML, and a bare word as text."""
+    """Parse `DIAL=VALUE`. The value is read as TOML, or as a string if that fails."""
     name, equals, value = (part.strip() for part in setting.partition("="))
     if not equals:
         raise VeracityError(f"--set takes DIAL=VALUE, such as scale=3, not '{setting}'.")
@@ -69,9 +69,9 @@ def prompt_name(stated: Mapping[str, str]) -> str:
 
 
 def of_models(judges: dict[str, Json], embedder: Json, prompt: dict[str, str]) -> Settings:
-    """As the manifest of a job with one prompt has them."""
+    """The comparable model settings of a job that has a single prompt."""
     return {
-        **{("judge", name): model_name(own) for name, own in judges.items()},
+        **{("judge", name): model_name(judge) for name, judge in judges.items()},
         ("search", "embedder"): model_name(embedder),
         ("prompt", prompt["version"].partition("_v")[0]): prompt_name(prompt),
     }

@@ -1,4 +1,4 @@
-"""Figures that are functions of sums over claims, so that a bootstrap is one matrix product."""
+"""Metrics written as functions of column sums, so that a bootstrap is one matrix product."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -17,9 +17,9 @@ Array = NDArray[np.float64]
 @dataclass(frozen=True)
 class Figure:
     parts: Array
-    """A row per claim."""
+    """The terms to sum, with one row per claim."""
     of_sums: Callable[[Array], Array]
-    """From rows of those columns' sums to a value for each; NaN where it is not defined."""
+    """Maps each row of column sums to the metric, or to NaN where it is undefined."""
 
     @property
     def value(self) -> float | None:
@@ -47,13 +47,16 @@ def divide(above: Array, below: Array) -> Array:
 
 
 def intervals(figures: Mapping[str, Figure]) -> dict[str, tuple[float, float]]:
-    """The middle 95% over seeded resamples of the claims, for each figure that has a value."""
-    drawn: dict[str, list[Array]] = {n: [] for n, one in figures.items() if one.value is not None}
+    """A 95% bootstrap interval for each figure that has a value. The resampling is seeded."""
+    drawn: dict[str, list[Array]] = {
+        n: [] for n, figure in figures.items() if figure.value is not None
+    }
     for weights in _resamples(len(next(iter(figures.values())).parts)) if drawn else ():
         for name, values in drawn.items():
             values.append(figures[name].of_sums(weights @ figures[name].parts))
     bounds = {
-        name: np.nanquantile(np.concatenate(own), [0.025, 0.975]) for name, own in drawn.items()
+        name: np.nanquantile(np.concatenate(samples), [0.025, 0.975])
+        for name, samples in drawn.items()
     }
     return {name: (float(low), float(high)) for name, (low, high) in bounds.items()}
 
@@ -65,5 +68,5 @@ def _resamples(claims: int) -> Iterable[Array]:
 
 
 def counts(values: pl.Series) -> dict[str, int]:
-    """The commonest first."""
+    """How often each value occurs, most frequent first."""
     return dict(Counter(values.drop_nulls().sort()).most_common())

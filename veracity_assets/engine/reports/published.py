@@ -10,20 +10,20 @@ from veracity_assets.store.warehouse import Warehouse
 
 
 class Published:
-    """All that one of these reads comes from the same run, whatever is built meanwhile."""
+    """A consistent view of the published results, unaffected by runs in progress."""
 
     def __init__(self, warehouse: Warehouse) -> None:
         self._connection = catalog.connect(warehouse)
         self.listing = catalog.listing_in(self._connection)
 
     def undamaged(self, *owners: str) -> "Published":
-        """Raise if a file of one of these, such as `datasets.demo`, is damaged. By default, any."""
+        """Raise if any of `owners` (by default, all), such as `datasets.demo`, is damaged."""
         damaged = self.listing.get("damaged", {})
         catalog.require_whole(damaged[x] for x in owners or damaged if x in damaged)
         return self
 
     def query(self, sql: str, *values: object) -> pl.DataFrame:
-        """Each has a cursor of its own, so threads may share this object."""
+        """Thread-safe: each query gets its own cursor."""
         with self._connection.cursor() as cursor:
             cursor.execute(catalog.ENTER)
             return pl.DataFrame(cursor.sql(sql, params=values).pl())
@@ -32,7 +32,7 @@ class Published:
         return self.query(f"FROM {view}")
 
     def table(self, view: str, dataset: str, **equal: object) -> pl.DataFrame:
-        """A dataset's rows, or those of them with these values."""
+        """A dataset's rows in a view, filtered to the column values in `equal`."""
         self.undamaged(f"datasets.{dataset}")
         conditions = " AND ".join(f"{name} = ?" for name in ("dataset", *equal))
         query = f"SELECT * EXCLUDE dataset FROM {view} WHERE {conditions}"
@@ -47,7 +47,7 @@ class Published:
         return Path(paths[age])
 
     def document(self, dataset: str, collection: str, doc_id: str) -> str | None:
-        """Its whole text."""
+        """A document's full text, or None if it is not stored."""
         self.undamaged(f"collections.{collection}")
         query = """
             FROM (FROM corpus UNION ALL BY NAME FROM web_pages WHERE dataset = ?)

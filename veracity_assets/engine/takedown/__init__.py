@@ -1,1 +1,1 @@
-"""`veracity purge`: one document's text, taken out of everything that a project has stored."""
+"""`veracity purge`: removing one document's text from everything that a project has stored."""

@@ -15,7 +15,7 @@ PREVIEW_ROW = "TableRecord"
 
 
 def scrub_cache(path: Path, traces: Traces) -> int:
-    """How many answers quoted it, and were deleted. The local models' answers are only numbers."""
+    """Delete cached answers that quote the document, and return how many there were."""
 
     def quotes(reply: bytes) -> bool:
         try:
@@ -24,7 +24,7 @@ def scrub_cache(path: Path, traces: Traces) -> int:
             return False
 
     def less_its_hits(reply: bytes) -> bytes:
-        """A web search keeps what else it found."""
+        """Remove only the matching hits from a cached web search."""
         stated = json.loads(reply)
         hits = [hit for hit in stated.get("hits", ()) if not traces.are_in(hit)]
         return json.dumps(stated | {"hits": hits}).encode() if hits else reply
@@ -63,7 +63,7 @@ def scrub_dagster(home: Path, traces: Traces) -> None:
 
 @contextmanager
 def _rewriting(path: Path) -> Iterator[sqlite3.Connection]:
-    """Afterwards no free page and no write-ahead log holds what was there before."""
+    """Run a transaction, then vacuum, so that no free page or write-ahead log keeps old data."""
     with closing(sqlite3.connect(path, timeout=30)) as database:
         with database:
             yield database

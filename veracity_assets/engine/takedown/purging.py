@@ -1,4 +1,4 @@
-"""The order of a takedown. One that was stopped is finished by giving it again."""
+"""The steps of a purge, in order. Running an interrupted purge again completes it."""
 
 import json
 from collections.abc import Sequence
@@ -42,10 +42,10 @@ def purge(project: Project, collection: str, doc_id: str, who: str) -> Json:
         upgrade(project, warehouse)
         context.cache.close()
         stored = {home: snapshots.entries(home.snapshots) for home in homes}
-        shared = [one for own in stored.values() for one in own]
+        shared = [entry for entries in stored.values() for entry in entries]
         bare, checked = Traces(collection, doc_id, ()), tables.checked_against(warehouse, doc_id)
         versions = {*tables.stored_words(warehouse, bare), *_as_saved(project, collection, doc_id)}
-        versions |= {text for one in shared for text in snapshots.versions(one, bare, checked)}
+        versions |= {text for entry in shared for text in snapshots.versions(entry, bare, checked)}
         _record(project, warehouse, bare, versions - {PURGED}, who)
 
         traces = Traces(collection, doc_id, versions - {PURGED})
@@ -59,7 +59,7 @@ def purge(project: Project, collection: str, doc_id: str, who: str) -> Json:
                 snapshots.scrub_snapshots(x.snapshots, stored[x], traces) for x in homes
             ),
             "tables": tables.scrub_tables(warehouse, read_publication(project, warehouse), traces),
-            "damaged": sorted({str(x) for one in shared if one.damaged for x in one.folders}),
+            "damaged": sorted({str(x) for entry in shared if entry.damaged for x in entry.folders}),
         }
         publish_ledger(context)
         refresh_views(project, warehouse)
@@ -80,7 +80,7 @@ def _as_saved(project: Project, collection: str, doc_id: str) -> list[str]:
 def _record(
     project: Project, warehouse: Warehouse, bare: Traces, versions: set[str], who: str
 ) -> None:
-    """Add it to the log of takedowns, unless that has all these versions of it."""
+    """Append to the takedown log, unless that already covers these versions of the document."""
     takedowns, sketches = Takedowns.of(project, bare.collection), sketches_of(versions)
     is_listed = bare.doc_id in takedowns.doc_ids
     if not is_listed and not versions:
@@ -97,7 +97,7 @@ def _record(
 
 
 def _scrub_log(path: Path, traces: Traces) -> None:
-    """The one change that is ever made to a line of a review log: a reason that quotes it."""
+    """Redact reasons that quote the document. Nothing else ever edits a review log's lines."""
     lines = read_text(path).split("\n")
     for at, line in enumerate(lines):
         with suppress(ValueError, AttributeError):  # a run says what is wrong with such a line

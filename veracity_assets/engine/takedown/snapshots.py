@@ -1,4 +1,4 @@
-"""A takedown in the snapshots. Words give way to a tombstone, and every hash and number stays."""
+"""A takedown in the snapshots. Text is replaced by a tombstone; hashes and numbers are kept."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -25,7 +25,7 @@ PARTS = ("claims", "texts")
 
 class Shared(NamedTuple):
     entry: Entry
-    """What a damaged file held is missing from it."""
+    """Parts whose files are damaged are empty."""
     file_name: str
     folders: list[Path]
     """The snapshots that share its files."""
@@ -34,7 +34,7 @@ class Shared(NamedTuple):
 
 
 def entries(home: Path) -> list[Shared]:
-    """Found by their files, so that a damaged index or entry hides no other."""
+    """Every snapshot entry. Files are listed directly, so that a damaged index hides nothing."""
     found: dict[tuple[object, ...], Shared] = {}
     for folder in sorted(home.glob("[0-9a-f]*")):
         if isinstance(version := (_read(folder / MANIFEST) or {}).get("format"), int):
@@ -51,29 +51,31 @@ def entries(home: Path) -> list[Shared]:
     return list(found.values())
 
 
-def versions(one: Shared, traces: Traces, checked: Collection[tuple[str, str]]) -> Iterator[str]:
-    """What an entry holds of the document.
+def versions(shared: Shared, traces: Traces, checked: Collection[tuple[str, str]]) -> Iterator[str]:
+    """The document's text as this entry holds it.
 
-    `checked` has each snapshot's id with the ids of texts that now name the document. A snapshot
-    of the first release does not say which document a text was checked against.
+    Snapshots from version 0.1.0 do not record which document a text was checked against. For those,
+    `checked` has the (snapshot id, text id) pairs of texts that name the document now.
     """
-    inputs, words = one.entry.inputs, own_words(one.entry, traces)
+    inputs, words = shared.entry.inputs, own_words(shared.entry, traces)
     evidence = inputs.get("unit_evidence", ())
-    is_named = any((folder.name, inputs.get("text_id")) in checked for folder in one.folders)
+    is_named = any((folder.name, inputs.get("text_id")) in checked for folder in shared.folders)
     if is_named and not any("source_item" in unit for unit in inputs["units"]):
-        words = {row["text"]: one.entry.texts.get(row["text"], PURGED) for row in evidence}
+        words = {row["text"]: shared.entry.texts.get(row["text"], PURGED) for row in evidence}
     found = [text for text in words.values() if text not in TOMBSTONES]
     yield from ["\n\n".join(found)] if evidence and found else found
 
 
 def own_words(entry: Entry, traces: Traces) -> dict[str, str]:
-    """By hash, less any that another item or the generated text has too."""
-    own, others = (set(_hashes(entry, traces, is_own)) for is_own in (True, False))
-    return {key: entry.texts[key] for key in own - others if entry.texts[key] not in TOMBSTONES}
+    """The document's texts by hash, without those shared with another item or a generated text."""
+    document, others = (set(_hashes(entry, traces, is_own)) for is_own in (True, False))
+    return {
+        key: entry.texts[key] for key in document - others if entry.texts[key] not in TOMBSTONES
+    }
 
 
 def scrub_snapshots(home: Path, shared: list[Shared], traces: Traces) -> int:
-    """How many snapshots were changed. Those that shared a file still do."""
+    """Redact snapshots, keeping their hard links, and return how many changed."""
     changed: set[Path] = set()
     written: dict[str, Path] = {}
     for entry, name, folders, damaged in shared:

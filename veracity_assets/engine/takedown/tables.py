@@ -19,17 +19,17 @@ from veracity_assets.store.history import History
 from veracity_assets.store.warehouse import Warehouse
 
 OF_DOCUMENTS = ("sections", "search_index", "web_pages", "corpus")
-"""Here its rows go. Elsewhere they stay, with their numbers."""
+"""Tables from which the document's rows are deleted. Other tables keep them, redacted."""
 
 
 def stored_words(warehouse: Warehouse, traces: Traces) -> Iterator[str]:
-    """Of every version that any file still has."""
+    """The document's text, in every version that a table file still holds."""
     for _, rows in _stored(warehouse, "*"):
         if {"collection", "doc_id"} <= (names := set(rows.collect_schema())):
-            own = rows.filter(traces.rows_of(rows.select("doc_id").collect())).select(
+            matching = rows.filter(traces.rows_of(rows.select("doc_id").collect())).select(
                 *names & WORDED
             )
-            yield from (cell for row in own.collect().iter_rows() for cell in row if cell)
+            yield from (cell for row in matching.collect().iter_rows() for cell in row if cell)
     source_ids = {
         row["source_id"]
         for _, rows in _stored(warehouse, "text_sources", "source_item")
@@ -41,7 +41,7 @@ def stored_words(warehouse: Warehouse, traces: Traces) -> Iterator[str]:
 
 
 def checked_against(warehouse: Warehouse, doc_id: str) -> set[tuple[str, str]]:
-    """Each generated text that names this id, with each snapshot of its dataset."""
+    """(snapshot id, text id) for each generated text that names this document as its source."""
     return {
         (snapshot_id, text_id)
         for dataset, rows in _stored(warehouse, "texts", "doc_id")
@@ -52,14 +52,14 @@ def checked_against(warehouse: Warehouse, doc_id: str) -> set[tuple[str, str]]:
 
 def copies(warehouse: Warehouse, traces: Traces, sketches: Sequence[Sketch]) -> Iterator[str]:
     """The other documents that have most of its sentences."""
-    for _, _, files in (one for one in _built(warehouse) if one[0] == "corpus"):
+    for _, _, files in (built for built in _built(warehouse) if built[0] == "corpus"):
         for row in rows_of(pl.scan_parquet(files["corpus"], glob=False).select(ITEM_ID, "text")):
             if not traces.is_about(row) and is_a_copy(sentence_hashes(row["text"]), sketches):
                 yield row["item_id"]
 
 
 def inputs(warehouse: Warehouse, traces: Traces) -> Iterator[list[tuple[str, str]]]:
-    """The project's other texts with their names, a file at a time."""
+    """The names and texts of the project's other inputs, one table file at a time."""
     for asset, partition, files in _built(warehouse):
         for table in (name for name in files if _input_words(name)):
             worded = _input_words(table)
@@ -76,7 +76,7 @@ def inputs(warehouse: Warehouse, traces: Traces) -> Iterator[list[tuple[str, str
 
 
 def scrub_tables(warehouse: Warehouse, publication: Publication, traces: Traces) -> int:
-    """How many were changed. Each is stale afterwards, and replaced files are deleted at once."""
+    """Redact tables, mark them stale, delete the old files, and return how many changed."""
     remove(warehouse.indexes)
     replaced: dict[Path, str] = {}
 
@@ -85,8 +85,8 @@ def scrub_tables(warehouse: Warehouse, publication: Publication, traces: Traces)
         for table, path in paths.items():
             if path not in replaced and is_intact(path):
                 after = _scrubbed(table, before := warehouse.read(*place, path.stem), traces)
-                own = path if after.equals(before) else warehouse.add(*place, InMemory(after))
-                replaced[path] = own.stem
+                clean = path if after.equals(before) else warehouse.add(*place, InMemory(after))
+                replaced[path] = clean.stem
         return {table: replaced.get(path, path.stem) for table, path in paths.items()}
 
     publication = {place: scrubbed(place, hashes) for place, hashes in publication.items()}
@@ -114,7 +114,7 @@ def _stored(warehouse: Warehouse, asset: str, *columns: str) -> Iterator[tuple[s
 
 
 def _built(warehouse: Warehouse) -> Iterator[tuple[str, str, dict[str, Path]]]:
-    """Of datasets that the settings no longer have, too."""
+    """Every built partition's files, including those of datasets removed from the settings."""
     for folder in sorted(warehouse.tables.glob("*/*")):
         if record := warehouse.record(*(place := (folder.parent.name, folder.name))):
             yield *place, warehouse.files(*place, record)

@@ -1,4 +1,4 @@
-"""What counts as a trace of a document: its own rows, and words that nothing else has."""
+"""Recognising a document's traces: its rows, and passages that no other input contains."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -11,9 +11,9 @@ from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.store.snapshots import PURGED
 
 RUN = 24
-"""Letters and digits in a row. Shorter runs are shared by chance."""
+"""The length of a matching run of letters and digits. Shorter runs match by chance."""
 FEWEST_WORDS = 3
-"""Of a whole sentence that is shorter than that."""
+"""A sentence shorter than `RUN` also counts as a trace if it has this many words."""
 WORDED = {
     "text",
     "plain",
@@ -31,17 +31,19 @@ WORDED = {
 
 class Traces:
     def __init__(self, collection: str, doc_id: str, versions: Iterable[str]) -> None:
-        """`versions` is all the text that was ever stored of it."""
+        """`versions` is every stored text of the document."""
         self.collection, self.doc_id = collection, doc_id
         self._item_id = f"{collection}/{page_of(doc_id)}"
         texts = set(versions)
         self._runs = {run for text in texts for run in _runs(_letters(text))}
         sentences = (span.of(text) for text in texts for span in sentence_spans(text))
-        whole = (_letters(one) for one in sentences if len(one.split()) >= FEWEST_WORDS)
-        self._short = {one for one in whole if RUN // 3 <= len(one) < RUN}
+        whole = (
+            _letters(sentence) for sentence in sentences if len(sentence.split()) >= FEWEST_WORDS
+        )
+        self._short = {sentence for sentence in whole if RUN // 3 <= len(sentence) < RUN}
 
     def spare(self, others: Iterable[list[tuple[str, str]]]) -> list[str]:
-        """Words that these texts have too are theirs to keep. Names those with a fifth of them."""
+        """Ignore passages that other inputs share. Return the inputs that share a fifth or more."""
         patterns, copies = sorted(self._runs | self._short), []
         for batch in filter(None, others if patterns else ()):
             texts = pl.Series([_letters(text) for _, text in batch])
@@ -53,14 +55,14 @@ class Traces:
         return sorted(set(copies))
 
     def are_in(self, value: object) -> bool:
-        """In this text, or in any inside this JSON value."""
+        """Whether a string, or any string inside a JSON value, contains a trace."""
         if isinstance(value, dict | list):
             return any(map(self.are_in, value.values() if isinstance(value, dict) else value))
         letters = _letters(value) if isinstance(value, str) else ""
         return not self._runs.isdisjoint(_runs(letters)) or any(x in letters for x in self._short)
 
     def are_in_bytes(self, content: bytes) -> bool:
-        """In a JSON file that can no longer be parsed."""
+        """Like `are_in`, for a JSON file too damaged to parse."""
         return self.are_in(re.sub(r"\\[nrt]", " ", content.decode(errors="replace")))
 
     def is_about(self, row: Mapping[str, Any]) -> bool:
@@ -68,12 +70,12 @@ class Traces:
         return page_of(item_id) == self._item_id
 
     def rows_of(self, frame: pl.DataFrame) -> pl.Expr:
-        """Its own, in a table with a `collection` and a `doc_id`."""
-        own = {x for x in frame["doc_id"].unique() if page_of(x) == page_of(self.doc_id)}
-        return (pl.col("collection") == self.collection) & pl.col("doc_id").is_in(own)
+        """A filter for the document's rows, in a table with `collection` and `doc_id`."""
+        doc_ids = {x for x in frame["doc_id"].unique() if page_of(x) == page_of(self.doc_id)}
+        return (pl.col("collection") == self.collection) & pl.col("doc_id").is_in(doc_ids)
 
     def scrubbed(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        """An editor's reason about it stays, unless it quotes it."""
+        """The row with traces redacted. An editor's reason stays unless it quotes the document."""
         worded = (name for name in WORDED.intersection(row) if isinstance(row[name], str))
         is_own = self.is_about(row)
         gone = [x for x in worded if (is_own and x != "reason") or self.are_in(row[x])]

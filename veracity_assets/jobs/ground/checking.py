@@ -1,4 +1,4 @@
-"""Running the checks in code over every sentence, against its evidence and its whole source."""
+"""Running the rule-based checks on each sentence, against its evidence and its whole source."""
 
 from collections.abc import Sequence
 
@@ -45,7 +45,7 @@ SCATTER = Table(
 
 
 def pool_evidence(passages: pl.DataFrame, quotations: pl.DataFrame) -> pl.DataFrame:
-    """A judge's quotations lead, unless a reviewer chose the evidence."""
+    """Judges' quotations, then retrieved passages. A reviewer's evidence replaces both."""
     corrected = passages.filter(found_by="reviewer")
     return (
         pl.concat([quotations.join(corrected, on="unit_id", how="anti"), passages])
@@ -63,19 +63,23 @@ def run_checks(
         source = Reading(sources[source_id].sentences["plain"].to_list())
         for row in rows.iter_rows(named=True):
             found = passages.get((row["unit_id"], row["sentence"]), [])
-            own, texts = Reading([row["statement"]]), [plain(one["text"]) for one in found]
+            sentence, texts = (
+                Reading([row["statement"]]),
+                [plain(passage["text"]) for passage in found],
+            )
             objections += [
-                row | one._asdict() for one in objections_to(own, Reading(texts), source)
+                row | objection._asdict()
+                for objection in objections_to(sentence, Reading(texts), source)
             ]
             searched = [
-                x for x, one in zip(texts, found, strict=True) if one["found_by"] != "judge"
+                x for x, passage in zip(texts, found, strict=True) if passage["found_by"] != "judge"
             ]
-            scattered.append(row | {"scatter": scatter(own, searched or texts)})
+            scattered.append(row | {"scatter": scatter(sentence, searched or texts)})
     return OBJECTIONS.frame(objections), SCATTER.frame(scattered)
 
 
 def scatter(sentence: Reading, passages: Sequence[str]) -> float:
-    """NLI models underrate a long sentence whose parts stand in different places of its source."""
+    """How far a sentence's words are spread over several passages, which NLI models underrate."""
     wanted = {stem for clause in sentence.clauses for stem in clause.stems}
     has = [wanted.intersection(terms(passage)) for passage in passages]
     if not (found := set().union(*has)):

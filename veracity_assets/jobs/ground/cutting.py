@@ -1,4 +1,4 @@
-"""Cutting text, which may be Markdown, into sentences that cover every character of it."""
+"""Splitting plain text or Markdown into sentences that cover every character."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2011\u2044", "''\"\
 
 
 def sentences(text: str) -> list[Span]:
-    """Without the white space between them. An item of a list and a heading stand alone."""
+    """Sentence spans, trimmed of white space. List items and headings are separate sentences."""
     masked = text
     for markup in (LINE_MARKER, EMPHASIS):
         masked = markup.sub(lambda found: " " * len(found[0]), masked)
@@ -35,7 +35,7 @@ def sentences(text: str) -> list[Span]:
 
 
 def covering(text: str) -> list[Span]:
-    """Each sentence or blanked section, up to the next. Together they are the text."""
+    """Spans that tile the text: each sentence or blanked section, with the space after it."""
     bars = {found.start(): found.end() for found in BLANKED.finditer(text)}
     labels = (found.end() for found in ITEM_BEFORE_A_LABEL.finditer(text))
     starts = []
@@ -46,14 +46,14 @@ def covering(text: str) -> list[Span]:
 
 
 def plain(sentence: str) -> str:
-    """As the models and the checks read it: on one line, without markup or footnote marks."""
+    """A sentence for models and checks to read: on one line, without markup or footnote marks."""
     spaced = re.sub(r"(?<=\d)(?=[\u00bc-\u00be])", " ", INVISIBLE.sub("", sentence))
     text = unicodedata.normalize("NFKC", spaced).translate(PLAIN_MARKS)
     return FOOTNOTE.sub("", " ".join(EMPHASIS.sub("", LINE_MARKER.sub("", text)).split()))
 
 
 def _start_of_word(text: str, at: int) -> int:
-    """Emphasis that opens a sentence belongs to it."""
+    """Move a sentence's start back over any Markdown emphasis that opens it."""
     start = at
     while start and text[start - 1] in "*_`":
         start -= 1

@@ -15,7 +15,7 @@ from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, TIMEST
 
 LAPSED = "lapsed"
 TELLING_TERMS = 3
-"""Rejected words with fewer content words, such as "No.", match only a whole sentence."""
+"""Rejected text with fewer content words, such as "No.", matches only as a whole sentence."""
 
 UNIT_REVIEWS = Table(
     "unit_reviews",
@@ -51,13 +51,13 @@ CORRECTED_EVIDENCE = Table(
 class Reviews(NamedTuple):
     log: Sequence[Decision]
     moved: frozenset[str]
-    """The bindings of rejections whose row is gone or has lost the words, which may be anywhere."""
+    """Bindings of rejections whose text has left its row. These apply to every row."""
 
     @classmethod
     def of(cls, log: Sequence[Decision], texts: pl.DataFrame) -> "Reviews":
         """`texts` has the `text_id` and `text` of every row of the dataset."""
-        rejections = [one for one in log if one.action == "reject"]
-        named = texts.filter(pl.col("text_id").is_in([one.text_id for one in rejections]))
+        rejections = [line for line in log if line.action == "reject"]
+        named = texts.filter(pl.col("text_id").is_in([line.text_id for line in rejections]))
         rows = dict(named["text_id", "text"].iter_rows())
         moved = (x.binding for x in rejections if x.text.strip() not in rows.get(x.text_id, ""))
         return cls(log, frozenset(moved))
@@ -67,7 +67,7 @@ def in_force(
     units: pl.DataFrame, reviews: Reviews, submissions: pl.DataFrame
 ) -> tuple[pl.DataFrame, ...]:
     latest = standing(reviews.log)
-    rulings = [own["ruling"] for own in latest.values() if "ruling" in own]
+    rulings = [decisions["ruling"] for decisions in latest.values() if "ruling" in decisions]
     lapsed = dict(_rejected_before(units, rulings, reviews.moved, set(submissions["id"])))
     is_decided = pl.col("binding").is_in(list(latest)) | pl.col("unit_id").is_in(list(lapsed))
     rows: list[dict[str, Any]] = []
@@ -100,21 +100,21 @@ def in_force(
 def _rejected_before(
     units: pl.DataFrame, rulings: Sequence[Decision], moved: frozenset[str], submitted: set[str]
 ) -> Iterator[tuple[str, Decision]]:
-    """Each unit that has the words of a rejection which is not its own, with that rejection.
+    """Units that contain text rejected under another binding, each with that rejection.
 
-    A rejection reaches its own row after an edit, any submission, and any row once it has `moved`.
-    It ends for a row when someone approves those words there.
+    A rejection applies to its own row after an edit, to any submission, and to any row once it has
+    `moved`. It stops applying to a row when someone approves that text there.
     """
     rejections, approvals = defaultdict(list), defaultdict(list)
-    for one in rulings:
-        if one.action == "approve":
-            approvals[one.binding].append(one)
-            approvals[one.text_id].append(one)
-        elif (key := _words(one.text)).strip():
-            rejections[key].append(one)
+    for ruling in rulings:
+        if ruling.action == "approve":
+            approvals[ruling.binding].append(ruling)
+            approvals[ruling.text_id].append(ruling)
+        elif (key := _words(ruling.text)).strip():
+            rejections[key].append(ruling)
     if not rejections:
         return
-    rejected = {one.binding for own in rejections.values() for one in own}
+    rejected = {line.binding for lines in rejections.values() for line in lines}
     in_rows = set(units["text_id", "binding"].iter_rows())
     found = (
         units["text"].map_elements(_words, TEXT).str.extract_many([*rejections], overlapping=True)
@@ -125,19 +125,19 @@ def _rejected_before(
         approved = [*approvals[unit["binding"]], *approvals[text_id]]
         since = max((_time(x) for x in approved if _words(x.text) == _words(text)), default=0)
         reaching = [
-            one
+            line
             for key in unit["found"]
-            for one in rejections[key]
-            if one.text_id == text_id or one.binding in moved or text_id in submitted
-            if (text_id, one.binding) not in in_rows and _time(one) > since
-            if len(terms(key)) >= TELLING_TERMS or _by_sentence(one.text) in _by_sentence(text)
+            for line in rejections[key]
+            if line.text_id == text_id or line.binding in moved or text_id in submitted
+            if (text_id, line.binding) not in in_rows and _time(line) > since
+            if len(terms(key)) >= TELLING_TERMS or _by_sentence(line.text) in _by_sentence(text)
         ]
         if reaching:
             yield unit["unit_id"], max(reaching, key=_time)
 
 
 def _words(text: str) -> str:
-    """The same whatever its case, punctuation, spacing or markup."""
+    """Normalise case, punctuation, spacing and markup."""
     return f" {' '.join(words(plain(text)))} "
 
 

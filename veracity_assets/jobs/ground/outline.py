@@ -66,7 +66,7 @@ def outline(text: str, units: Sequence[Span]) -> list[Place]:
             continue
         starts_a_block = gap.count("\n") > 1 or words.lstrip().startswith("#")
         if "\n" in gap and (ANNOUNCES.search(words) or (starts_a_block and not is_announced)):
-            lists[:], announcer = [one for one in lists if one.indent < indent], None
+            lists[:], announcer = [outer for outer in lists if outer.indent < indent], None
         if is_announced:
             announcer = at - 1
         if lists:
@@ -76,18 +76,18 @@ def outline(text: str, units: Sequence[Span]) -> list[Place]:
 
 
 def _continued(lists: list[_OpenList], indent: int, style: str) -> _OpenList | None:
-    """The open list that such an item belongs to. Those inside that one are closed."""
+    """The open list that an item with this indent and style continues. Closes nested lists."""
     while lists and lists[-1].indent > indent:
         lists.pop()
-    for depth, one in reversed(list(enumerate(lists))):
-        if (one.indent, one.style) == (indent, style):
+    for depth, open_list in reversed(list(enumerate(lists))):
+        if (open_list.indent, open_list.style) == (indent, style):
             del lists[depth + 1 :]
-            return one
+            return open_list
     return None
 
 
 def _join(places: Sequence[Place], first: int, last: int) -> None:
-    """All that stands between two items of a numbered list is part of it."""
+    """Mark everything between two items of a numbered list as part of that list."""
     start = first if (known := places[first].numbered_list) is None else known
     for place in places[first : last + 1]:
         place.numbered_list = start

@@ -92,11 +92,11 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
         "kind": kind,
         **{name: row.text(name) for name in ("doc_id", "argument_id")},
     }
-    own = row.carried(
+    extra = row.carried(
         (x for x in row.cells if x not in TEXT_LAYOUT.spellings), TEXTS.names, never_send
     )
     return (
-        own
+        extra
         | read
         | {
             "text_id": row.text("id") or digest(read)[:12],
@@ -108,7 +108,7 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
 
 
 def _source(row: Row) -> str:
-    """A list's parts may be retrieved chunks. Any other object is a record, and is read as JSON."""
+    """The source text. A list is joined as retrieved chunks, and other objects become JSON."""
     if not isinstance(parts := row.nested("source"), list):
         return _verbatim(row.cells.get("source"))
     return "\n\n".join(_verbatim(_text_of_chunk(part)) for part in parts)
@@ -119,5 +119,5 @@ def _text_of_chunk(part: object) -> object:
 
 
 def _verbatim(cell: Any) -> str:
-    """With its white space, so that offsets are those of the user's own string."""
+    """A cell's text with its white space intact, so that offsets match the user's string."""
     return cell.encode(errors="replace").decode() if isinstance(cell, str) else as_text(cell) or ""

@@ -53,9 +53,9 @@ class Grounding:
 def as_grounding(
     units: list[dict[str, Any]], served: str, set_id: str, unanswered: list[str]
 ) -> Grounding:
-    own = tuple(map(_unit, units))
-    worst = max((unit.verdict for unit in own), key=["pass", "review", "fail"].index)
-    return Grounding(worst, served, own, set_id, tuple(unanswered))
+    parsed = tuple(map(_unit, units))
+    worst = max((unit.verdict for unit in parsed), key=["pass", "review", "fail"].index)
+    return Grounding(worst, served, parsed, set_id, tuple(unanswered))
 
 
 def _unit(row: dict[str, Any]) -> Unit:
@@ -64,8 +64,8 @@ def _unit(row: dict[str, Any]) -> Unit:
 
     nested = {
         "reason_codes": tuple(row["reason_codes"]),
-        "objections": tuple(made(Objection, one) for one in row["objections"]),
-        "evidence": tuple(dict.fromkeys(made(Passage, one) for one in row["evidence"])),
+        "objections": tuple(made(Objection, found) for found in row["objections"]),
+        "evidence": tuple(dict.fromkeys(made(Passage, found) for found in row["evidence"])),
     }
     unit: Unit = made(Unit, row | nested)
     return unit

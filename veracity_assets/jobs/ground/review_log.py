@@ -16,7 +16,7 @@ NEEDS = {"approve": "reason", "reject": "reason", "evidence": "passages", "theme
 class Decision(Review):
     action: Action
     binding: str
-    """What it is about. It has no effect while no unit has this hash."""
+    """A hash of the unit's text and source. The decision applies only to a unit with this hash."""
     text_id: str
     unit_id: str
     text: str
@@ -49,13 +49,13 @@ class Decision(Review):
 
 
 def standing(log: Iterable[Decision]) -> dict[str, dict[str, Decision]]:
-    """By binding: the ruling, the evidence and the theme, which each stand on their own.
+    """The decisions in force, by binding and then by subject: ruling, evidence or theme.
 
-    A rejection outlasts an approval by someone who had not seen it.
+    A rejection is not replaced by a reviewer who had not seen it.
     """
     latest: dict[str, dict[str, Decision]] = defaultdict(dict)
-    for one in log:
-        earlier = latest[one.binding].get(one.subject)
-        if not earlier or earlier.action != "reject" or one.may_replace(earlier):
-            latest[one.binding][one.subject] = one
+    for decision in log:
+        earlier = latest[decision.binding].get(decision.subject)
+        if not earlier or earlier.action != "reject" or decision.may_replace(earlier):
+            latest[decision.binding][decision.subject] = decision
     return latest

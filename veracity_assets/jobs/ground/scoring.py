@@ -75,7 +75,7 @@ IS_OVERRIDDEN = (
 
 @dataclass(frozen=True)
 class Findings:
-    """All that the arithmetic needs, wherever it was read from."""
+    """The inputs of scoring, whether read from tables or from a snapshot."""
 
     units: pl.DataFrame
     unit_judgments: pl.DataFrame
@@ -122,7 +122,7 @@ def score_units(findings: Findings, thresholds: ThresholdSet) -> pl.DataFrame:
 
 
 def withheld_by_review(units: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
-    """Rows of `text_units`: a rejected one fails, and one rejected before is for review."""
+    """Update `text_units`: rejected units fail, and those rejected before go to review."""
     is_rejected, has_lapsed = (pl.col("decision").eq_missing(x) for x in ("reject", LAPSED))
     superseded = ["AUTO_PASS", "HUMAN_OVERRIDE", "HUMAN_REJECTED", "REJECTED_BEFORE"]
     others = pl.col("reason_codes").list.filter(~pl.element().is_in(superseded))
@@ -143,7 +143,7 @@ def withheld_by_review(units: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFra
 
 
 def _scores(findings: Findings, dials: Thresholds) -> pl.DataFrame:
-    """A sentence has its judges' median, and a unit its worst sentence's. None, if one lacks."""
+    """A unit's scores: its worst sentence's median over judges. Null if an answer is missing."""
     sure = pl.col("entailment").clip(1 - SUREST, SUREST)
     log_odds = (sure / (1 - sure)).log() + dials.scatter_weight * pl.col("scatter")
     judgments = findings.unit_judgments.join(findings.scatter, on=SENTENCE).with_columns(

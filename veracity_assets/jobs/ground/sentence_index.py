@@ -1,4 +1,4 @@
-"""Choosing the few sentences of a source that together say most of what a unit says."""
+"""Choosing a few source sentences that together cover most of a unit's words."""
 
 import math
 from collections import defaultdict
@@ -11,7 +11,7 @@ from veracity_assets.search.terms import terms
 
 DENSE_WEIGHT = 0.5
 NOVELTY_WEIGHT = 2.0
-"""Of the unit's words that no passage chosen so far has. This finds support that is spread out."""
+"""The weight of words that no chosen passage has yet. It finds support that is spread out."""
 
 Vectors = NDArray[np.float32]
 
@@ -29,9 +29,9 @@ class SentenceIndex:
         """The positions of up to `most` sentences within `chars` characters, the best first."""
         places = [self._places[term] for term in sorted(set(terms(unit)) & self._places.keys())]
         has = np.zeros((len(self._lengths), len(places)), bool)
-        for column, own in enumerate(places):
-            has[own, column] = True
-        weights = np.array([math.log(1 + len(has) / len(own)) for own in places])
+        for column, rows in enumerate(places):
+            has[rows, column] = True
+        weights = np.array([math.log(1 + len(has) / len(rows)) for rows in places])
         weights /= weights.sum() or 1
         relevance = has @ weights + DENSE_WEIGHT * self._vectors @ vector
         chosen: list[int] = []

@@ -1,4 +1,4 @@
-"""What may be shown to readers: passed units only, and of those only what is not left hanging."""
+"""What readers may see: passed units, unless they depend on a unit that is withheld."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
@@ -35,7 +35,7 @@ SERVED_UNITS = Table(
 
 
 def serve(units: pl.DataFrame) -> pl.DataFrame:
-    """A sentence or two out of a longer argument may mislead, though each is supported."""
+    """The units to serve. One or two survivors of a longer argument may mislead, so they go too."""
     siblings = "argument_id", pl.when(pl.col("argument_id").is_null()).then("text_id")
     kept = pl.col("kept")
     stands = (kept.all() | (kept.sum() >= FEWEST_SIBLINGS)).over(siblings)
@@ -67,13 +67,13 @@ def _in_whole_parts(units: pl.DataFrame) -> pl.DataFrame:
 
 
 def to_everyone(units: pl.DataFrame, submissions: pl.DataFrame, are_public: bool) -> pl.DataFrame:
-    """A submission's source is its sender's word, so by default it is served to them alone."""
+    """The units served to all. Submissions are private by default: their sources are unchecked."""
     served = serve(units)
     return served if are_public else served.remove(pl.col("text_id").is_in(set(submissions["id"])))
 
 
 def renumbered(served: pl.DataFrame) -> pl.DataFrame:
-    """In order, with no offset or position that would show how much was withheld."""
+    """Sort, drop offsets and renumber, so that nothing reveals how much was withheld."""
     in_order = served.drop("start_char", "end_char").sort("text_id", "position")
     return in_order.with_columns(position=pl.int_range(pl.len()).over("text_id"))
 
@@ -91,7 +91,7 @@ def served_text(units: Sequence[Mapping[str, Any]]) -> str:
 
 
 def for_readers(unit: dict[str, Any], detail: Detail) -> dict[str, Any]:
-    """A row of `renumbered`."""
+    """A row of `renumbered`, with the fields that readers get at this level of detail."""
     basic = {column.name: unit[column.name] for column in FOR_READERS}
     if detail == "basic":
         return basic

@@ -34,7 +34,7 @@ from veracity_assets.store.snapshots import (
 
 OF_FINDINGS = (UNITS, UNIT_JUDGMENTS, SCATTER, OBJECTIONS, UNIT_REVIEWS)
 BY_HASH = ("text", "detail")
-"""Words are kept apart, so that the numbers can be checked without them."""
+"""Columns stored by hash, so that the numbers can be checked without the text."""
 NOT_ON_RECORD = ("reviewer", "reviewed_at", "reason")
 """The review log has these. No verdict depends on them."""
 INTERNAL = ("binding", "lack", "lead_in", "numbered_list", "source_item")
@@ -70,8 +70,8 @@ def as_entries(
 ) -> dict[str, Entry]:
     frames = vars(findings) | {UNIT_EVIDENCE.name: evidence}
     entries = {
-        text_id: Entry({"text_id": text_id} | {name: [] for name in frames}, own, {})
-        for text_id, own in _numbers(scored).items()
+        text_id: Entry({"text_id": text_id} | {name: [] for name in frames}, numbers, {})
+        for text_id, numbers in _numbers(scored).items()
     }
     for name, frame in frames.items():
         for row in frame.drop(NOT_ON_RECORD, strict=False).iter_rows(named=True):
@@ -96,8 +96,8 @@ def units_of(entry: Entry) -> list[Json]:
     """Each unit with its words, numbers, objections, evidence and judgments."""
 
     def rows(part: str, unit_id: str) -> list[Json]:
-        own = (row for row in entry.inputs[part] if row["unit_id"] == unit_id)
-        worded = (entry.in_words(row, BY_HASH) for row in own)
+        stored = (row for row in entry.inputs[part] if row["unit_id"] == unit_id)
+        worded = (entry.in_words(row, BY_HASH) for row in stored)
         return [{k: v for k, v in row.items() if k != "unit_id"} for row in worded]
 
     return [

@@ -59,7 +59,7 @@ def find_sources(texts: pl.DataFrame, corpus: Directory) -> tuple[pl.DataFrame, 
     for text_id, given, doc_id in texts["text_id", "source", "doc_id"].iter_rows():
         text, lack = (given or "", None) if given or not doc_id else _named(documents[doc_id])
         words[source_id := text_digest(text)[:20]] = text
-        item = next((one["item_id"] for one in documents[doc_id] if not given), None)
+        item = next((document["item_id"] for document in documents[doc_id] if not given), None)
         rows.append({"text_id": text_id, "source_id": source_id, "source_item": item, "lack": lack})
     cut = SOURCE_SENTENCES.frame(
         {"source_id": source_id, "start_char": span.start, "end_char": span.end, "plain": sentence}
@@ -77,20 +77,20 @@ def find_sources(texts: pl.DataFrame, corpus: Directory) -> tuple[pl.DataFrame, 
 
 
 def by_source(words: pl.DataFrame, cut: pl.DataFrame) -> dict[str, Source]:
-    """Those that have a sentence."""
+    """Each source that has at least one sentence, by id."""
     texts = dict(words["source_id", "text"].iter_rows())
     parts = cut.partition_by("source_id", as_dict=True)
-    return {key: Source(texts[key], own) for (key,), own in parts.items()}
+    return {key: Source(texts[key], part) for (key,), part in parts.items()}
 
 
 def _named(documents: list[dict[str, Any]]) -> tuple[str, str | None]:
     if not documents:
         return "", "SOURCE_NOT_FOUND"
     first, *others = documents
-    if other := next((one for one in others if one["text"] != first["text"]), None):
+    if other := next((document for document in others if document["text"] != first["text"]), None):
         raise VeracityError(
             f"The collections '{first['collection']}' and '{other['collection']}' have different "
             f"documents with the id '{first['doc_id']}'. Give the dataset only one of them."
         )
-    is_void = any(one["status"] in VOID for one in documents)
+    is_void = any(document["status"] in VOID for document in documents)
     return first["text"], "SOURCE_RETRACTED" if is_void else None

@@ -63,7 +63,7 @@ class ThresholdSet(Strict):
 
     @property
     def id(self) -> str:
-        """Names these exact values, even when a set was edited without a new name."""
+        """Identifies the exact values, even if a set was edited without being renamed."""
         return f"{self.name}@{digest(self.dials.model_dump())[:8]}"
 
     def override(self, values: Mapping[str, object], source: str) -> Self:
@@ -80,7 +80,7 @@ def thresholds_of(project: Project, name: str) -> ThresholdSet:
 def add_threshold_set(
     project: Project, dataset: str, dials: Thresholds, fitted_on: str
 ) -> tuple[str, Path]:
-    """Add a set to the project's own file, and give both. No set is ever replaced."""
+    """Append a new set to the project's rubric file, and return its name and the path."""
     read_from = project.rubric_path(project.dataset(dataset).rubric)
     sets = read_toml(GroundingFile, read_from).sets
     new = StatedSet(**dict(dials), fitted_on=fitted_on)

@@ -96,7 +96,7 @@ def cut_units(texts: pl.DataFrame, sources: pl.DataFrame) -> tuple[pl.DataFrame,
             }
             units.append(unit)
             statements += [
-                unit | {"sentence": at, "statement": plain(one.of(whole))}
-                for at, one in enumerate([] if lack else group)
+                unit | {"sentence": at, "statement": plain(part.of(whole))}
+                for at, part in enumerate([] if lack else group)
             ]
     return UNITS.frame(units), STATEMENTS.frame(statements)

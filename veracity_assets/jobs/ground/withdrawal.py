@@ -1,4 +1,4 @@
-"""Taking rejected text out of tables that are already published. It needs no model and no run."""
+"""Removing rejected text from published tables at once, without a run or a model."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,7 +19,7 @@ READ_TABLES = (UNITS, SUBMISSIONS, UNIT_REVIEWS, TEXT_UNITS, SERVED_UNITS)
 
 
 def withdraw(project: Project, dataset: str, shards: Sequence[Frames]) -> Iterator[Frames]:
-    """For each of a dataset's shards, the tables that take the place of its own.
+    """The replacement tables for each of a dataset's shards.
 
     If the log cannot be read, any line may be a rejection, so nothing is served.
     """

@@ -1,4 +1,4 @@
-"""Whose claim it is in an ordinary piece: the firm's, unless its words credit another.
+"""Attribution in an ordinary piece: a claim is the firm's unless it credits someone else.
 
 The rules are over text whose names are masked as FIRM or OTHER.
 """
@@ -105,7 +105,7 @@ def credited(text: str, prose: Sequence[Span], firm: Collection[str]) -> Fact:
 
 
 def _masked(sentence: str, firm: Collection[str]) -> str:
-    """A name of one word is taken for a source only where it is plainly credited."""
+    """Replace names with FIRM or OTHER. A one-word name is OTHER only where it is credited."""
     for name in reversed(list(names_in(sentence))):
         is_ours = first_word(name[0].rpartition(" of ")[2]) in firm or first_word(name[0]) in firm
         whose = "FIRM" if is_ours or OUR_TITLE.fullmatch(name[0]) else "OTHER"

@@ -44,16 +44,16 @@ def blocks_of(text: str) -> list[Block]:
     """Headings are blocks too, since a headline may be a claim. Footnotes are not."""
     marks = [Heading(None, 0, 0), *headings(text), Heading(None, len(text), len(text))]
     sections = [
-        (_words_of(text, one), list(paragraphs(text, Span(one.end, following.start), OPENER)))
-        for one, following in pairwise(marks)
+        (_words_of(text, mark), list(paragraphs(text, Span(mark.end, following.start), OPENER)))
+        for mark, following in pairwise(marks)
     ]
-    every = sorted(x for heading, own in sections for x in (heading, *own) if x)
+    every = sorted(x for heading, body in sections for x in (heading, *body) if x)
     pointed = {span: list(_footnotes(text, span, every)) for span in every}
-    footnotes = {note for own in pointed.values() for note in own}
+    footnotes = {note for notes in pointed.values() for note in notes}
     blocks: list[Block] = []
-    for heading, own in sections:
+    for heading, body in sections:
         blocks += [Block(heading, is_heading=True)] if heading else []
-        blocks += _grouped(text, [span for span in own if span not in footnotes], heading)
+        blocks += _grouped(text, [span for span in body if span not in footnotes], heading)
     for block in blocks:
         inside = [x for x, notes in pointed.items() if notes and any(map(x.overlaps, block.parts))]
         block.footnotes = list(dict.fromkeys(note for x in inside for note in pointed[x]))
@@ -68,7 +68,7 @@ def _words_of(text: str, heading: Heading) -> Span | None:
 
 
 def _footnotes(text: str, span: Span, every: Sequence[Span]) -> Iterator[Span]:
-    """For each mark, the next paragraph that it opens. A bare number may only be a list's."""
+    """For each mark, the next paragraph starting with it. A bare number is the last resort."""
     for mark in pointers(span.of(text)):
         later = ((x, definition(x.of(text))) for x in every if x.start > span.start)
         fitting = [(found.is_bare, x) for x, found in later if found and found.mark == mark]

@@ -1,4 +1,4 @@
-"""The days that a sentence's dates stand for."""
+"""Converting the dates mentioned in a sentence to calendar days."""
 
 import re
 from collections.abc import Iterator
@@ -38,9 +38,9 @@ PART_OF_YEAR = {
 
 
 def days_meant(words: str) -> list[date]:
-    """What a piece's date may be. A month or a quarter stands for its last day; a year for any."""
-    mentions = [one for one in dates_in(words) if "year" in one.readings[0]]
-    if not (best := max(mentions, key=lambda one: len(one.readings[0]), default=None)):
+    """The possible dates of a piece: a month's or quarter's last day, or both ends of a year."""
+    mentions = [found for found in dates_in(words) if "year" in found.readings[0]]
+    if not (best := max(mentions, key=lambda found: len(found.readings[0]), default=None)):
         return []
     days = []
     for first, last, _ in (_bounds(best, parts) for parts in best.readings):
@@ -49,35 +49,37 @@ def days_meant(words: str) -> list[date]:
 
 
 def period_dates(words: str) -> Iterator[Date]:
-    """Less those that date a publication, and the numbers in names and codes."""
-    for one in dates_in(words):
-        before = words[max(0, one.start - 40) : one.start]
-        is_no_year = IN_A_NAME.search(before) or COUNTED.match(words, one.end) or one.text < "19"
-        is_aside = OF_PUBLICATION.search(before) or "weekday" in one.readings[0]
-        if not is_aside and not (one.text.isdigit() and is_no_year):
-            yield one
+    """Dates that may bound a period: not publication dates, nor numbers in names and codes."""
+    for mention in dates_in(words):
+        before = words[max(0, mention.start - 40) : mention.start]
+        is_no_year = (
+            IN_A_NAME.search(before) or COUNTED.match(words, mention.end) or mention.text < "19"
+        )
+        is_aside = OF_PUBLICATION.search(before) or "weekday" in mention.readings[0]
+        if not is_aside and not (mention.text.isdigit() and is_no_year):
+            yield mention
 
 
 def ends_of(mention: Date) -> list[date]:
-    """Of the period that a date closes or opens. Two, if day and month could change places."""
+    """The end of the period that a date bounds. Two, if its day and month order is ambiguous."""
     ends = [_end(mention, parts) for parts in mention.readings]
     return [max(ends)] if mention.readings[0].keys() == {"year"} else ends  # as in 2025/26
 
 
 def _bounds(mention: Date, parts: Parts) -> tuple[date, date, str]:
-    """The first and last day of a day, a month, a year or part of one; and the words before it."""
+    """The first and last day that a date covers, and the words that come before it."""
     before = mention.sentence[: mention.start]
     months = parts.get("month", 1), parts.get("month", 12)
-    for pattern, own in PART_OF_YEAR.items() if "month" not in parts else ():
+    for pattern, part_months in PART_OF_YEAR.items() if "month" not in parts else ():
         if part := re.search(rf"\b(?:{pattern})(?: of)?[ -]$", before, re.I):
-            before, months = before[: part.start()], own
+            before, months = before[: part.start()], part_months
             break
     first = date(parts["year"], months[0], parts.get("day", 1))
     return first, first + relativedelta(month=months[1], day=parts.get("day", 31)), before
 
 
 def _end(mention: Date, parts: Parts) -> date:
-    """A period that only has a start is as old as that."""
+    """The period's last day. If only its start is given, and no length, that is the start."""
     first, last, before = _bounds(mention, parts)
     if not (opens := OPENS.search(before)):
         return last

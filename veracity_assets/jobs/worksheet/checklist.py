@@ -26,7 +26,7 @@ class Cues(Strict):
 
 
 class Meaning(Cues):
-    """Of a kind. Where claims must be found, one without its cues is not of that kind."""
+    """A kind of claim. In an ordinary piece, a sentence must have its cues to be of this kind."""
 
     means: Words
 
@@ -42,7 +42,7 @@ class Point(Cues):
 
 
 class Content(Strict):
-    """Of the note that a kind of claim needs."""
+    """What the note for a kind of claim must say."""
 
     kind: Kind
     must_say: Words
@@ -54,7 +54,7 @@ class Item(Content):
 
 
 class Rule(Strict):
-    """All that the calls need of an item."""
+    """The parts of a checklist item that scoring needs."""
 
     item: str
     note: Place
@@ -77,7 +77,7 @@ class Rules(Strict):
 
 
 class Wordings(Strict):
-    """All that a reader is told. Where a note must stand is no part of it."""
+    """The checklist as judges see it. It omits where notes must stand, which only scoring uses."""
 
     kinds: dict[str, Meaning]
     items: dict[str, Content]
@@ -118,7 +118,7 @@ class Checklist(Strict):
 
     @property
     def wordings(self) -> Wordings:
-        items = {k: Content(**one.model_dump(exclude={"note"})) for k, one in self.items.items()}
+        items = {k: Content(**item.model_dump(exclude={"note"})) for k, item in self.items.items()}
         return Wordings(kinds=self.kinds, items=items, examples=self.examples)
 
 

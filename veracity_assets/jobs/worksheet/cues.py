@@ -13,28 +13,32 @@ from veracity_assets.search.terms import stems
 
 NEEDS: dict[str, Callable[[str], bool]] = {
     "name": lambda text: any(names_in(text)),
-    "date": lambda text: any("year" in one.readings[0] for one in dates_in(text)),
+    "date": lambda text: any("year" in found.readings[0] for found in dates_in(text)),
     "period": names_a_period,
     "number": lambda text: bool(re.search(r"\d|\bper ?cent\b", text)),
 }
 
 
 def meets(text: str, cues: Cues) -> bool:
-    """One sentence must have a word from each list. A word inside a name does not count.
+    """Whether one sentence has a word from each list, and none has a word of `unless`.
 
-    Nor does a word of `unless` that is denied, as in `without exception`.
+    Words inside names do not count, nor do negated words of `unless`, as in "without exception".
     """
     if cues.needs and not NEEDS[cues.needs](text):
         return False
     sentences = _stemmed(text)
-    affirmed = (re.sub(r" (?:without|no|not a|rather than a) \w+", "", one) for one in sentences)
+    affirmed = (
+        re.sub(r" (?:without|no|not a|rather than a) \w+", "", sentence) for sentence in sentences
+    )
     if cues.unless and any(map(_any_of(cues.unless).search, affirmed)):
         return False
-    return any(all(_any_of(words).search(one) for words in cues.words) for one in sentences)
+    return any(
+        all(_any_of(words).search(sentence) for words in cues.words) for sentence in sentences
+    )
 
 
 def without_names(text: str, firm: Collection[str]) -> str:
-    """The firm's name and its products' are no source's, unless they are given as one."""
+    """Lower-case the firm's and its products' names, so that they do not count as named sources."""
     for name in reversed(list(names_in(text))):
         is_ours = first_word(name[0]) in firm or PRODUCT.search(name[0])
         if is_ours and not re.search(r"(?i)sources?\W*$", text[: name.start()]):
@@ -52,6 +56,6 @@ def _stemmed(text: str) -> list[str]:
 
 @cache
 def _any_of(words: str) -> re.Pattern[str]:
-    """`left_out` is two words in a row."""
+    """Match any of these words by stem. `left_out` matches the phrase "left out"."""
     forms = (" ".join(stems(word.replace("_", " "))) for word in words.split())
     return re.compile(rf" (?:{'|'.join(filter(None, forms))}) ")

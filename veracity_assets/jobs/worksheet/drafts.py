@@ -1,4 +1,4 @@
-"""What code alone can tell of a piece's claims: where each stands, and where its note might."""
+"""Candidate claims and the places for their notes, found from a piece's layout alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -21,9 +21,9 @@ class Draft(NamedTuple):
 
     claim: Claim
     words: str
-    """What its kind is told from."""
+    """The text used to classify its kind."""
     prose: Sequence[Span] | None
-    """What its voice and its period are read from. None for a code without a block."""
+    """The sentences that give its attribution and period. None for a code without a block."""
     block: Block | None = None
 
     @property
@@ -40,16 +40,16 @@ class Layout:
         self.drafts = list(self._coded(self.extract) if self.extract else self._ordinary())
 
     def places(self, draft: Draft, claims: Sequence[Draft]) -> dict[Span, str]:
-        """Each paragraph that could hold its note, the nearest first, with what that would mean."""
+        """Paragraphs that could hold the claim's note, nearest first, with their placements."""
         if self.extract:
             code = draft.claim.code or ""
             notes = self.extract.notes_for(code)
             return {note.content: HERE if note.block == code else ELSEWHERE for note in notes}
         block = draft.block
-        own = block.parts if block else []
+        near = block.parts if block else []
         if block and block.under and all(x.block and x.block.body != block.under for x in claims):
-            own = [*own, block.under]
-        return dict.fromkeys(own, HERE) | {x: ELSEWHERE for x in self.paragraphs if x not in own}
+            near = [*near, block.under]
+        return dict.fromkeys(near, HERE) | {x: ELSEWHERE for x in self.paragraphs if x not in near}
 
     @property
     def paragraphs(self) -> list[Span]:

@@ -1,4 +1,4 @@
-"""A coded extract's parts: which claims get a row, their blocks, and the notes that bear codes."""
+"""Parsing a coded extract: its claims, their blocks, and the notes that refer to their codes."""
 
 import re
 from collections.abc import Iterator
@@ -57,16 +57,17 @@ class Note(NamedTuple):
 class Extract:
     def __init__(self, text: str) -> None:
         self.text = text
-        known = {one.start: one for one in extract_headings(text)}
+        known = {mark.start: mark for mark in extract_headings(text)}
         marks = sorted(
             ({x.start: x for x in headings(text)} | known).values(), key=lambda x: x.start
         )
         self._sections = [
-            Section(one, Span(one.end, following.start))
-            for one, following in pairwise([*marks, Heading(None, len(text), len(text))])
+            Section(mark, Span(mark.end, following.start))
+            for mark, following in pairwise([*marks, Heading(None, len(text), len(text))])
         ]
         self._blocks = {
-            _codes(one.heading.words or "")[0]: one for one in reversed(self._parts("claim"))
+            _codes(section.heading.words or "")[0]: section
+            for section in reversed(self._parts("claim"))
         }
         self.scheduled = {
             _codes(found[1])[0]: found
@@ -78,21 +79,21 @@ class Extract:
         }
         self.notes = [
             note
-            for one in self._sections
-            if one.heading.part not in DECOYS
-            for note in self._notes(one)
+            for section in self._sections
+            if section.heading.part not in DECOYS
+            for note in self._notes(section)
         ]
 
     def field(self, pattern: str) -> str | None:
-        """Of its `Piece` section."""
+        """The value of a field in the `Piece` section, whose name matches this pattern."""
         line = re.compile(rf"^[ \t]*(?:{pattern})[ \t]*:[ \t]*(\S[^\n]*)", re.I | re.M)
         return next((x[1].strip() for x in map(line.search, self.bodies("piece")) if x), None)
 
     def bodies(self, part: str) -> list[str]:
-        return [one.body.of(self.text) for one in self._parts(part)]
+        return [section.body.of(self.text) for section in self._parts(part)]
 
     def claims(self) -> Iterator[Claim]:
-        """Those that get a row, with their kind and label. One without a block has its row's."""
+        """The claims that get a row. One without a block takes its details from the schedule."""
         rows = self.scheduled
         in_order = sorted(self._blocks, key=lambda code: self._blocks[code].body)
         decoys = set(self._decoys())
@@ -129,11 +130,11 @@ class Extract:
         ]
 
     def notes_for(self, code: str) -> list[Note]:
-        """Those in its own block first."""
+        """The notes that refer to this code, those in its own block first."""
         return sorted((x for x in self.notes if code in x.codes), key=lambda x: x.block != code)
 
     def _parts(self, part: str) -> list[Section]:
-        return [one for one in self._sections if one.heading.part == part]
+        return [section for section in self._sections if section.heading.part == part]
 
     def _fields(self, block: Section, *, labels: bool = False) -> Iterator[tuple[str, Span]]:
         """A summary may run on, in lines that are indented further or start in lower case."""
@@ -151,7 +152,7 @@ class Extract:
         is_block = section.heading.part == "claim"
         block = _codes(section.heading.words or "")[0] if is_block else None
         labels = list(NOTE_FOR.finditer(self.text, *section.body))
-        ends = [one.end for one in paragraphs(self.text, section.body, FIELD)]
+        ends = [span.end for span in paragraphs(self.text, section.body, FIELD)]
         ends += [label.start() for label in labels]
         for label in labels:
             end = min((at for at in ends if at >= label.end()), default=label.end())
@@ -159,7 +160,7 @@ class Extract:
             yield Note(_codes(label["codes"]), Span(label.start(), content.end), content, block)
 
     def _decoys(self) -> Iterator[str]:
-        """A review note that plainly leaves a claim standing does not take its row away."""
+        """Codes without a row: specimens, carried-over claims, and those a review withdrew."""
         for heading, body in self._sections:
             if heading.part not in DECOYS:
                 continue

@@ -1,4 +1,4 @@
-"""The four facts that a reader reports of a claim, each with the words that it was read from."""
+"""The four facts that a judge reports about a claim, each with its supporting quotation."""
 
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ ENDED, FUTURE, NO_PERIOD = TIME_FRAMES = ("period_ended", "future_outcome", "no_
 VALUES = {"asserted_by": VOICES, "note_placement": PLACEMENTS, "time_frame": TIME_FRAMES}
 FACTS = ("claim_kind", *VALUES)
 WITHHELD = "WITHHELD-"
-"""How the code starts of a row that stands for a never-send section, which no judge read."""
+"""The code prefix of a row that stands for a never-send section, which no judge read."""
 
 
 class Fact(NamedTuple):

@@ -47,7 +47,7 @@ def read_gold(
     kinds: Collection[str],
     rules: Rules,
 ) -> pl.DataFrame:
-    """A stated call is only a check: it must follow from the row's facts under this checklist."""
+    """A `disclosure` or `horizon` in the file must agree with the one computed from its facts."""
     if not (rows := read_table(path, GOLD_LAYOUT, columns, None)):
         raise VeracityError(f"{path}: no gold rows; it is empty.")
     stems = [PurePosixPath(name).stem.casefold() for name in piece_ids]
@@ -55,15 +55,15 @@ def read_gold(
     names |= {name.casefold(): name for name in piece_ids}
     gold = GOLD_ROWS.frame(_facts(x, names, kinds) | {"position": at} for at, x in enumerate(rows))
     seen: dict[tuple[str, str], Row] = {}
-    for row, own in zip(rows, with_calls(gold, rules).to_dicts(), strict=True):
-        first = seen.setdefault((own["piece_id"], own["claim_code"] or own["quote"]), row)
+    for row, claim in zip(rows, with_calls(gold, rules).to_dicts(), strict=True):
+        first = seen.setdefault((claim["piece_id"], claim["claim_code"] or claim["quote"]), row)
         if first is not row:
             raise row.error(f"{first.place} is about the same claim.")
-        if not own["item"] and own["note_placement"] != NOWHERE:
-            raise row.error(f"'{own['claim_kind']}' has no item, so its note is {NOWHERE}.")
-        for call in (call for call in CALLS if _word(row, call) not in ("", own[call])):
+        if not claim["item"] and claim["note_placement"] != NOWHERE:
+            raise row.error(f"'{claim['claim_kind']}' has no item, so its note is {NOWHERE}.")
+        for call in (call for call in CALLS if _word(row, call) not in ("", claim[call])):
             raise row.error(
-                f"its {call} is '{row.text(call)}', but the checklist makes it '{own[call]}'. "
+                f"its {call} is '{row.text(call)}', but the checklist makes it '{claim[call]}'. "
                 f"Mend the row or the checklist, or leave the `{call}` column out."
             )
     return gold

@@ -40,17 +40,17 @@ SPEAKS = re.compile(
 
 
 def first_word(name: str) -> str:
-    """Which is what a firm's short name, its full name and its products' share."""
+    """The word that a firm's short name, full name and product names have in common."""
     return re.split(r"['\u2019 ]", name)[0].casefold()
 
 
 def is_a_thing(name: re.Match[str]) -> bool:
-    """A product, or a kind of thing, neither of which can say anything."""
+    """Whether the name is a product or a category, and so cannot be the source of a claim."""
     return bool(PRODUCT.search(name[0]) or ONE_OF_MANY.search(name.string, 0, name.start()))
 
 
 def names_in(sentence: str) -> Iterator[re.Match[str]]:
-    """A lone word that opens a sentence or a field has its capital anyway."""
+    """A single capitalised word at a sentence's start counts only if it is shown to be speaking."""
     at = 0
     while found := NAME.search(sentence, at):
         if common := COMMON.match(sentence, found.start()):

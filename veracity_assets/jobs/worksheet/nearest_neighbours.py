@@ -1,4 +1,4 @@
-"""What a text is most like among the checklist's examples, by its meaning and by its words."""
+"""Classifying a text by its similarity to the checklist's examples, in embedding and words."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ class Likeness:
 
     def __init__(self, examples: Mapping[str, Sequence[str]], vectors: Vectors) -> None:
         self._names, self._vectors = list(examples), vectors
-        texts = [text for own in examples.values() for text in own]
+        texts = [text for group in examples.values() for text in group]
         self._scores: dict[str, dict[str, float]] = {}
         if not texts:
             return
@@ -29,12 +29,14 @@ class Likeness:
         self._columns = {feature: at for at, feature in enumerate(counts)}
         self._rarity = np.log(1 + len(texts) / np.array(list(counts.values())))
         points = self._points(texts)
-        wanted = np.repeat(np.eye(len(examples)), [len(own) for own in examples.values()], axis=0)
+        wanted = np.repeat(
+            np.eye(len(examples)), [len(group) for group in examples.values()], axis=0
+        )
         kernel = points @ points.T + RIDGE * np.eye(len(texts))
         self._weights = points.T @ np.linalg.solve(kernel, wanted)
 
     def scores(self, text: str) -> dict[str, float]:
-        """Near 1 for what it is, and near 0 for the rest."""
+        """A score for each class: near 1 for the text's class, and near 0 for the others."""
         if self._names and text not in self._scores:
             scores = (self._points([text])[0] @ self._weights).tolist()
             self._scores[text] = dict(zip(self._names, scores, strict=True))
@@ -43,13 +45,15 @@ class Likeness:
     def _points(self, texts: Sequence[str]) -> NDArray[np.float64]:
         words = np.zeros((len(texts), len(self._columns)))
         for row, text in zip(words, texts, strict=True):
-            known = [self._columns[one] for one in _features(text) if one in self._columns]
+            known = [
+                self._columns[feature] for feature in _features(text) if feature in self._columns
+            ]
             row[known] = self._rarity[known] / (np.linalg.norm(self._rarity[known]) or 1)
         return np.hstack([[self._vectors[text] for text in texts], WORDS_WEIGHT * words])
 
 
 def _features(text: str) -> list[str]:
-    """Stems and their pairs. Small words count: `would have` makes a figure hypothetical."""
+    """Stems and bigrams. Stop words are kept: "would have" makes a figure hypothetical."""
     shapes = {
         r"\b(?:19|20)\d\d\b": " ayear ",
         r"\d[\d,.]*\s?%": " ashare ",
@@ -57,5 +61,5 @@ def _features(text: str) -> list[str]:
     }
     for pattern, shape in (shapes | {r"n['\u2019]t\b": " not", r"\|": " acell "}).items():
         text = re.sub(pattern, shape, text)
-    own = stems(text)
-    return list(dict.fromkeys([*own, *map(" ".join, pairwise(own))]))
+    words = stems(text)
+    return list(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))

@@ -1,4 +1,4 @@
-"""Whether some words are an item's note: like its examples, and making each of its points."""
+"""Recognising a required note: it resembles the examples, and makes each required point."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -13,15 +13,15 @@ from veracity_assets.jobs.worksheet.paragraphs import plain, sentences
 from veracity_assets.jobs.worksheet.phrases import any_of
 
 LONGEST_RUN = 3
-"""A note among other words takes up to this many sentences."""
+"""The most sentences that a note inside a longer paragraph may have."""
 LEAST_LIKENESS = 0.2
 NEARLY_AS_LIKE = 0.6
-"""Of its likeness to any other item's note. A single point, soon made, has no such leeway."""
+"""A note with several points needs this share of its similarity to any other item's note."""
 VERY_LIKE = 0.35
 PLAINLY = 0.75
 MADE = 0.4
 DOUBTED = 0.2
-"""A point is made if it is entailed as surely as the first, and in doubt down to the second."""
+"""A point is made at an entailment of `MADE`, and is in doubt down to `DOUBTED`."""
 OWNS_TO_A_GAP = re.compile(
     r"\b(?:not (?:been |to be )?(?:disclosed|stated|itemi[sz]ed|specified|named|identified|said)"
     r"|undated"
@@ -38,7 +38,7 @@ HOLDS_BACK = any_of(
     r"no (?:disclosure|comment)|confidential|secret|anonymous|stays between",
     r"(?:identity|name|date|list|details?)\b.{0,40}\bwithh[eo]lds?",
 )
-"""Words that keep a part of the note from the reader, in whichever of its sentences they stand."""
+"""Phrases that withhold required information. One in any sentence disqualifies the note."""
 
 Pair = tuple[str, str]
 
@@ -47,25 +47,25 @@ class Candidate(NamedTuple):
     span: Span
     words: str
     placement: str = UNREAD
-    """What the claim's would be, if these words were its note."""
+    """The claim's `note_placement` if this candidate is its note."""
     is_sure: bool = True
-    """False where the claim's own sentence is part of it, and may only seem to make a point."""
+    """False if it includes the claim's own sentence, which may only seem to make a point."""
     holds_back: bool = False
 
 
 def runs(text: str, paragraph: Span, firm: Collection[str]) -> Iterator[Candidate]:
-    """Each run of a few sentences."""
-    own = sentences(text, paragraph)
-    holds_back = len(own) <= LONGEST_RUN and HOLDS_BACK.search(plain(paragraph.of(text)))
+    """Every run of up to `LONGEST_RUN` consecutive sentences in the paragraph."""
+    spans = sentences(text, paragraph)
+    holds_back = len(spans) <= LONGEST_RUN and HOLDS_BACK.search(plain(paragraph.of(text)))
     for length in range(1, LONGEST_RUN + 1):
-        for first, last in zip(own, own[length - 1 :], strict=False):
+        for first, last in zip(spans, spans[length - 1 :], strict=False):
             span = Span(first.start, last.end)
             words = without_names(plain(span.of(text)), firm)
             yield Candidate(span, words, holds_back=bool(holds_back or HOLDS_BACK.search(words)))
 
 
 def could_be(run: Candidate, item: str, content: Content, likeness: Mapping[str, float]) -> bool:
-    """All that can be told without the NLI model. Without examples, likeness tells nothing."""
+    """The cheap filters before the NLI model. Similarity is ignored if there are no examples."""
     words, has_parts = run.words, len(content.points) > 1
     if has_parts and run.holds_back:
         return False
@@ -80,31 +80,31 @@ def could_be(run: Candidate, item: str, content: Content, likeness: Mapping[str,
 
 def questions(candidates: Iterable[Candidate], content: Content) -> Iterator[Pair]:
     points = _entailed(content)
-    return ((one.words, x) for one in candidates for point in points for x in point.says)
+    return ((run.words, x) for run in candidates for point in points for x in point.says)
 
 
 def placement(
     candidates: Sequence[Candidate], content: Content, entailment: Mapping[Pair, float]
 ) -> Fact:
-    """The nearest whole note decides. Failing one, a doubtful note leaves the fact unread."""
+    """The placement of the nearest complete note. If there is only a doubtful one, `unread`."""
     weakest = {
-        one: min(_made(one.words, point, entailment) for point in _entailed(content))
-        for one in candidates
+        run: min(_made(run.words, point, entailment) for point in _entailed(content))
+        for run in candidates
     }
-    for one in (one for one in candidates if one.is_sure and weakest[one] >= MADE):
-        return Fact(one.placement, one.span)
-    doubtful = (Fact(UNREAD, one.span) for one in candidates if weakest[one] >= DOUBTED)
+    for best in (run for run in candidates if run.is_sure and weakest[run] >= MADE):
+        return Fact(best.placement, best.span)
+    doubtful = (Fact(UNREAD, run.span) for run in candidates if weakest[run] >= DOUBTED)
     return next(doubtful, Fact(NOWHERE))
 
 
 def _entailed(content: Content) -> list[Point]:
-    """The points that are for the NLI model. With none, it is asked about `must_say`."""
+    """The points to ask the NLI model about. If there are none, it is asked about `must_say`."""
     return [point for point in content.points if point.says] or [Point(says=(content.must_say,))]
 
 
 def _made(words: str, point: Point, entailment: Mapping[Pair, float]) -> float:
-    """No list has every word, so a note that entails nearly all that a point says needs none."""
-    own = [entailment[words, sentence] for sentence in point.says]
+    """How surely a point is made. Its cue words are waived if entailment is high throughout."""
+    scores = [entailment[words, sentence] for sentence in point.says]
     unworded = Cues(needs=point.needs, unless=point.unless)
-    is_plain = len(own) > 1 and fmean(own) >= PLAINLY and meets(words, unworded)
-    return max(own) if is_plain or meets(words, point) else 0
+    is_plain = len(scores) > 1 and fmean(scores) >= PLAINLY and meets(words, unworded)
+    return max(scores) if is_plain or meets(words, point) else 0

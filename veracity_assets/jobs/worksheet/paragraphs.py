@@ -16,7 +16,7 @@ SLACK = 8
 
 
 def paragraphs(text: str, within: Span, opener: re.Pattern[str]) -> Iterator[Span]:
-    """One ends at a blank line, before an `opener`, or where a sentence ends a short line."""
+    """Paragraphs end at a blank line, before an `opener`, or at a short line ending a sentence."""
     lines = list(LINE.finditer(text, *within))
     margin = max((len(line[0]) for line in lines), default=0)
     start = lines[0].start(2) if lines else 0

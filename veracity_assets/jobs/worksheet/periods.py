@@ -1,4 +1,4 @@
-"""A claim's period against the piece's date. Tense decides only where no period is named."""
+"""Whether a claim's period is past or future. Tense decides only if no period is named."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -96,8 +96,8 @@ def names_a_period(words: str) -> bool:
 
 
 def _frames(words: str, dated: Sequence[date], may_be_aside: bool) -> Iterator[str]:
-    """A date in a sentence that denies any period is about something else."""
-    mentions = [one for one in period_dates(words) if "year" in one.readings[0]]
+    """The time frames that a sentence names. With `may_be_aside`, an incidental date is ignored."""
+    mentions = [found for found in period_dates(words) if "year" in found.readings[0]]
     if may_be_aside and all(re.search(r"\b(?:on|for) $", words[: x.start]) for x in mentions):
         return
     if AHEAD.search(words):

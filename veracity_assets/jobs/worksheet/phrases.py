@@ -4,6 +4,6 @@ import re
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    """As whole words, in any case. A mask in capitals, such as FIRM, matches only so."""
+    """Match whole words in any case. The masks FIRM and OTHER match only in capitals."""
     joined = re.sub(r"\b(OTHER|FIRM)\b", r"(?-i:\1)", "|".join(patterns))
     return re.compile(rf"\b(?:{joined})(?!\w)", re.I)

@@ -1,4 +1,4 @@
-"""Reading a dataset's pieces, less their never-send sections. An unreadable one keeps its row."""
+"""Reading a dataset's pieces and blanking never-send sections. Unreadable pieces keep a row."""
 
 import re
 from collections.abc import Sequence
@@ -72,9 +72,9 @@ PIECES = Table(
 class PieceFiles:
     files: CollectionFiles
     gold: Path | None
-    """No piece, though it may lie among them."""
+    """The gold file, which is not a piece even if it is in the same folder."""
     as_of: date | None
-    """For a piece that gives no date."""
+    """The date to assume for a piece that gives none."""
     shard: int
     shards: int
     sample: int | None
@@ -116,7 +116,7 @@ def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
         )
         about_us = [whole[: extract_headings(whole)[0].start].title(), *extract.bodies("piece")]
     else:
-        title = document.title or next((one.words for one in headings(text)), None)
+        title = document.title or next((heading.words for heading in headings(text)), None)
         reference = None if title and title in whole and title not in text else title
         days = _date_of(document, text)
         about_us = [text.lstrip().partition("\n")[0], document.author or ""]
@@ -139,7 +139,7 @@ def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
 
 
 def _date_of(document: Document, text: str) -> list[date]:
-    """It stands on a short line near the top. One in a sentence is about something else."""
+    """The piece's possible dates, from a short line near the top or a label such as "as of"."""
     if document.published:
         return [document.published]
     lines = [line for line in text.lstrip()[:MASTHEAD_CHARS].split("\n") if len(line) < 100]
@@ -148,7 +148,7 @@ def _date_of(document: Document, text: str) -> list[date]:
 
 
 def _firm_names(about_us: Sequence[str], text: str) -> list[str]:
-    """Only words that the text has too, so that nothing of a banner is kept."""
+    """Only names that the text also has, so that nothing from a withheld banner is stored."""
     lines = (f"by {line.strip('#*= ')}" for part in about_us for line in part.split("\n"))
     firsts = {first_word(name[0]) for line in lines for name in names_in(line)}
     return sorted(firsts.intersection(first_word(name[0]) for name in names_in(plain(text))))

@@ -1,4 +1,4 @@
-"""From the four facts to the two calls and the author flag. No model has a say here."""
+"""Computing disclosure, horizon and the author flag from the four facts. No model is called."""
 
 import polars as pl
 
@@ -121,7 +121,7 @@ def with_calls(facts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def author_flag() -> pl.Expr:
-    """Over a piece's rows. An unread fact is null, so the flag is null where it hangs on one."""
+    """Aggregates a piece's rows. The flag is null if it depends on a fact that is unread."""
 
     def known(name: str) -> pl.Expr:
         return pl.when(pl.col(name) != UNREAD).then(pl.col(name))

@@ -26,7 +26,7 @@ from veracity_assets.store.snapshots import (
 )
 
 BY_HASH = ("claim_label", *(f"{name}_quote" for name in FACTS))
-"""Words are kept apart, so that the calls can be checked without them."""
+"""Columns stored by hash, so that the calls can be checked without the text."""
 
 
 class Manifest(BaseModel, frozen=True, defer_build=True):

@@ -1,4 +1,4 @@
-"""Whose claim it is in a coded extract, from what the NLI model makes of its block."""
+"""Attribution in a coded extract, from the NLI model's answers about the claim's block."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -19,7 +19,7 @@ from veracity_assets.jobs.worksheet.notes import Pair
 from veracity_assets.jobs.worksheet.paragraphs import plain
 
 OURSELVES, ANOTHER = "our firm", "Norwell"
-"""What names become, so that the same few hypotheses serve every firm and every source."""
+"""Placeholders for names, so that the same hypotheses serve every firm and every source."""
 HYPOTHESES = (
     "This claim is made by us.",
     "It is not known who made this claim.",
@@ -30,7 +30,7 @@ WEIGHTS = {
     THIRD_PARTY: (-1.69, 0.55, 1.31, -0.13, 0.07, -0.39, 0.48, 0.62, -0.44),
     NOT_STATED: (1.13, -1.72, -0.38, -0.6, 0.14, 0.74, -0.74, -0.19, 0.4),
 }
-"""Of `Prose.signs`, in the log-odds of each voice. `benchmarks/voices.py` fits them."""
+"""Multinomial regression weights over `Prose.signs`, fitted by `benchmarks/voices.py`."""
 LEAST_CHANCE = 0.5
 MENTIONS = {
     FIRM: re.compile(r"\b(?:[Uu]s|(?i:we|ours?|ourselves))\b"),
@@ -73,7 +73,7 @@ class Prose:
 
 
 def _masked(sentence: str, firm: Collection[str]) -> str:
-    """A word that opens the sentence may have run into the firm's name, and is kept."""
+    """Replace names with placeholders, keeping a capitalised word that precedes the firm's name."""
     for name in reversed(list(names_in(sentence))):
         if not is_a_thing(name) and not OUR_TITLE.fullmatch(name[0]):
             ours = [x for x in re.finditer(r"\S+", name[0]) if first_word(x[0]) in firm]

@@ -1,4 +1,4 @@
-"""A snapshot written out whole, with all that it takes to check it without Veracity."""
+"""Exporting a snapshot with everything needed to check it without Veracity."""
 
 import shutil
 from pathlib import Path
@@ -23,7 +23,9 @@ def write_audit(snapshot: SnapshotFolder, folder: Path, *, excerpts: bool) -> No
     if not job.dials_key:
         raise job.lacks("export --format audit")
     prompts = stated["prompts"].values() if "prompts" in stated else [stated["prompt"]]
-    files = {f"prompts/{Path(one['version']).name}.md": one["text"].encode() for one in prompts}
+    files = {
+        f"prompts/{Path(prompt['version']).name}.md": prompt["text"].encode() for prompt in prompts
+    }
     files["dials.json"] = as_bytes(stated[job.dials_key], indent=1)
     files["README.md"] = b"\n".join(
         map(Path.read_bytes, [shared / "check.md", job.folder / "audit/method.md"])

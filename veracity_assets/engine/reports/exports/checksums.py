@@ -14,7 +14,7 @@ def write_checksums(folder: Path) -> None:
 
 
 def is_untouched(folder: Path) -> bool:
-    """Whether it is an export to which nobody has added a file."""
+    """Whether the folder is an earlier export with no files added, and so safe to replace."""
     if not (sums := folder / CHECKSUMS).exists():
         return False
     listed = {folder / line.partition("  ")[2] for line in sums.read_text("utf-8").splitlines()}

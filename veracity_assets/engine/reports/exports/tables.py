@@ -1,4 +1,4 @@
-"""A dataset's results as one table. No cell of it is ever a formula."""
+"""Exporting results as JSONL, CSV or xlsx, safe from spreadsheet formula injection."""
 
 import io
 
@@ -9,7 +9,7 @@ from veracity_assets.errors import VeracityError
 
 OPENS_A_FORMULA = r"^(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])"
 MOST_ROWS, MOST_CHARS = 1_048_575, 32_000
-"""Of a sheet, and of a cell."""
+"""The limits of a sheet, and of a cell."""
 
 
 def as_jsonl(rows: pl.DataFrame) -> bytes:
@@ -17,8 +17,10 @@ def as_jsonl(rows: pl.DataFrame) -> bytes:
 
 
 def as_csv(rows: pl.DataFrame) -> bytes:
-    """An apostrophe goes before text that a spreadsheet would run. Every text is quoted, since
-    some split a line at its semicolons."""
+    """Prefix an apostrophe to text that a spreadsheet would run as a formula.
+
+    All text is quoted, since some spreadsheets split a line at semicolons.
+    """
 
     def as_text(cells: pl.Expr) -> pl.Expr:
         return cells.str.replace(OPENS_A_FORMULA, "'${1}")

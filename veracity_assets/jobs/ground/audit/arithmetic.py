@@ -31,12 +31,14 @@ def of_unit(unit: Json, text: Json, dials: Json) -> Json:
         "nli" if unit["kind"] == "claim" else "regression",
         {x["code"] for x in objections},
     )
-    statuses, verdict, score = {one["status"] for one in judgments}, "review", None
-    if judgments and all(one["entailment"] is not None for one in judgments):
-        lifts = {one["sentence"]: dials["scatter_weight"] * one["scatter"] for one in scatter}
-        panels = {n: [one for one in judgments if one["sentence"] == n] for n in lifts}
-        score = min(median(of_judge(x, mode, lifts[n]) for x in own) for n, own in panels.items())
-        against = max(median(one["contradiction"] for one in own) for own in panels.values())
+    statuses, verdict, score = {row["status"] for row in judgments}, "review", None
+    if judgments and all(row["entailment"] is not None for row in judgments):
+        lifts = {row["sentence"]: dials["scatter_weight"] * row["scatter"] for row in scatter}
+        panels = {n: [row for row in judgments if row["sentence"] == n] for n in lifts}
+        score = min(
+            median(of_judge(x, mode, lifts[n]) for x in panel) for n, panel in panels.items()
+        )
+        against = max(median(row["contradiction"] for row in panel) for panel in panels.values())
         is_clear = not codes and statuses == {"ok"} and against <= dials["contradiction_max"]
         if score < dials[f"{mode}_fail_below"] and "QUANTITY_DERIVED" not in codes:
             verdict = "fail"
@@ -46,7 +48,7 @@ def of_unit(unit: Json, text: Json, dials: Json) -> Json:
         verdict = "fail"
     rulings = {"reject": "fail", "approve": "fail" if unit["lack"] else "pass"}
     rulings["lapsed"] = "fail" if verdict == "fail" else "review"
-    ruled = next((rulings[one["decision"]] for one in reviews if one["decision"]), verdict)
+    ruled = next((rulings[row["decision"]] for row in reviews if row["decision"]), verdict)
     return {"primary_score": score, "auto_verdict": verdict, "verdict": ruled}
 
 

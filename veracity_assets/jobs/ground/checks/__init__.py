@@ -1,4 +1,4 @@
-"""The checks in code. They read English, call no model, and run whatever a sentence's score."""
+"""The rule-based checks. They handle English only, call no model, and run on every sentence."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,9 @@ from veracity_assets.jobs.ground.checks.relations import check_direction, check_
 from veracity_assets.jobs.ground.checks.stance import check_cause, check_certainty, check_negation
 
 
-def check_orders(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    if gives_orders(own.text):
-        yield Objection("PLANTED_INSTRUCTION", own.text)
+def check_orders(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    if gives_orders(claim.text):
+        yield Objection("PLANTED_INSTRUCTION", claim.text)
 
 
 CHECKS = (
@@ -24,4 +24,6 @@ CHECKS = (
 
 
 def objections_to(sentence: Reading, evidence: Reading, source: Reading) -> list[Objection]:
-    return list(dict.fromkeys(one for check in CHECKS for one in check(sentence, evidence, source)))
+    return list(
+        dict.fromkeys(found for check in CHECKS for found in check(sentence, evidence, source))
+    )

@@ -1,4 +1,4 @@
-"""A sentence as clauses of words, and the source's clauses that one of them restates."""
+"""Splitting a sentence into clauses, and matching each to the source clauses that it restates."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ def lexicon(words: str) -> frozenset[str]:
 
 
 def any_of(phrases: str) -> re.Pattern[str]:
-    """Patterns between commas, each matched as whole words in any letter case."""
+    """Compile comma-separated patterns, each matched as whole words in any letter case."""
     options = "|".join(" ".join(phrase.split()) for phrase in phrases.split(","))
     return re.compile(rf"(?<![\w-])(?:{options})(?![\w-])", re.I)
 
@@ -34,7 +34,7 @@ BOUNDARY = re.compile(
 )
 PHRASE_BOUNDARY = re.compile(rf"{BOUNDARY.pattern}|,\s(?!\d{{4}}\b)|\b(?=(?:and|compared)\b)|[()]")
 ALIKE = 0.5
-"""The share of a clause's words that another must have, to be about the same thing."""
+"""The share of a clause's content words that another clause needs to count as a match."""
 
 
 class Word(NamedTuple):
@@ -86,13 +86,13 @@ def clauses(sentence: str, boundary: re.Pattern[str] = BOUNDARY) -> list[Clause]
 
 
 def phrase_at(sentence: str, at: int) -> Clause:
-    """Shorter than a clause: `and` and a comma end it too."""
-    return next(one for one in clauses(sentence, PHRASE_BOUNDARY) if one.end > at)
+    """The phrase around an offset. Unlike a clause, a phrase also ends at `and` or a comma."""
+    return next(phrase for phrase in clauses(sentence, PHRASE_BOUNDARY) if phrase.end > at)
 
 
-def restated(own: Clause, among: Sequence[Clause], ignoring: Iterable[str] = ()) -> list[Clause]:
-    """Those that share the most words with `own`, if that is enough. Each may be its origin."""
-    wanted = own.stems.difference(ignoring)
+def restated(clause: Clause, among: Sequence[Clause], ignoring: Iterable[str] = ()) -> list[Clause]:
+    """The clauses that share the most words with `clause`, if they share at least `ALIKE`."""
+    wanted = clause.stems.difference(ignoring)
     most = max((len(wanted & other.stems) for other in among), default=0)
     if not most or most < ALIKE * len(wanted):
         return []

@@ -1,4 +1,4 @@
-"""Whether the source has a sentence's names, and the words that it quotes."""
+"""Checking that the source contains a sentence's names and quotations."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from veracity_assets.search.terms import terms
 TOKEN = re.compile(r"(?:[A-Z]\.){2,}|[^\W\d_]\w*(?:-(?:[A-Z\d]\w*))*")
 TITLES = lexicon("mr mrs ms dr prof sir st jr sr inc ltd co corp plc llc usd eur gbp")
 ENDINGS = ("n", "an", "ian", "ese", "ish", "i", "ic", "er", "ern")
-"""That make a people's name of a place's."""
+"""Suffixes that turn a place name into a demonym, as in Japan and Japanese."""
 ALIASES = [
     [f" {name} " for name in group.split(", ")]
     for group in (
@@ -49,8 +49,8 @@ CUT_SHORT = re.compile(r"\b(Sen|Gov|Rep|Gen|Col|Capt|Pres|Rev|Calif|Fla|Mass|Ari
 OMISSION = re.compile(r"\.\.\.|\[[^\]]*\]")
 
 
-def check_names(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    for name in _names(own, evidence):
+def check_names(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    for name in _names(claim, evidence):
         whole = " ".join(name)
         lacking = [word for word in name if not _has(source, word)]
         is_respelled = as_run(whole).replace(" ", "") in source.words
@@ -59,17 +59,17 @@ def check_names(own: Reading, evidence: Reading, source: Reading) -> Iterator[Ob
             yield Objection(code, f'"{whole}"')
 
 
-def check_quotations(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    for found in QUOTED.finditer(own.text):
+def check_quotations(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    for found in QUOTED.finditer(claim.text):
         runs = map(as_run, OMISSION.split(found[found.lastindex or 1]))
         if any(run.strip() and run not in source.run_of_words for run in runs):
             yield Objection("QUOTATION_ALTERED", found[0])
 
 
-def _names(own: Reading, evidence: Reading) -> Iterator[list[str]]:
+def _names(claim: Reading, evidence: Reading) -> Iterator[list[str]]:
     """Runs of capitalised words, other than dates and units."""
-    text = own.text
-    figures = [(x.start, x.end) for x in own.dates] + [(x.start, x.end) for x in own.quantities]
+    text = claim.text
+    figures = [(x.start, x.end) for x in claim.dates] + [(x.start, x.end) for x in claim.quantities]
     tokens = list(TOKEN.finditer(text))
     plain = [token[0] for token in tokens if token[0].lower() not in FUNCTION_WORDS]
     if len(plain) > 3 and all(word[0].isupper() for word in plain):
@@ -91,7 +91,7 @@ def _names(own: Reading, evidence: Reading) -> Iterator[list[str]]:
 
 
 def _opens_with_a_name(tokens: list[re.Match[str]], evidence: Reading) -> bool:
-    """Any first word has a capital. It is a name if the evidence has one in its place."""
+    """A first word is always capitalised. It is a name only if the evidence has a name there."""
     after = [re.escape(token[0]) for token in tokens[1:]]
     if not after:
         return False
@@ -118,18 +118,18 @@ def _has(source: Reading, word: str) -> bool:
 
 
 def _kin(word: str) -> set[str]:
-    """Russia for Russians, and Chinese for China."""
+    """Related place names and demonyms: Russia for Russians, and Chinese for China."""
     word = word.removesuffix("s")
     roots = {word.removesuffix(ending) for ending in ENDINGS if word.endswith(ending)}
     places = {root + vowel for root in roots for vowel in ("", "a", "e", "o", "y")}
     peoples = {root + ending for root in (word, word.rstrip("aeoy")) for ending in ENDINGS}
     return {word} | {
-        one + plural for one in places | peoples if len(one) > 3 for plural in ("", "s")
+        form + plural for form in places | peoples if len(form) > 3 for plural in ("", "s")
     }
 
 
 def _is_short_for(name: str, source: Reading) -> bool:
-    """Whether one has the initials of what the other spells out."""
+    """Whether the source has the name's acronym, or spells out a name that is an acronym."""
     run = as_run(name)
     if any(run in group and any(x in source.run_of_words for x in group) for group in ALIASES):
         return True

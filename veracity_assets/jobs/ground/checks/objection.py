@@ -1,4 +1,4 @@
-"""What a check says of a sentence."""
+"""The reason codes that the checks raise."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ DOUBTING = {
     "ROLES_SWAPPED": "Who did it and to whom have changed places.",
     "PLANTED_INSTRUCTION": "The text gives orders to the model that checks it.",
 }
-"""These rest on a guess at what the source meant, so they call for a person."""
+"""These checks can be wrong, so they send a unit to review instead of failing it."""
 
 
 class Objection(NamedTuple):

@@ -29,7 +29,7 @@ BOUNDS = {
     "about": r"about|around|roughly|approximately|nearly|almost|some|close to|estimated|~",
     "exactly": r"exactly|precisely",
 }
-BOUND = re.compile(rf"(?<!\w)(?:{'|'.join(f'({one})' for one in BOUNDS.values())}) ?$", re.I)
+BOUND = re.compile(rf"(?<!\w)(?:{'|'.join(f'({cues})' for cues in BOUNDS.values())}) ?$", re.I)
 BOUND_AFTER = re.compile(r"(\+| or (?:more|over|above|older))| or (?:less|fewer|under|younger)")
 DIGITS = re.compile(
     r"(?:(?<![^\s(])-(?=\d)|(?<![A-Za-z\d])(?<![A-Za-z]-)|(?<=USD|EUR|GBP))"
@@ -56,12 +56,12 @@ class Quantity:
     number: float
     """As written, before its scale and unit."""
     step: float = 1
-    """What its last significant digit is worth."""
+    """The place value of its last significant digit: 100 for 1,200."""
     scale: float = 1
     measure: Measure | None = None
     bound: str | None = None
     is_loose: bool = False
-    """A word such as "one" or "first", which is often no count at all."""
+    """True for words such as "one" and "first", which often are not counts."""
 
     @property
     def text(self) -> str:
@@ -76,7 +76,7 @@ class Quantity:
         return self.number * self._factor
 
     def rounds(self, value: float) -> bool:
-        """Whether it could be `value`, to fewer digits."""
+        """Whether this could be `value`, rounded."""
         return abs(self.value - value) <= max(self.step * self._factor / 2, abs(value) / 200)
 
     def equals(self, other: "Quantity") -> bool:
@@ -88,9 +88,11 @@ class Quantity:
 
 
 def quantities_in(sentence: str, dates: Sequence[Date]) -> list[Quantity]:
-    """Those outside its `dates`."""
+    """The sentence's quantities, without the numbers inside `dates`."""
     found: list[Quantity] = []
-    for number in sorted(_numbers(sentence), key=lambda one: (one.start, -one.end)):
+    for number in sorted(
+        _numbers(sentence), key=lambda found_number: (found_number.start, -found_number.end)
+    ):
         is_date = any(date.start <= number.start < date.end for date in dates)
         if not is_date and (not found or number.start >= found[-1].end):
             found.append(_with_measure(_with_scale(number)))
@@ -98,11 +100,11 @@ def quantities_in(sentence: str, dates: Sequence[Date]) -> list[Quantity]:
         if RANGE.fullmatch(sentence, low.end, high.start) and low.number < high.number:
             scale = high.scale if low.scale == 1 else low.scale
             found[at] = replace(low, scale=scale, measure=low.measure or high.measure)
-    return [_with_bound(one) for one in found]
+    return [_with_bound(quantity) for quantity in found]
 
 
 def shares_in(quantities: Sequence[Quantity]) -> Iterator[Quantity]:
-    """Such as "one in five", as a percentage."""
+    """Ratios such as "one in five", as percentages."""
     for part, whole in pairwise(quantities):
         if SHARE.fullmatch(part.sentence, part.end, whole.start) and 0 < part.value < whole.value:
             percent = 100 * part.value / whole.value

@@ -1,4 +1,4 @@
-"""What the checks know of a sentence, of its evidence, and of the whole source."""
+"""The parsed form of a sentence, its evidence or its source, as the checks use it."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from veracity_assets.search.terms import terms, words
 
 
 class Reading:
-    """Of some plain sentences. Each thing in them is looked for once, and only if asked for."""
+    """Plain sentences, with their clauses, dates and quantities parsed on first use."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
         self.sentences = sentences
@@ -24,12 +24,12 @@ class Reading:
 
     @cached_property
     def dates(self) -> list[Date]:
-        return [date for own in self._dates for date in own]
+        return [date for dates in self._dates for date in dates]
 
     @cached_property
     def quantities(self) -> list[Quantity]:
         found = map(quantities_in, self.sentences, self._dates)
-        return [quantity for own in found for quantity in own]
+        return [quantity for in_sentence in found for quantity in in_sentence]
 
     @cached_property
     def shares(self) -> list[Quantity]:

@@ -1,4 +1,4 @@
-"""Whether a sentence keeps its evidence's direction, extent, and who did what to whom."""
+"""Checking that a sentence keeps its evidence's direction, quantifiers and roles."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
 
 OPPOSITES = [
-    (lexicon(one), lexicon(other))
-    for one, other in (
+    (lexicon(words), lexicon(other))
+    for words, other in (
         (
             """rise rises rose risen rising increase increases increased increasing grow grows grew
             grown growing growth climb climbs climbed jump jumps jumped surge surges surged soar
@@ -72,31 +72,33 @@ FORMS_OF_BE = lexicon("is are was were been being be")
 ARGUMENT_WORDS = 3
 
 
-def check_direction(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    theirs = [part for one in evidence.clauses for part in _by_direction(one)]
-    for clause in (part for one in own.clauses for part in _by_direction(one)):
+def check_direction(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    theirs = [part for whole in evidence.clauses for part in _by_direction(whole)]
+    for clause in (part for whole in claim.clauses for part in _by_direction(whole)):
         origins = restated(clause, theirs, DIRECTED)
         if origins and all(_is_opposite(clause, origin) for origin in origins):
             yield Objection("DIRECTION_REVERSED", f"the source has: {origins[0].text}")
 
 
-def check_extent(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    for clause in own.clauses:
-        cues = (Clause(own.text, *cue.span()) for one in EXTENTS for cue in clause.find(one))
+def check_extent(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    for clause in claim.clauses:
+        cues = (
+            Clause(claim.text, *cue.span()) for extent in EXTENTS for cue in clause.find(extent)
+        )
         origins = restated(clause, evidence.clauses, {x for cue in cues for x in cue.stems})
         if origins and all(_widens(clause, origin) for origin in origins):
             yield Objection("QUANTIFIER_WIDENED", f"the source has: {origins[0].text}")
 
 
-def check_roles(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    for clause in own.clauses:
+def check_roles(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    for clause in claim.clauses:
         origins = restated(clause, evidence.clauses)
         if origins and all(_swaps_roles(clause, x) or _swaps_ends(clause, x) for x in origins):
             yield Objection("ROLES_SWAPPED", f"the source has: {origins[0].text}")
 
 
 def _by_direction(clause: Clause) -> list[Clause]:
-    """ "Sales rose and costs fell" is two, and "before" stays with what it follows."""
+    """Split "Sales rose and costs fell" in two. A "before" or "after" clause joins its lead."""
     if re.match(r"(?:before|after)\b", clause.text):
         return [Clause(clause.sentence, 0, clause.end)]
     ands = [word.start for word in clause.words if word.text == "and"]
@@ -108,42 +110,42 @@ def _by_direction(clause: Clause) -> list[Clause]:
 
 
 def _is_opposite(clause: Clause, origin: Clause) -> bool:
-    own, theirs = (
+    ours, theirs = (
         {
             word.text.lower()
-            for word in one.words
-            if not NO_DIRECTION.match(one.sentence, word.start)
+            for word in side.words
+            if not NO_DIRECTION.match(side.sentence, word.start)
         }
-        for one in (clause, origin)
+        for side in (clause, origin)
     )
     if not _event_named(clause) & _event_named(origin):
-        own -= ORDER
+        ours -= ORDER
     sides = (
-        [(bool(words & one), bool(words & other)) for words in (own, theirs)]
-        for one, other in OPPOSITES
+        [(bool(words & up), bool(words & other)) for words in (ours, theirs)]
+        for up, other in OPPOSITES
     )
     return any(sorted(found) == [(False, True), (True, False)] for found in sides)
 
 
 def _event_named(clause: Clause) -> set[str]:
-    """By "before" or "after". One thing may come before a second and after a third."""
+    """The event named after "before" or "after". Opposite words conflict only about one event."""
     starts = (word.start + 1 for word in clause.words if word.text.lower() in ORDER)
     whole = Clause(clause.sentence, 0, len(clause.sentence))
     return {stem for at in starts for stem in whole.stems_from(at)[:2]}
 
 
 def _widens(clause: Clause, origin: Clause) -> bool:
-    own, theirs = _extents(clause), _extents(origin)
-    if own and theirs and max(own.values()) > max(theirs.values()):
-        return bool(own.keys() & theirs.keys()) or max(own.values()) == EVERY
+    ours, theirs = _extents(clause), _extents(origin)
+    if ours and theirs and max(ours.values()) > max(theirs.values()):
+        return bool(ours.keys() & theirs.keys()) or max(ours.values()) == EVERY
     parts = {stem(found[1] or found[2]) for found in origin.find(PART_OF)}
     subject = re.match(r"the (\w+)", clause.text, re.I)
-    whole = {name for name, extent in own.items() if extent == EVERY}
-    return bool(parts & (whole if own or not subject else {stem(subject[1])}) - {None})
+    whole = {name for name, extent in ours.items() if extent == EVERY}
+    return bool(parts & (whole if ours or not subject else {stem(subject[1])}) - {None})
 
 
 def _extents(clause: Clause) -> dict[str | None, int]:
-    """For the word after each quantifier, how much of it."""
+    """Maps the word after each quantifier to the quantifier's index in `EXTENTS`."""
     return {
         next(iter(clause.stems_from(cue.end())), None): extent
         for extent, cues in enumerate(EXTENTS)
@@ -153,12 +155,12 @@ def _extents(clause: Clause) -> dict[str | None, int]:
 
 
 def _swaps_roles(clause: Clause, origin: Clause) -> bool:
-    """The words on either side of a verb have crossed over, and no passive accounts for it."""
+    """Whether a verb's subject and object are swapped, other than by the passive voice."""
     shared = clause.stems & origin.stems
     for verb in shared:
-        own, theirs = _arguments(clause, verb, shared), _arguments(origin, verb, shared)
-        if own and theirs and own[0] == theirs[0]:
-            (_, doer, done), (_, their_doer, their_done) = own, theirs
+        ours, theirs = _arguments(clause, verb, shared), _arguments(origin, verb, shared)
+        if ours and theirs and ours[0] == theirs[0]:
+            (_, doer, done), (_, their_doer, their_done) = ours, theirs
             if doer[0] in their_done and their_doer[0] in done and doer[0] not in their_doer:
                 return True
     return False
@@ -177,12 +179,14 @@ def _arguments(
     if is_noun or word.text in MUTUAL or re.match(r",| (?:and|or|with|of|is|was|are|were)\b", rest):
         return None
     is_passive = rest.startswith((" by ", " to be ")) or any(
-        one.text in FORMS_OF_BE for one in before[-2:]
+        token.text in FORMS_OF_BE for token in before[-2:]
     )
     if agent := is_passive and re.search(r" by (?!\W?\d)", rest):
-        after = [one for one in after if one.start >= word.start + len(word.text) + agent.end()]
+        after = [
+            token for token in after if token.start >= word.start + len(word.text) + agent.end()
+        ]
     left, right = (
-        [one.stem for one in side if one.stem in shared and one.stem][:ARGUMENT_WORDS]
+        [token.stem for token in side if token.stem in shared and token.stem][:ARGUMENT_WORDS]
         for side in (before[::-1], after)
     )
     if not (left and right):
@@ -193,14 +197,14 @@ def _arguments(
 
 
 def _swaps_ends(clause: Clause, origin: Clause) -> bool:
-    """From one to the other, and the reverse."""
-    own, theirs = (
+    """Whether "from A to B" became "from B to A"."""
+    ours, theirs = (
         [
-            next(iter(one.stems_from(word.start)), "")
+            next(iter(side.stems_from(word.start)), "")
             for end in ("from", "to")
-            for word in one.words
+            for word in side.words
             if word.text == end
         ]
-        for one in (clause, origin)
+        for side in (clause, origin)
     )
-    return len(set(own)) == len(own) == 2 and own == theirs[::-1] and not own[0][:1].isdigit()
+    return len(set(ours)) == len(ours) == 2 and ours == theirs[::-1] and not ours[0][:1].isdigit()

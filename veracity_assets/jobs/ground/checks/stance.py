@@ -1,4 +1,4 @@
-"""Whether a sentence commits to what its evidence does: negation, hedges, allegations, causes."""
+"""Checking that a sentence keeps its evidence's negations, hedges, allegations and causality."""
 
 import re
 from collections.abc import Iterator
@@ -55,18 +55,18 @@ CAUSE = any_of(r"""
 """)
 
 
-def check_negation(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    for clause in own.clauses:
+def check_negation(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    for clause in claim.clauses:
         origins = restated(clause, evidence.clauses, _cue_stems(clause, NEGATION))
         if origins and all(_denies(clause, x) or _denies(x, clause) for x in origins):
             yield Objection("NEGATION_CHANGED", _source_has(origins))
 
 
-def check_certainty(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    """Dropping a plain "X says" is no objection."""
-    is_cautious = any(cues.search(own.text) for cues in (HEDGE, PLAN, CAUTION, ALLEGATION))
-    is_attributed = any(cues.search(own.text) for cues in (ALLEGATION, ATTRIBUTION, HEDGE))
-    for clause in own.clauses:
+def check_certainty(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    """Objects to a dropped hedge or allegation, but not to a dropped "X says"."""
+    is_cautious = any(cues.search(claim.text) for cues in (HEDGE, PLAN, CAUTION, ALLEGATION))
+    is_attributed = any(cues.search(claim.text) for cues in (ALLEGATION, ATTRIBUTION, HEDGE))
+    for clause in claim.clauses:
         if not (origins := restated(clause, evidence.clauses)):
             continue
         if not is_attributed and all(_is_alleged(clause, origin) for origin in origins):
@@ -75,15 +75,15 @@ def check_certainty(own: Reading, evidence: Reading, source: Reading) -> Iterato
             yield Objection("HEDGE_DROPPED", _source_has(origins))
 
 
-def check_cause(own: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    """By sentences, since a cause and its effect are often in two clauses."""
-    if CAUSE.search(own.text) and not CORRELATION.search(own.text):
-        whole = Clause(own.text, 0, len(own.text))
+def check_cause(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    """Compares whole sentences, since a cause and its effect are often in two clauses."""
+    if CAUSE.search(claim.text) and not CORRELATION.search(claim.text):
+        whole = Clause(claim.text, 0, len(claim.text))
         wanted = whole.stems - _cue_stems(whole, CAUSE)
         theirs = (Clause(sentence, 0, len(sentence)) for sentence in evidence.sentences)
-        related = [one for one in theirs if 3 * len(wanted & one.stems) >= len(wanted)]
-        linking = [one for one in related if one.find(CORRELATION)]
-        causes = [x for one in related for x in clauses(one.sentence) if x.find(CAUSE)]
+        related = [other for other in theirs if 3 * len(wanted & other.stems) >= len(wanted)]
+        linking = [other for other in related if other.find(CORRELATION)]
+        causes = [x for other in related for x in clauses(other.sentence) if x.find(CAUSE)]
         if linking and all(x.find(NEGATION) or x.find(HEDGE) for x in causes):
             yield Objection("CORRELATION_AS_CAUSE", _source_has(linking))
 
@@ -129,7 +129,7 @@ def _governs(cues: re.Pattern[str], origin: Clause, clause: Clause) -> bool:
 
 
 def _cue_stems(clause: Clause, cues: re.Pattern[str]) -> set[str]:
-    """Those of the cues, and of a frame such as "it is not true that"."""
+    """Stems to ignore when matching clauses: the cues, and those of "it is not true that"."""
     frames = (Clause(clause.sentence, *cue.span()).stems for cue in clause.find(cues))
     return {"true", "case"}.union(*frames)
 

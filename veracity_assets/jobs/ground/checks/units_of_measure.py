@@ -79,8 +79,8 @@ SPELLINGS: dict[str, Measure] = {
         )
     },
 }
-AFTER = re.compile(rf"[ -]?(?:{'|'.join(f'({one})' for one in SPELLINGS)})(?![^\W_])", re.I)
-BEFORE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(f'({one})' for one in CURRENCY_SIGNS)}) ?$")
+AFTER = re.compile(rf"[ -]?(?:{'|'.join(f'({unit})' for unit in SPELLINGS)})(?![^\W_])", re.I)
+BEFORE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(f'({sign})' for sign in CURRENCY_SIGNS)}) ?$")
 
 
 def measure_after(sentence: str, at: int) -> tuple[Measure, int] | None:

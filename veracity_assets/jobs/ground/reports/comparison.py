@@ -1,4 +1,4 @@
-"""The units whose verdicts differ between two snapshots, or would under other thresholds."""
+"""The units whose verdicts differ between two snapshots, or under other thresholds."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -41,10 +41,14 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
 
 
 def difference(before: GroundSnapshot, after: GroundSnapshot) -> Json:
-    """A unit whose words or source changed is another unit."""
+    """Compares by unit id, so a unit whose text or source changed counts as removed and added."""
     old, new = (
-        {unit["unit_id"]: unit for text_id in one.index for unit in units_of(one.entry(text_id))}
-        for one in (before, after)
+        {
+            unit["unit_id"]: unit
+            for text_id in snapshot.index
+            for unit in units_of(snapshot.entry(text_id))
+        }
+        for snapshot in (before, after)
     )
     changes = changes_between(_settings(before.manifest), _settings(after.manifest))
     moves = _moves(old, new)
@@ -77,7 +81,9 @@ def _causes(then: Json, now: Json, changes: list[Change]) -> Iterator[str]:
         yield "calls failed" if "CALL_FAILED" in new else "failed calls were answered"
     was_judged_alike = then["judgments"] == now["judgments"]
     if then["auto_verdict"] != now["auto_verdict"]:
-        yield from (str(one) for one in changes if one.kind == "dial" or not was_judged_alike)
+        yield from (
+            str(change) for change in changes if change.kind == "dial" or not was_judged_alike
+        )
     if then["objections"] != now["objections"]:
         yield "the checks object to something else"
 

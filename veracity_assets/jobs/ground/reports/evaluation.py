@@ -1,4 +1,4 @@
-"""How often a row passes when its label says that it should. Reviewers' rulings are left out."""
+"""Scoring the automatic verdicts against labels. Reviewers' rulings are ignored."""
 
 from dataclasses import replace
 from typing import Any
@@ -26,7 +26,7 @@ AUC_BINS = 1000
 
 
 def labelled_rows(units: pl.DataFrame) -> pl.DataFrame:
-    """A row passes if all its units do. One with a failed call counts as wrong, either way."""
+    """One row per labelled text. It passes if all its units do; a failed call makes it wrong."""
     codes = pl.col("reason_codes")
     is_objected = codes.list.eval(pl.element().is_in(CHECKS)).list.any()
     rows = (
@@ -87,13 +87,15 @@ def evaluate(published: Published, dataset: str) -> dict[str, Any]:
         "unlabelled": recorded.units["text_id"].n_unique() - rows.height,
         "incomplete": rows["incomplete"].sum(),
         **{name: figures[name].value for name in FIGURES},
-        "intervals": intervals({name: _summed(one, sources) for name, one in figures.items()}),
+        "intervals": intervals(
+            {name: _summed(figure, sources) for name, figure in figures.items()}
+        ),
         "checks": by_check.sort("unfaithful", "code", descending=[True, False]).to_dicts(),
     }
 
 
 def _auc(rows: pl.DataFrame) -> Figure:
-    """From how many rows of each label fall at each rank. Ties count half, and failures lose."""
+    """AUC from rank histograms, so that it can be bootstrapped. Ties count half; failures lose."""
     worst = pl.when("faithful").then(-np.inf).otherwise(np.inf)
     ranked = rows.select(pl.when("incomplete").then(worst).otherwise("rank").rank("dense"))
     ranks = ranked.to_series().to_numpy().astype(int) - 1
@@ -111,7 +113,7 @@ def _auc(rows: pl.DataFrame) -> Figure:
 
 
 def _summed(figure: Figure, groups: Any) -> Figure:
-    """Rows about one source are alike, so sources are what is resampled."""
+    """Sum the rows of each source. They are correlated, so the bootstrap resamples sources."""
     parts = np.zeros((groups.max() + 1, figure.parts.shape[1]))
     np.add.at(parts, groups, figure.parts)
     return Figure(parts, figure.of_sums)

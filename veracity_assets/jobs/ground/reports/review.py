@@ -1,4 +1,4 @@
-"""The review queue, and a reviewer's words made into a decision about the unit that they saw."""
+"""The review queue, and turning a reviewer's request into a decision."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -19,11 +19,11 @@ from veracity_assets.store.snapshots import Json
 
 MOST_PASSAGES = 20
 RULED = ("unit_id", "verdict", "reason_codes", "theme")
-"""A rejection changes these in the views at once, before the next snapshot."""
+"""The columns that a rejection updates in the views at once, before the next snapshot."""
 
 
 def waiting(published: Published, dataset: str, verdicts: Sequence[str]) -> pl.DataFrame:
-    """The units that nobody has ruled on, the likeliest to be faithful first."""
+    """The units without a ruling, highest score first."""
     ruled = published.table("unit_reviews", dataset).filter(pl.col("decision") != LAPSED)
     return (
         published.table("text_units", dataset)
@@ -46,14 +46,16 @@ def in_full(published: Published, dataset: str, units: pl.DataFrame) -> list[Jso
 def explain(published: Published, dataset: str, wanted: str) -> list[Json]:
     """The units of the text with this id, or the one unit with it, each with any review."""
     units = published.table("text_units", dataset)
-    own = units.filter((pl.col("text_id") == wanted) | (pl.col("unit_id") == wanted))
-    if own.is_empty():
+    matching = units.filter((pl.col("text_id") == wanted) | (pl.col("unit_id") == wanted))
+    if matching.is_empty():
         hint = suggest(wanted, [*units["text_id"].unique().sort(), *units["unit_id"]])
         raise VeracityError(f"'{dataset}' has no text or unit with the id '{wanted}'. {hint}")
-    entry = GroundSnapshot(published.folder(dataset)).entry(own["text_id"][0])
+    entry = GroundSnapshot(published.folder(dataset)).entry(matching["text_id"][0])
     reviews = published.table("unit_reviews", dataset).drop("text_id")
     by_unit = {row.pop("unit_id"): row for row in reviews.to_dicts()}
-    ruled = own[RULED].with_columns(served=pl.col("unit_id").is_in(set(serve(units)["unit_id"])))
+    ruled = matching[RULED].with_columns(
+        served=pl.col("unit_id").is_in(set(serve(units)["unit_id"]))
+    )
     today = {row["unit_id"]: row for row in ruled.to_dicts()}
     return [
         unit | today[unit["unit_id"]] | {"review": by_unit.get(unit["unit_id"])}

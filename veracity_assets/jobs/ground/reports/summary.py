@@ -1,4 +1,4 @@
-"""What a run left behind, in a few counts."""
+"""The counts that summarise a run."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Fitting a threshold set to labels, and what cross-validation by source says that it is worth."""
+"""Fitting thresholds to labels, with an estimate from cross-validation by source."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -21,7 +21,7 @@ GRID = {
     "scatter_weight": (0.0, 2.0, 4.0, 5.0, 6.0, 7.0, 8.0),
 }
 LEAST_GAIN = 0.005
-"""Or one row's worth, if that is more. A smaller one is as likely to be noise."""
+"""The least gain to accept, or 1/n if that is more. Smaller gains are likely noise."""
 
 Figures = dict[str, float | None]
 
@@ -35,7 +35,7 @@ class Tuned:
 
 
 def tune(recorded: RecordedUnits, target_error: float | None) -> Tuned:
-    """For balanced accuracy; or for recall, with at most `target_error` of the passes wrong."""
+    """Maximises balanced accuracy or, given `target_error`, recall within that error rate."""
 
     @cache
     def rows_under(dials: Thresholds) -> pl.DataFrame:

@@ -1,1 +1,1 @@
-"""Editors' corrections: from the review log, through those in force, to the verdict."""
+"""Editors' corrections: the review log, which corrections are in force, and their effect."""

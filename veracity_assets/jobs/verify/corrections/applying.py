@@ -1,4 +1,4 @@
-"""What the corrections in force do: to the evidence before scoring, and to the verdict after."""
+"""Applying corrections: to the evidence before scoring, and to the verdict after it."""
 
 from dataclasses import replace
 from typing import Any
@@ -29,16 +29,16 @@ Row = dict[str, Any]
 
 
 def corrected(evidence: Evidence, corrections: pl.DataFrame) -> Evidence:
-    if (own := corrections.filter(status=IN_FORCE).sort("number")).is_empty():
+    if (in_force := corrections.filter(status=IN_FORCE).sort("number")).is_empty():
         return evidence
-    changes = by_claim(own.filter(action="judgment"))
+    changes = by_claim(in_force.filter(action="judgment"))
     touched = evidence.judgments.filter(pl.col("claim_id").is_in(list(changes)))
     rows = [_changed(row, changes[row["claim_id"]]) for row in touched.iter_rows(named=True)]
     changed = pl.DataFrame(rows, schema=touched.schema)
     judgments = evidence.judgments.update(changed, on=JUDGMENT, include_nulls=True)
     judgments, clusters = (
         frame.join(
-            own.filter(action="exclude"),
+            in_force.filter(action="exclude"),
             on=["claim_id", "item_id"],
             how="anti",
             maintain_order="left",
@@ -49,7 +49,7 @@ def corrected(evidence: Evidence, corrections: pl.DataFrame) -> Evidence:
 
 
 def overruled(verdicts: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
-    """p stays the evidence's. What was worked out for another verdict is not claimed for this."""
+    """Apply editors' verdicts. p is unchanged, and the computed confidence is cleared."""
     rulings = corrections.filter(status=IN_FORCE, action="verdict")
     rows = [
         BY_AN_EDITOR
@@ -68,7 +68,7 @@ def overruled(verdicts: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame
 
 
 def _changed(judgment: Row, changes: list[Row]) -> Row:
-    """A side given to an item that had none counts in full, unless the editor says how far."""
+    """If an editor gives a neutral item a direction, strength and directness default to 1."""
     stated = {
         name: change[name]
         for change in changes

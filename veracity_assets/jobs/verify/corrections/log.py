@@ -24,9 +24,9 @@ class Correction(Review):
     action: Literal["judgment", "exclude", "verdict", "undo"]
     claim_id: str
     claim_key: str | None = None
-    """It applies to any claim with this key too, whatever that claim's id."""
+    """The correction also applies to any other claim with this key, whatever its id."""
     binding: str
-    """A hash of the texts that it is about. It has no effect while they are others."""
+    """A hash of the texts that it corrects. It lapses while those texts are different."""
     reason: Words
     leaf_id: str | None = None
     item_id: str | None = None
@@ -67,7 +67,7 @@ class Correction(Review):
         return [old for old in made if (self.ends if self.action == "undo" else self.overlaps)(old)]
 
     def overlaps(self, other: "Correction") -> bool:
-        """Whether the two decide one point of the same texts."""
+        """Whether both corrections decide the same thing about the same texts."""
         is_same = all(getattr(self, x) == getattr(other, x) for x in POINT)
         is_alike = self.binding == other.binding or self.format != other.format
         shares_a_judge = None in (self.judge, other.judge) or self.judge == other.judge
@@ -75,7 +75,7 @@ class Correction(Review):
         return is_same and is_alike and shares_a_judge and shares_a_number
 
     def disputes(self, earlier: "Correction") -> bool:
-        """Whether it goes against another reviewer's, which it was made without seeing."""
+        """Whether it contradicts another reviewer's correction that its author had not seen."""
         differs = (self.verdict, self.numbers) != (earlier.verdict, earlier.numbers)
         return differs and self.overlaps(earlier) and not self.may_replace(earlier)
 
@@ -108,7 +108,7 @@ class Standing:
             self._by_key[line.claim_key] += [at] if line.claim_key else []
 
     def of(self, claim_id: str, claim_key: str | None) -> list[Correction]:
-        """A claim's, the earliest first."""
+        """A claim's standing corrections, earliest first."""
         made: list[Correction] = []
         for at in sorted({*self._by_id.get(claim_id, ()), *self._by_key.get(claim_key, ())}):
             new = self._log[at]
@@ -117,5 +117,5 @@ class Standing:
 
 
 def binding(claim: str, leaf: str | None = None, text: str | None = None) -> str:
-    """A judgment's `text` is its excerpt, and an exclusion's its whole document."""
+    """Hash the texts corrected. `text` is a judgment's excerpt, or an excluded document."""
     return digest([wording(claim), leaf and wording(leaf), text])[:32]

@@ -1,4 +1,4 @@
-"""The corrections that stand in the log, and whether each is still about today's texts."""
+"""The `corrections` table: each standing correction, and whether it still applies."""
 
 from collections.abc import Collection, Sequence
 from datetime import UTC
@@ -60,20 +60,26 @@ def find_corrections(
 ) -> pl.DataFrame:
     standing, rows = Standing(log), []
     made = {
-        (claim["claim_id"], claim["claim"]): own
+        (claim["claim_id"], claim["claim"]): corrections
         for claim in claims.iter_rows(named=True)
-        if (own := standing.of(claim["claim_id"], claim_key(claim)))
+        if (corrections := standing.of(claim["claim_id"], claim_key(claim)))
     }
     is_corrected = pl.col("claim_id").is_in([claim_id for claim_id, _ in made])
     items = results.filter(is_corrected).select(*ITEM, "excerpt").join(leaves, on=LEAF)
     pools = by_claim(items.join(documents, on="item_id"))
-    for (claim_id, claim), own in made.items():
-        for at, one in enumerate(own):
-            holds = one.judge in (None, *judges) and _holds(one, claim, pools[claim_id])
-            status = (
-                LAPSED if not holds else DISPUTED if any(map(one.disputes, own[:at])) else IN_FORCE
+    for (claim_id, claim), corrections in made.items():
+        for at, correction in enumerate(corrections):
+            holds = correction.judge in (None, *judges) and _holds(
+                correction, claim, pools[claim_id]
             )
-            rows.append(as_row(one, at + 1, status) | {"claim_id": claim_id})
+            status = (
+                LAPSED
+                if not holds
+                else DISPUTED
+                if any(map(correction.disputes, corrections[:at]))
+                else IN_FORCE
+            )
+            rows.append(as_row(correction, at + 1, status) | {"claim_id": claim_id})
     return CORRECTIONS.frame(rows)
 
 

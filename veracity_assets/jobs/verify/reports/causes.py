@@ -38,15 +38,15 @@ def setting_changes(before: Manifest, after: Manifest) -> list[Change]:
 def causes_of(
     before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change], of_dials: Sequence[str]
 ) -> list[str]:
-    """`of_dials` are the causes already found by re-scoring."""
+    """Why a claim's verdict changed. `of_dials` has the causes that re-scoring already found."""
     if any(before.inputs[name] != after.inputs[name] for name in ("claim", "as_of")):
         return ["the claim was edited"]
     if before.inputs["tree"] != after.inputs["tree"] and not _has_failures(before):
         return list(_of_writer(changes, "decompose")) or ["its tree changed"]
     causes = [*of_dials, *_of_judgments(before, after, changes)]
-    then, now = (one.inputs.get("corrections", []) for one in (before, after))
+    then, now = (record.inputs.get("corrections", []) for record in (before, after))
     if then != now:
-        has_lapsed = any(one["status"] == LAPSED for one in now if one not in then)
+        has_lapsed = any(row["status"] == LAPSED for row in now if row not in then)
         causes.insert(0, "a correction lapsed" if has_lapsed else "an editor's correction")
     if before.inputs["queries"] != after.inputs["queries"]:
         causes += _of_writer(changes, "queries", "queries_side")
@@ -72,7 +72,7 @@ def _clusters(record: ClaimRecord) -> dict[tuple[str, ...], str]:
 def _of_judgments(
     before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change]
 ) -> Iterator[str]:
-    """Where the same item was judged differently."""
+    """Setting changes that explain a different judgment of the same item."""
     yield from (str(c) for c in changes if c.kind == "judge" and None in (c.before, c.after))
     items, earlier = _keyed(after, "items"), _keyed(before, "judgments")
     for key, now in _keyed(after, "judgments").items():
@@ -93,7 +93,7 @@ def _of_judgments(
 def _of_pools(
     before: ClaimRecord, after: ClaimRecord, changes: Sequence[Change], *, is_explained: bool
 ) -> Iterator[str]:
-    """Documents that came, went or changed. Off-topic ones are named only for want of a cause."""
+    """Documents added, removed or changed. Off-topic ones are named only if nothing else is."""
     old, new = _keyed(before, "items"), _keyed(after, "items")
     heard = {
         key[:2]
@@ -118,7 +118,7 @@ def _of_pools(
 
 
 def _of_standing(before: ClaimRecord, after: ClaimRecord) -> Iterator[str]:
-    """Where the ladder read other facts of the same item."""
+    """Documents whose provenance, such as status or age, changed."""
     old = _keyed(before, "provenance")
     for key, now in _keyed(after, "provenance").items():
         if differing := [name for name in OF_STANDING if old.get(key, now)[name] != now[name]]:
@@ -145,13 +145,13 @@ def _settings(manifest: Manifest) -> dict[tuple[Kind, str], str]:
         "ladder": {name: str(rank) for name, rank in ladder.pop("type_rank").items()}
         | {
             f"{table}.{name}": json.dumps(value)
-            for table, own in ladder.items()
-            for name, value in (own.items() if isinstance(own, dict) else enumerate(own))
+            for table, values in ladder.items()
+            for name, value in (values.items() if isinstance(values, dict) else enumerate(values))
         },
         "depth": {"of the dataset": manifest.depth},
         "advisor": {"model": model_name(manifest.advisor)} if manifest.advisor else {},
-        "prompt": {call: prompt_name(own) for call, own in manifest.prompts.items()},
-        "judge": {name: model_name(own) for name, own in manifest.judges.items()},
+        "prompt": {call: prompt_name(prompt) for call, prompt in manifest.prompts.items()},
+        "judge": {name: model_name(judge) for name, judge in manifest.judges.items()},
         "writer": {"model": model_name(manifest.writer)} if manifest.writer else {},
         "search": {role: model_name(stated) for role, stated in manifest.search.items()},
     }

@@ -7,16 +7,16 @@ from veracity_assets.project.serving import ServeSettings
 from veracity_assets.store.snapshots import Json
 
 SCALE = {"false": 1, "mostly_false": 2, "mixed": 3, "mostly_true": 4, "true": 5}
-"""The other five ratings are no point on it."""
+"""The other five ratings have no numeric value."""
 
 
 def claim_path(dataset: str, claim_id: str) -> str:
-    """A browser would read `..` as a step up, so that gets a space, which no id ends in."""
+    """An id of `.` or `..` gets a trailing space, or browsers would treat it as a relative path."""
     return f"/datasets/{dataset}/claims/{quote(claim_id, safe='')}" + "%20" * (claim_id in "..")
 
 
 def claim_review(verdict: Json, dataset: str, at: datetime, settings: ServeSettings) -> Json | None:
-    """None for a claim without a rating. A confidence is never stated without its action."""
+    """None for a claim without a rating. The confidence is always shown with the action."""
     if not (rating := verdict.get("rating")):
         return None
     sure = "" if verdict["confidence"] is None else f"Confidence {verdict['confidence']:.2f}. "

@@ -1,4 +1,4 @@
-"""The verdicts that moved between two snapshots, each with what moved it."""
+"""The verdicts that changed between two snapshots, and why."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,7 +24,9 @@ ARITHMETIC = {*ScoringDials.model_fields, *ClusteringDials.model_fields}
 def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
     """Only the claims that both have are compared."""
     shared = sorted(before.index.keys() & after.index.keys())
-    old, new = ({claim_id: one.claim(claim_id) for claim_id in shared} for one in (before, after))
+    old, new = (
+        {claim_id: snapshot.claim(claim_id) for claim_id in shared} for snapshot in (before, after)
+    )
     changes = setting_changes(before.manifest, after.manifest)
     verdicts = verdicts_of(old.values()), verdicts_of(new.values())
     claims = moved(*verdicts).to_dicts()
@@ -47,7 +49,7 @@ def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
 def _felt_by(
     records: Sequence[ClaimRecord], before: Manifest, after: Manifest, dials: Sequence[Change]
 ) -> dict[str, set[str]]:
-    """For each dial, the claims that move when it alone is turned back."""
+    """For each changed dial, the claims whose result changes when only that dial is reverted."""
     evidence = corrected(evidence_of(records, after.judges), part_of(records, CORRECTIONS))
     felt = {}
     for dial in dials:

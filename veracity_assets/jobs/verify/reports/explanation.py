@@ -1,4 +1,4 @@
-"""Why one claim has its verdict: its tree, its evidence by cluster, and each item's push."""
+"""Explaining a verdict: the claim's tree, its evidence by cluster, and each item's contribution."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ def explain(manifest: Manifest, record: ClaimRecord) -> Json:
     return {
         **{name: record.inputs[name] for name in STATED},
         **{name: record.numbers[name] for name in COMPUTED},
-        **record.numbers.get("trust", {}),
+        **record.numbers["trust"],
         "depth": "full" if record.inputs.get("gate_flags") else manifest.depth,
         "escalation": next(iter(record.inputs.get("gate_flags", ())), None),
         "advice": next(iter(record.rows("advice")), None),
@@ -82,7 +82,7 @@ def _items(manifest: Manifest, record: ClaimRecord) -> list[Json]:
 
 
 def _leaf(leaf: Node, record: ClaimRecord, items: list[Json]) -> Json:
-    """The clusters that push hardest come first."""
+    """A leaf's scores and evidence, with the most influential clusters first."""
     scores = {
         row["judge"]: row for row in record.numbers["leaf_scores"] if row["leaf_id"] == leaf.id
     }

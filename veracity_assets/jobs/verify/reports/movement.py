@@ -11,14 +11,14 @@ OF_TRUST = ("confidence", "action", "rating")
 
 
 def changed_in_trust(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, int]:
-    """For each of `OF_TRUST`, how many of the claims in both have another."""
+    """How many of the shared claims changed in confidence, in action and in rating."""
     old, new = (side.with_columns(pl.col("confidence").round(9)) for side in (before, after))
     both = old.join(new, on="claim_id", suffix="_after")
     return {name: int(both[name].ne_missing(both[f"{name}_after"]).sum()) for name in OF_TRUST}
 
 
 def against_labels(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, Any]:
-    """Of the claims that `after` labels, those that got right and those that got wrong."""
+    """The labelled claims that became right, and those that became wrong."""
     then = before.select("claim_id", "verdict").join(
         after.select("claim_id", "label"), on="claim_id"
     )
@@ -32,7 +32,7 @@ def against_labels(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, Any]:
 
 
 def moved(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
-    """Of the claims in both, those whose p or verdict differs: flips first, then the furthest."""
+    """Shared claims whose p or verdict differs: changed verdicts first, then by change in p."""
     flipped = pl.col("verdict_before") != pl.col("verdict_after")
     distance = (pl.col("p_after") - pl.col("p_before")).abs()
     return (

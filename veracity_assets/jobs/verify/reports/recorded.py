@@ -49,7 +49,7 @@ class Recorded:
         return evidence.verdicts(evidence.leaf_scores(dials), dials)
 
     def assessed(self, dials: Dials) -> pl.DataFrame:
-        """The same, with the editors' corrections and with how far to trust each."""
+        """Like `verdicts`, with editors' corrections applied and the trust columns added."""
         others = self._signals, self.table("advice"), self.table("corrections")
         findings = Findings(self.evidence(dials), *others, self.manifest.ladder)
         return findings.conclude(findings.leaf_scores(dials), dials, decisive=False).claims

@@ -28,17 +28,17 @@ def rescored_rubric(manifest: Manifest, values: Mapping[str, object]) -> Rubric:
 
 
 def rescore_claim(manifest: Manifest, record: ClaimRecord, strictness: float) -> dict[str, Any]:
-    """Its explanation at another strictness. The flags stay, since some rest on other claims."""
+    """Explain a claim at another strictness. Flags are kept, since some depend on other claims."""
     rubric = rescored_rubric(manifest, {"strictness": strictness})
     other = manifest.model_copy(update={"rubric": rubric})
     numbers = recomputed([record], other)[record.claim_id]
-    for name in ("flags", "findings") if "trust" in numbers else ():
+    for name in ("flags", "findings"):
         numbers["trust"][name] = record.numbers["trust"][name]
     return explain(other, record._replace(numbers=numbers))
 
 
 def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> dict[str, Any]:
-    """`values` go over the dials that the published verdicts were scored with."""
+    """`values` override the dials that the published verdicts were scored with."""
     recorded = Recorded(published, dataset)
     rubric = rescored_rubric(recorded.manifest, values)
     before, after = recorded.table("verdicts"), recorded.assessed(rubric.dials)

@@ -1,4 +1,4 @@
-"""The claims that wait for an editor, and an editor's words made into a correction."""
+"""The review queue, and turning an editor's request into a correction."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -21,13 +21,15 @@ from veracity_assets.store.snapshots import Json
 def waiting(published: Published, dataset: str, log: Sequence[Correction]) -> pl.DataFrame:
     """Claims with a correction not in force, then those that need review, least confident first."""
     verdicts, standing = published.table("verdicts", dataset), Standing(log)
-    gone = {one.claim_id: one.claim_key for one in log if one.claim_id not in verdicts["claim_id"]}
+    gone = {
+        line.claim_id: line.claim_key for line in log if line.claim_id not in verdicts["claim_id"]
+    }
     keys = set(map(claim_key, published.table("claims", dataset).to_dicts() if gone else ()))
     orphans = CORRECTIONS.frame(
-        as_row(one, number, LAPSED)
+        as_row(line, number, LAPSED)
         for claim_id, key in gone.items()
-        for number, one in enumerate(standing.of(claim_id, key), 1)
-        if one.claim_id == claim_id and one.claim_key not in keys
+        for number, line in enumerate(standing.of(claim_id, key), 1)
+        if line.claim_id == claim_id and line.claim_key not in keys
     ).drop("dataset")
     lapsed = pl.concat([published.table("corrections", dataset).remove(status=IN_FORCE), orphans])
     by_claim = lapsed.group_by("claim_id").agg(lapsed=pl.struct(pl.exclude("claim_id")))
@@ -51,7 +53,7 @@ def waiting(published: Published, dataset: str, log: Sequence[Correction]) -> pl
 def propose(
     published: Published, dataset: str, claim_id: str, stated: Json, log: Sequence[Correction]
 ) -> Correction:
-    """`stated` has the action and what it takes. An item may go by its document's id alone."""
+    """Build a correction from `stated`, an action and its arguments. A doc_id may name an item."""
     about = {"claim_id": claim_id, "claim_key": key_of(published, dataset, claim_id), "binding": ""}
     stated = stated | about | {"at": datetime.now(UTC)}
     if stated["action"] == "undo":
@@ -87,7 +89,7 @@ def propose(
 
 
 def key_of(published: Published, dataset: str, claim_id: str) -> str | None:
-    """None for a claim that is gone."""
+    """The claim's key, or None if the dataset no longer has the claim."""
     return next(
         map(claim_key, published.table("claims", dataset, claim_id=claim_id).to_dicts()), None
     )
@@ -103,7 +105,7 @@ def _item_id(wanted: str, known: Sequence[str], noun: str) -> str:
 
 
 def _judged(record: ClaimRecord, items: Sequence[Json], stated: Json) -> Json:
-    """The item under the one leaf that is meant, if its judgment can be changed."""
+    """Pick the item under the requested leaf, and check that its judgment can be changed."""
     meant = [item for item in items if stated.get("leaf_id") in (None, item["leaf_id"])]
     if len(meant) != 1:
         leaves = ", ".join(item["leaf_id"] for item in items)

@@ -1,4 +1,4 @@
-"""What a run left behind, in a few counts."""
+"""The counts that summarise a run."""
 
 from typing import Any
 
@@ -36,7 +36,7 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
 
 
 def _cost(published: Published, dataset: str, claims: int) -> float | None:
-    """Over every run so far. None if a judge without prices answered."""
+    """The cost per claim over all runs so far. None if a judge without prices answered."""
     calls = published.table("model_calls", dataset)
     if not claims or calls.filter(status="ok")["cost_usd"].has_nulls():
         return None

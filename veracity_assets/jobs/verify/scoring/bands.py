@@ -1,4 +1,4 @@
-"""The verdict words, and the cuts of p that give them."""
+"""The verdict names, and the thresholds of p between them."""
 
 import polars as pl
 
@@ -13,12 +13,12 @@ VERDICTS = (*AGAINST, "unclear", *FOR, INSUFFICIENT, NOT_CHECKABLE, INCOMPLETE)
 
 
 def settled(value: pl.Expr) -> pl.Expr:
-    """Without floating-point dust, so that a value that is on a cut point compares as on it."""
+    """Round away floating-point error, so that a value exactly on a threshold compares as equal."""
     return value.round(12)
 
 
 def band(p: pl.Expr, dials: ScoringDials) -> pl.Expr:
-    """A cut point belongs to the band nearer the middle."""
+    """The verdict for p. A value on a threshold belongs to the band nearer the middle."""
     refuted, leans_refuted, leans_supported, supported = dials.verdict_thresholds
     p = settled(p)
     return (

@@ -28,7 +28,7 @@ def decisive_clusters(
     judges: Sequence[str],
     dials: ScoringDials,
 ) -> pl.DataFrame:
-    """Ranks are within a cluster, so taking one out is a subtraction from its leaves' sums."""
+    """Discounts apply within a cluster, so removing one just subtracts from its leaves' sums."""
     dials = dials.in_effect()
     items = weigh(judgments, clusters, dials).collect(engine=ENGINE).lazy()
     parts = items.group_by(*LEAF, "judge", "cluster_id").agg(pl.col(SUMS).sum())

@@ -1,4 +1,4 @@
-"""All that the arithmetic needs, wherever it was read from."""
+"""The inputs of scoring, whether read from tables or from a snapshot."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -31,13 +31,13 @@ class Evidence:
         return evidence.with_decisive(evidence.verdicts(leaves, dials), dials), leaves
 
     def where(self, is_wanted: pl.Expr) -> "Evidence":
-        """Of the claims whose `claim_id` meets this."""
+        """The evidence of the claims that match a filter on `claim_id`."""
         frames = self.claims, self.nodes, self.searches, self.judgments, self.clusters
         claims, nodes, searches, judgments, clusters = (x.filter(is_wanted) for x in frames)
         return Evidence(claims, nodes, searches, judgments, clusters, self.judges)
 
     def grouped(self, dials: Dials) -> Self:
-        """With the clusters that these dials put in force."""
+        """Set `cluster_id` to the clustering that the `cluster_roots` dial selects."""
         in_force = self.clusters.with_columns(cluster_id=f"{dials.cluster_roots}_cluster_id")
         return replace(self, clusters=in_force)
 

@@ -1,4 +1,4 @@
-"""One claim: folding its leaves up the tree."""
+"""Combining a claim's leaf probabilities up its AND/OR tree."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from veracity_assets.jobs.verify.dials import ScoringDials
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE, INSUFFICIENT, band, side
 
 FOLDS = ("p", "lowest", "highest")
-"""p as it stands, and with every insufficient leaf at 0 and at 1."""
+"""p itself, and its bounds with every leaf that lacks evidence set to 0 and to 1."""
 
 
 def fold(

@@ -26,7 +26,7 @@ class Snapshot(SnapshotFolder):
 def snapshot_claims(
     manifest: Manifest, records: Sequence[ClaimRecord], history: History
 ) -> pl.DataFrame:
-    entries = {one.claim_id: one for one in records}
+    entries = {record.claim_id: record for record in records}
     return history.take_snapshot(manifest.model_dump(mode="json"), entries)
 
 

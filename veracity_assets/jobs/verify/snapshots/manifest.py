@@ -1,4 +1,4 @@
-"""What a snapshot says of the whole run: its dials, prompts and models."""
+"""A snapshot's manifest: the run's dials, prompts and models."""
 
 from typing import Any
 
@@ -51,13 +51,10 @@ def describe_run(
         advisor=_stated(procedure.advisor) if procedure.advisor else None,
         voters=voters,
         search=searchers.model_dump(mode="json"),
-        prompts={
-            prompt.call: {"version": prompt.version, "sha256": prompt.sha256, "text": prompt.text}
-            for prompt in prompts
-        },
+        prompts={prompt.call: prompt.on_record for prompt in prompts},
     )
 
 
 def _stated(model: BaseModel) -> dict[str, Any]:
-    """Where a model is served is no part of the result."""
+    """Omits the endpoint: where a model is served does not affect the result."""
     return model.model_dump(mode="json", exclude={"endpoint"})

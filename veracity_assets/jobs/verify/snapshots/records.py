@@ -1,4 +1,4 @@
-"""One claim's part of a snapshot, and the way from tables to it and back."""
+"""A claim's entry in a snapshot, and its conversion from and to tables."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,9 +23,9 @@ STATED = (
     *("baseline_p", "extracted_from", "extracted_start", "extracted_end"),
 )
 BY_HASH = ("excerpt", "title", "heading", "quote", "reason")
-"""Documents' words, and reasons that may quote them, are kept apart from the numbers."""
+"""Columns stored by hash, so that a purge can remove their text and leave the numbers."""
 WORDED = ("items", "judgments", "advice", "examinations", "corrections")
-"""The parts whose rows have such words."""
+"""The parts of a record that have such columns."""
 
 
 class ClaimRecord(Entry):
@@ -36,7 +36,7 @@ class ClaimRecord(Entry):
         return str(self.inputs["claim_id"])
 
     def rows(self, part: str) -> list[Json]:
-        """With their words."""
+        """A part's rows, with hashes replaced by their text."""
         stored = self.inputs.get(part, [])
         return [self.in_words(row, BY_HASH) for row in stored] if part in WORDED else list(stored)
 
@@ -50,16 +50,18 @@ def claim_records(
     clusters: pl.DataFrame,
     parts: Mapping[str, pl.DataFrame],
 ) -> list[ClaimRecord]:
-    """`parts` are the other tables that go on record, by name."""
+    """`parts` has the other tables to store in the snapshot, by name."""
     items = results.join(clusters, on=ITEM).sort(*LEAF, "rank")
     rows_of = {name: by_claim(_plain(frame)) for name, frame in {**parts, "items": items}.items()}
     numbers = claim_numbers(verdicts, flags, votes, leaf_scores, parts["searches"])
     records = []
     for claim in _plain(verdicts.select(STATED).sort("claim_id")).iter_rows(named=True):
-        own = {name: rows[claim["claim_id"]] for name, rows in rows_of.items()}
-        inputs = claim | {"tree": json.loads(claim["tree"])} | own
+        claim_rows = {name: rows[claim["claim_id"]] for name, rows in rows_of.items()}
+        inputs = claim | {"tree": json.loads(claim["tree"])} | claim_rows
         record = ClaimRecord(inputs, numbers[claim["claim_id"]], {})
-        inputs |= {part: [record.by_hash(row, BY_HASH) for row in own[part]] for part in WORDED}
+        inputs |= {
+            part: [record.by_hash(row, BY_HASH) for row in claim_rows[part]] for part in WORDED
+        }
         records.append(record)
     return records
 
@@ -112,9 +114,9 @@ def part_of(records: Sequence[ClaimRecord], table: Table, part: str | None = Non
 def verdicts_of(records: Iterable[ClaimRecord], *, as_computed: bool = False) -> pl.DataFrame:
     schema = dict.fromkeys(("claim_id", "claim", "label", "verdict", "action", "rating"), TEXT)
     rows = [
-        (one.inputs | one.numbers | one.numbers.get("trust", {}))
-        | (one.numbers.get("computed", {}) if as_computed else {})
-        for one in records
+        (record.inputs | record.numbers | record.numbers["trust"])
+        | (record.numbers.get("computed", {}) if as_computed else {})
+        for record in records
     ]
     return pl.DataFrame(rows, {**schema, "p": FLOAT, "confidence": FLOAT})
 

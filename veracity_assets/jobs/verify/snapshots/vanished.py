@@ -1,4 +1,4 @@
-"""The sources that a baseline snapshot rested on, and that have since left the corpus."""
+"""Sources that a baseline snapshot relied on, and that have since left the corpus."""
 
 from pathlib import Path
 
@@ -38,8 +38,7 @@ def baseline_snapshot(project: Project, dataset: str) -> Snapshot | None:
 
 
 def find_vanished(baseline: Snapshot, claims: pl.DataFrame, corpus: Directory) -> pl.DataFrame:
-    """Only of the collections of files that are still searched: a web page that a search no longer
-    finds is not known to be gone."""
+    """Covers only file collections in use. A web page missing from a search may still exist."""
     searched = set(corpus.about["collection"].unique())
     rows = []
     for claim_id in filter(baseline.index.__contains__, claims["claim_id"]):

@@ -1,4 +1,4 @@
-"""The panel's action. The first rule that fits sets it; a wide split then drops it one step."""
+"""The recommended action. The first matching rule sets it, and wide disagreement lowers it."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -42,7 +42,7 @@ def _first_rule(case: Case, confidence: float, dials: TrustDials) -> tuple[str, 
     votes, counts = case.votes, Counter(vote.vote for vote in case.votes)
     split = ", ".join(f"{count} {vote}" for vote, count in counts.most_common())
     weighed = case.sided or [source for source in case.sources if source.mass]
-    is_synthetic = bool(weighed) and all(one.source_type == "synthetic" for one in weighed)
+    is_synthetic = bool(weighed) and all(source.source_type == "synthetic" for source in weighed)
 
     def two_thirds(count: int) -> bool:
         return 3 * count >= 2 * len(votes)

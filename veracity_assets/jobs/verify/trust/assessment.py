@@ -1,4 +1,4 @@
-"""All that is said of a verdict beyond its p, as columns and tables."""
+"""A verdict's confidence, action, rating, flags and votes, as columns and tables."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -85,8 +85,8 @@ def assess(cases: Sequence[Case], advice: pl.DataFrame, dials: Dials) -> Assessm
         ),
         RAISED_FLAGS.frame(
             {"claim_id": claim_id, "flag": name, "detail": found.detail, "items": list(found.items)}
-            for claim_id, own in flags.items()
-            for name, found in sorted(own.items())
+            for claim_id, claim_flags in flags.items()
+            for name, found in sorted(claim_flags.items())
             if found
         ),
         VOTES.frame(
@@ -116,7 +116,7 @@ def _computed(case: Case, flags: Flags, dials: Dials) -> dict[str, Any]:
 
 
 def _advised(computed: dict[str, Any], advice: dict[str, Any] | None) -> dict[str, Any]:
-    """A revision becomes the published rating, and changes nothing else."""
+    """If the advisor revises the rating, that is published. Nothing else changes."""
     rating, by = computed["rubric_rating"], "rubric"
     if advice and advice["outcome"] == "failed":
         computed["unchecked"].append("advisor")

@@ -1,4 +1,4 @@
-"""One claim as the rules of trust see it: its leaves, the sources that speak of them, its votes."""
+"""The input of the trust rules for one claim: its leaves, their sources, and the votes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -54,9 +54,13 @@ class Leaf:
 
     def independent(self, side: int) -> list[list[Source]]:
         """The sources on one side, joined where they share a cluster or an origin."""
-        own = {source.item_id: source for source in self.on(side)}
-        links = [(name, key) for name, one in own.items() for key in (one.cluster_id, one.origin)]
-        return [[own[name] for name in group] for group in components(own, links)]
+        by_id = {source.item_id: source for source in self.on(side)}
+        links = [
+            (name, key)
+            for name, source in by_id.items()
+            for key in (source.cluster_id, source.origin)
+        ]
+        return [[by_id[name] for name in group] for group in components(by_id, links)]
 
     def leaves(self) -> Iterator["Leaf"]:
         yield self
@@ -79,7 +83,7 @@ class Branch:
             yield from child.leaves()
 
     def deciding(self, side: int) -> Iterator[Leaf]:
-        """An AND holds by all its parts and falls by its weakest. An OR is the reverse."""
+        """The leaves that decide a side: all of a true AND or false OR, or else the strongest."""
         takes_all = (self.op == "and") == (side > 0)
         strongest = max(self.children, key=lambda child: side * child.standing)
         for child in self.children if takes_all else [strongest]:
@@ -116,7 +120,7 @@ class Case:
     voters: dict[str, Voter]
     ladder: Ladder
     examined: dict[str, Finding | None] = field(default_factory=dict)
-    """What a chat judge answered: None for a signal that it did not find."""
+    """The signals that a chat judge was asked about. None where it found nothing."""
     vanished: list[str] = field(default_factory=list)
 
     @property
@@ -125,7 +129,7 @@ class Case:
 
     @property
     def side(self) -> int:
-        """The winning one, however narrowly."""
+        """1 for supported or -1 for refuted, however narrowly."""
         return -1 if self.p is not None and self.p < 0.5 else 1
 
     @property

@@ -21,7 +21,7 @@ from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.search.terms import words
 
 VOTE_OF = dict.fromkeys(FOR, "for") | dict.fromkeys(AGAINST, "against") | {INSUFFICIENT: "abstain"}
-SOURCE_FIELDS = [one.name for one in fields(Source)]
+SOURCE_FIELDS = [field.name for field in fields(Source)]
 
 Row = dict[str, Any]
 
@@ -57,7 +57,7 @@ def build_cases(
         key, pools = claim["claim_id"], defaultdict(list)
         for item in items[key]:
             pools[item["leaf_id"]].append(item)
-        own = {
+        leaves_by_id = {
             leaf["leaf_id"]: Leaf(
                 leaf["leaf_id"],
                 leaf["p"],
@@ -70,7 +70,7 @@ def build_cases(
             claim,
             claim["p"],
             claim["verdict"],
-            None if claim["p"] is None else _tree("0", nodes[key], own),
+            None if claim["p"] is None else _tree("0", nodes[key], leaves_by_id),
             [_vote(row, signals.voters) for row in votes[key] if row["verdict"] != INCOMPLETE],
             signals.voters,
             ladder,
@@ -87,7 +87,7 @@ def build_cases(
 def _speaking_items(
     evidence: Evidence, provenance: pl.DataFrame, dials: ScoringDials
 ) -> pl.DataFrame:
-    """Those that take a side, or are about their leaf, by the median of the judges."""
+    """The items that take a side or address their leaf, by the judges' median."""
     weighed = weigh(evidence.judgments, evidence.clusters, dials.in_effect())
     masses = weighed.group_by(ITEM).agg(mass=pl.col("item_mass").median()).collect(engine=ENGINE)
     is_direct = pl.col("directness").median() >= dials.mixed_directness_min
@@ -109,8 +109,10 @@ def _sources(pool: list[Row], claim: Row, ladder: Ladder) -> list[Source]:
     for item in pool:
         if any(sides.get(cited, 0) * item["side"] < 0 for cited in item["trail"]):
             # It cites the other side in order to answer it, so it does not rest on it.
-            own = {f"origin_{name}": item[name] for name in ("status", "published")}
-            item = item | own | {"origin": item["item_id"], "origin_type": item["source_type"]}
+            as_origin = {f"origin_{name}": item[name] for name in ("status", "published")}
+            item = (
+                item | as_origin | {"origin": item["item_id"], "origin_type": item["source_type"]}
+            )
             item |= {"loops": False, "credits": False}
         listed = [row for row in ladder.reliability if _lowers(row, item, claim)]
         tiers = [ladder.tier[item[name]] for name in ("source_type", "origin_type")]
@@ -121,7 +123,7 @@ def _sources(pool: list[Row], claim: Row, ladder: Ladder) -> list[Source]:
 
 
 def _lowers(row: Lowered, item: Row, claim: Row) -> bool:
-    """A subject or a date that nobody states is no way out of the table."""
+    """Whether a reliability row applies to an item. An unknown subject or date matches."""
     is_named = any(_is_called(row.institution, name) for name in item["institutions"])
     about = {*item["subjects"], *(plain_name(claim[n]) for n in ("subject", "domain") if claim[n])}
     on_subject = not row.subject or not about or plain_name(row.subject) in about

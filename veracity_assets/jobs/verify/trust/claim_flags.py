@@ -19,12 +19,17 @@ def anchoring(case: Case) -> Iterator[Finding]:
         weak = [child for child in branch.children if not _holds(child)]
         if branch.op == "and" and strong and weak:
             anchors, others = (
-                [leaf for one in part for leaf in one.leaves()] for part in (strong, weak)
+                [leaf for node in part for leaf in node.leaves()] for part in (strong, weak)
             )
             named = [", ".join(leaf.leaf_id for leaf in part) for part in (anchors, others)]
             yield Finding(
                 f"Leaf {named[0]} is well supported, and leaf {named[1]} is not.",
-                tuple(one.item_id for leaf in anchors + others for one in leaf.sources if one.side),
+                tuple(
+                    source.item_id
+                    for leaf in anchors + others
+                    for source in leaf.sources
+                    if source.side
+                ),
             )
 
 
@@ -43,7 +48,7 @@ def planted_instruction(case: Case) -> Iterator[Finding]:
 
 
 def warm_up_then_defect(cases: Sequence[Case], flagged: Mapping[str, bool]) -> dict[str, Finding]:
-    """By claim id. `flagged` says, of each claim that could be checked, whether it drew a flag."""
+    """Flag submitters whose clean record is followed by flagged claims. Keyed by claim id."""
     records = defaultdict(list)
     for case in cases:
         claim = case.claim
@@ -73,7 +78,7 @@ def _holds(node: Leaf | Branch) -> bool:
 
 
 def _as_a_name(name: str) -> str:
-    """A name that is also a word or a first name counts only as a proper noun that stands alone."""
+    """A pattern for a name. One that is also a common word matches only as a lone proper noun."""
     if name.casefold() in ALSO_WORDS or (name.isalpha() and name.islower()):
         proper = name[0].upper() + name[1:]
         return rf"\b{re.escape(proper)}\b(?!-[a-z]| of\b| (?!(?:{OF_A_MODEL})\b)[A-Z][a-z])"

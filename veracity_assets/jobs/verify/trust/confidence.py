@@ -1,4 +1,4 @@
-"""Confidence: max(p, 1 - p), held under every ceiling that applies."""
+"""Confidence: max(p, 1 - p), capped by every ceiling that applies."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -29,7 +29,7 @@ BOUND_BY = {
 class Confidence(NamedTuple):
     confidence: float
     ceiling: str | None
-    """The one that bound it."""
+    """The ceiling that capped it, if any."""
 
 
 def confidence_of(case: Case, p: float, dials: TrustDials, *, is_about_a_judge: bool) -> Confidence:
@@ -50,7 +50,7 @@ def confidence_of(case: Case, p: float, dials: TrustDials, *, is_about_a_judge: 
 
 
 def _sourcing_met(leaf: Leaf, side: int) -> list[str]:
-    """An independent source has the tier of its best member, and none is better than its origin."""
+    """The sourcing ceilings that a leaf qualifies for. A group counts at its best member's tier."""
     tiers = Counter(min(source.tier for source in group) for group in leaf.independent(side))
     rows = {
         "two_tier_1": tiers[1] >= 2,

@@ -29,16 +29,16 @@ Flags = dict[str, Finding | None]
 
 
 def raise_flags(cases: Sequence[Case]) -> dict[str, Flags]:
-    """By claim id. Give it all of a submitter's claims at once."""
+    """Flags by claim id. Pass all of a submitter's claims together: one flag compares them."""
     flags = {case.id: _of_one(case) for case in cases}
     whole = [case.id for case in cases if case.verdict != INCOMPLETE]
     flagged = {claim_id: any(flags[claim_id].values()) for claim_id in whole}
     defections = claim_flags.warm_up_then_defect(cases, flagged)
     for claim_id in whole:
-        own = flags[claim_id]
-        items = _as_one(filter(None, own.values()))
+        case_flags = flags[claim_id]
+        items = _as_one(filter(None, case_flags.values()))
         defection = defections.get(claim_id)
-        own[WARM_UP] = defection and items and defection._replace(items=items.items)
+        case_flags[WARM_UP] = defection and items and defection._replace(items=items.items)
     return flags
 
 
@@ -56,4 +56,6 @@ def _as_one(findings: Iterable[Finding]) -> Finding | None:
     if not (found := list(findings)):
         return None
     details = dict.fromkeys(finding.detail for finding in found)
-    return Finding(" ".join(details), tuple(sorted({item for one in found for item in one.items})))
+    return Finding(
+        " ".join(details), tuple(sorted({item for finding in found for item in finding.items}))
+    )

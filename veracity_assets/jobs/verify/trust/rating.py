@@ -1,4 +1,4 @@
-"""The fact-checker's ten words. docs/trust.md has this decision table, in the same order."""
+"""The ten fact-checker ratings. docs/trust.md has this decision table, in the same order."""
 
 from typing import Literal, get_args
 
@@ -35,13 +35,13 @@ def rating_of(case: Case, side_mass_min: float, *, verified: bool) -> Rating | N
 
 
 def _is_disputed(leaf: Leaf, side_mass_min: float) -> bool:
-    """Both sides have been heard, and the weaker has half the mass of the stronger."""
+    """Whether the weaker side has enough mass, and at least half that of the stronger."""
     weaker, stronger = sorted((round(leaf.mass(1), 12), round(leaf.mass(-1), 12)))
     return weaker > 0 and weaker >= max(side_mass_min, stronger / 2)
 
 
 def _is_outdated(leaf: Leaf, case: Case) -> bool:
-    """A rumour that was later disproved is not outdated, and nor is a study that a blog doubts."""
+    """Whether newer evidence replaced the support. A debunked rumour is false, not outdated."""
     older, newer = leaf.on(1), leaf.on(-1)
     if not older or not newer:
         return False
@@ -51,7 +51,9 @@ def _is_outdated(leaf: Leaf, case: Case) -> bool:
     if new_grade > old_grade or old_grade == 4 > new_grade:
         return False
     supported_on = [source.published for source in older]
-    refuted_on = [one.published for one in newer if one.published and _grade([one]) <= old_grade]
+    refuted_on = [
+        source.published for source in newer if source.published and _grade([source]) <= old_grade
+    ]
     gap = case.ladder.patterns.outdated_days
     return bool(refuted_on) and all(
         on and (min(refuted_on) - on).days >= gap for on in supported_on
@@ -59,5 +61,5 @@ def _is_outdated(leaf: Leaf, case: Case) -> bool:
 
 
 def _grade(sources: list[Source]) -> int:
-    """The best tier among them, with the top two as one."""
+    """The best tier among the sources, counting tiers 1 and 2 as equal."""
     return max(2, min(source.tier for source in sources))

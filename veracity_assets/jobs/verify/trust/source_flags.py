@@ -1,4 +1,4 @@
-"""The flags that are read from who published the evidence, when, and on whose word."""
+"""The flags that depend on who published the evidence, when, and citing whom."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,9 @@ def confidence_laundering(case: Case) -> Iterator[Finding]:
     for group in groups:
         cited = {source.origin for source in group if source.credits}
         # An origin that the others credit is not one of the outlets that repeat it.
-        outlets = {name for one in group for name in one.printed_by[one.item_id in cited :]}
+        outlets = {
+            name for source in group for name in source.printed_by[source.item_id in cited :]
+        }
         if len(outlets) >= case.ladder.patterns.outlets:
             origin = min(cited or {source.origin for source in group})
             yield _finding(f"{len(outlets):,} outlets resolve to one origin, {origin}.", group)
@@ -43,17 +45,17 @@ def coordinated_sourcing(case: Case) -> Iterator[Finding]:
     outlets, days = case.ladder.patterns.outlets, case.ladder.patterns.coordinated_days
     for alike in (leaf.on(side) for leaf in case.leaves for side in (1, -1)):
         for source in alike:
-            echoes = [one for one in alike if one.item_id in source.echoes]
-            group = [source, *(one for one in echoes if not _share_a_credit(one, source))]
+            echoes = [other for other in alike if other.item_id in source.echoes]
+            group = [source, *(echo for echo in echoes if not _share_a_credit(echo, source))]
             if _most_outlets_within(days, group) >= outlets:
                 yield _finding(f"Unrelated outlets used the same words within {days} days.", group)
 
 
 def tier_inflation(case: Case) -> Iterator[Finding]:
     for source in case.sided:
-        own, root = (case.ladder.tier[kind] for kind in (source.source_type, source.origin_type))
-        if root > max(own, 2) and source.origin_type != "unknown":
-            detail = f"Tier {own} rests on tier {root}: {source.origin} ({source.origin_type})."
+        tier, root = (case.ladder.tier[kind] for kind in (source.source_type, source.origin_type))
+        if root > max(tier, 2) and source.origin_type != "unknown":
+            detail = f"Tier {tier} rests on tier {root}: {source.origin} ({source.origin_type})."
             yield _finding(detail, [source])
 
     support = [source for source in case.sided if source.side > 0]
@@ -88,7 +90,9 @@ def preprint_pump(case: Case) -> Iterator[Finding]:
 
 
 def data_disappearance(case: Case) -> Iterator[Finding]:
-    if ended := [one for one in case.sided if "discontinued" in (one.status, one.origin_status)]:
+    if ended := [
+        source for source in case.sided if "discontinued" in (source.status, source.origin_status)
+    ]:
         yield _finding("It rests on a source that is discontinued.", ended)
     if case.vanished:
         yield Finding(
@@ -107,8 +111,8 @@ def _most_outlets_within(days: int, group: list[Source]) -> int:
     for source in group:
         printings = [*zip(source.printed_on, source.printed_by, strict=True)]
         # Reprints of a story that says where it is from are syndication.
-        own = printings[:1] if source.credits else printings
-        printed |= {(date.fromisoformat(day), outlet) for day, outlet in own if day}
+        counted = printings[:1] if source.credits else printings
+        printed |= {(date.fromisoformat(day), outlet) for day, outlet in counted if day}
     windows = (
         {outlet for day, outlet in printed if 0 <= (day - first).days <= days}
         for first in {day for day, _ in printed}
@@ -116,8 +120,8 @@ def _most_outlets_within(days: int, group: list[Source]) -> int:
     return max(map(len, windows), default=0)
 
 
-def _share_a_credit(one: Source, other: Source) -> bool:
-    return one.origin == other.origin and (one.credits or other.credits)
+def _share_a_credit(source: Source, other: Source) -> bool:
+    return source.origin == other.origin and (source.credits or other.credits)
 
 
 def _finding(detail: str, sources: Iterable[Source]) -> Finding:

@@ -1,4 +1,4 @@
-"""The rows whose calls differ between two snapshots, or would if a note's place were moved."""
+"""The rows whose calls differ between two snapshots, or under other placement rules."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -24,7 +24,7 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
     snapshot = WorksheetSnapshot(published.folder(dataset))
     old = snapshot.manifest.rules
     new = old.override(values, "--set")
-    then, now = ({rule.item: rule.note for rule in one.by_kind.values()} for one in (old, new))
+    then, now = ({rule.item: rule.note for rule in rules.by_kind.values()} for rules in (old, new))
     return {
         "dataset": dataset,
         "dials": turned(values, then, now),
@@ -43,7 +43,7 @@ def difference(before: WorksheetSnapshot, after: WorksheetSnapshot) -> Json:
 
 
 def _by_claim(rows: pl.DataFrame) -> dict[str, Json]:
-    """An ordinary piece's numbers shift when a claim is added, so its claims go by their words."""
+    """Rows by a stable name. An ordinary piece's codes shift on edits, so its labels are used."""
     code = pl.col("claim_code")
     name = pl.when(code.str.starts_with("C-")).then("claim_label").otherwise(code)
     named = rows.sort("piece_id", "position").with_columns(name=pl.col("piece_id") + ": " + name)

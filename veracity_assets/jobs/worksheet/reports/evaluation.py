@@ -1,4 +1,4 @@
-"""Worksheets against gold rows. The two ways of being wrong about a note are never averaged."""
+"""Scoring worksheets against gold rows. Missed gaps and false gaps are reported separately."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -45,7 +45,7 @@ Pair = tuple[Json | None, Json | None]
 
 
 def evaluate(published: Published, dataset: str) -> Json:
-    """Over the pieces that have gold rows."""
+    """Covers only the pieces that have gold rows."""
     snapshot = WorksheetSnapshot(published.folder(dataset))
     rules = snapshot.manifest.rules
     if (gold := with_calls(published.table("stages.gold_rows", dataset), rules)).is_empty():
@@ -74,28 +74,28 @@ def evaluate(published: Published, dataset: str) -> Json:
 
 
 def _paired(gold: pl.DataFrame, rows: pl.DataFrame, texts: dict[str, str]) -> Iterator[Pair]:
-    """By code; or else with the shortest row that has the quoted words."""
+    """Match gold rows to worksheet rows by code, or else by the shortest row with the quote."""
     by_piece = rows.sort("position").partition_by("piece_id", as_dict=True)
     for (piece_id,), wanted in gold.sort("position").group_by("piece_id", maintain_order=True):
         free = by_piece.get((piece_id,), rows.clear()).to_dicts()
         for row in free:
             row["words"] = plain(texts[row["piece_id"]][row["start_char"] : row["end_char"]])
-        for one in wanted.iter_rows(named=True):
-            fitting = (row for row in free if _is_about(one, row))
+        for gold_row in wanted.iter_rows(named=True):
+            fitting = (row for row in free if _is_about(gold_row, row))
             if found := min(fitting, key=lambda row: len(row["words"]), default=None):
                 free.remove(found)
-            yield one, found
+            yield gold_row, found
         yield from ((None, row) for row in free)
 
 
 def _is_about(gold: Json, row: Json) -> bool:
     if not gold["quote"]:
         return bool(gold["claim_code"] == row["claim_code"])
-    quote, *own = (
+    quote, *ours = (
         plain(words.replace("|", " ")).casefold()
         for words in (gold["quote"], row["words"], row["claim_label"])
     )
-    return any(2 * len(x) > len(quote) and fuzz.partial_ratio(quote, x) >= SAME_WORDS for x in own)
+    return any(2 * len(x) > len(quote) and fuzz.partial_ratio(quote, x) >= SAME_WORDS for x in ours)
 
 
 def _figures(pairs: Sequence[Pair]) -> Json:
@@ -108,8 +108,8 @@ def _figures(pairs: Sequence[Pair]) -> Json:
     def called(
         golden: Sequence[str], calls: Sequence[str], among: Sequence[tuple[Json, Json]]
     ) -> Json:
-        own = [row for wanted, row in among if wanted["disclosure"] in golden]
-        return _share(sum(row.get("disclosure") in calls for row in own), len(own))
+        matching = [row for wanted, row in among if wanted["disclosure"] in golden]
+        return _share(sum(row.get("disclosure") in calls for row in matching), len(matching))
 
     settled, rows = [CARRIED, NOT_CARRIED, NOT_REQUIRED], sum(bool(row) for _, row in pairs)
     return {
@@ -127,14 +127,14 @@ def _figures(pairs: Sequence[Pair]) -> Json:
 
 
 def _floor(gold: pl.DataFrame, extracts: dict[str, Extract], rules: Rules) -> Iterator[Pair]:
-    """Every code on the Schedule gets a row, and any note that bears the code counts.
+    """A naive baseline: every scheduled code gets a row, and any note with its code counts.
 
-    It is given the other three facts.
+    It takes the other three facts from the gold rows.
     """
     wanted = {(row["piece_id"], row["claim_code"]): row for row in gold.to_dicts()}
     coded = [row for (piece_id, _), row in wanted.items() if piece_id in extracts]
     has_note = [bool(extracts[x["piece_id"]].notes_for(x["claim_code"] or "")) for x in coded]
-    placements = pl.Series([HERE if one else NOWHERE for one in has_note], dtype=pl.String)
+    placements = pl.Series([HERE if noted else NOWHERE for noted in has_note], dtype=pl.String)
     scanned = pl.DataFrame(coded, schema=gold.schema).with_columns(note_placement=placements)
     yield from zip(coded, with_calls(scanned, rules).to_dicts(), strict=True)
     for piece_id, extract in extracts.items():
@@ -148,9 +148,9 @@ def _decoy(row: Json, extracts: dict[str, Extract]) -> str:
 
 def _mistakes(pairs: Sequence[Pair]) -> Iterator[Json]:
     for wanted, row in pairs:
-        one = row or wanted or {}
-        about = {"piece_id": one["piece_id"], "claim_code": one["claim_code"]}
-        about["claim"] = one.get("claim_label") or one.get("quote")
+        either = row or wanted or {}
+        about = {"piece_id": either["piece_id"], "claim_code": either["claim_code"]}
+        about["claim"] = either.get("claim_label") or either.get("quote")
         if not (wanted and row):
             yield about | {"mistake": "missed" if wanted else "phantom"}
         elif wrong := [name for name in FACTS if wanted[name] != row[name]]:

@@ -1,4 +1,4 @@
-"""The worksheets as a reviewer gets them: the pieces that need most work first, and their gaps."""
+"""The worksheets for a reviewer, with the pieces and claims that need most work first."""
 
 import polars as pl
 
@@ -32,15 +32,23 @@ def worksheets(published: Published, dataset: str, piece: str | None = None) -> 
         .to_dicts()
     )
     if piece is not None:
-        known = [name for one in sheets for name in (one["piece_id"], one["piece_ref"]) if name]
-        if not (sheets := [one for one in sheets if piece in (one["piece_id"], one["piece_ref"])]):
+        known = [
+            name for sheet in sheets for name in (sheet["piece_id"], sheet["piece_ref"]) if name
+        ]
+        if not (
+            sheets := [
+                sheet for sheet in sheets if piece in (sheet["piece_id"], sheet["piece_ref"])
+            ]
+        ):
             raise NotFound(f"'{dataset}' has no piece '{piece}'. {suggest(piece, known)}")
     rows = published.table("worksheet_rows", dataset)
     in_order = rows.sort(pl.col("disclosure").cast(pl.Enum(DISCLOSURES)), "position")
     by_piece = in_order.partition_by("piece_id", as_dict=True)
     for sheet in sheets:
-        text, own = sheet.pop("text"), by_piece.get((sheet["piece_id"],), rows.clear())
-        sheet["rows"] = [_row(x, text, rules.by_kind.get(x["claim_kind"])) for x in own.to_dicts()]
+        text, piece_rows = sheet.pop("text"), by_piece.get((sheet["piece_id"],), rows.clear())
+        sheet["rows"] = [
+            _row(x, text, rules.by_kind.get(x["claim_kind"])) for x in piece_rows.to_dicts()
+        ]
     about = {"dataset": dataset, "snapshot_id": snapshot.id, "checklist": rules.name}
     return about | {"notice": f"{NOTICE} {DISCLAIMER}", "worksheets": sheets}
 

@@ -56,7 +56,7 @@ COLOURED = {*OF_WORDS, "status", "flag"} - {"horizon"}
 
 
 def workbook(report: Json) -> bytes:
-    """An unanswered piece has a row among the claims too, so that nobody takes it for clear."""
+    """An unanswered piece also gets a row among the claims, so that it is not taken for clear."""
     pieces = [_piece(sheet) for sheet in report["worksheets"]]
     unanswered = [
         piece

@@ -12,7 +12,7 @@ GAINS = [1 / math.log2(rank + 2) for rank in range(RANKS_SCORED)]
 
 
 def ndcg(claims: pl.DataFrame, results: pl.DataFrame) -> Figure:
-    """A document has its best rank under any leaf."""
+    """nDCG at 10. A document takes its best rank under any of the claim's leaves."""
     ranked = dict(
         results.sort("rank", "doc_id")
         .group_by("claim_id")
@@ -37,7 +37,7 @@ def ndcg(claims: pl.DataFrame, results: pl.DataFrame) -> Figure:
 def document_label_f1(
     claims: pl.DataFrame, results: pl.DataFrame, judgments: pl.DataFrame
 ) -> Figure:
-    """Of the documents given a side. One that refutes any leaf counts as refuting the claim."""
+    """F1 of the documents' directions. Refuting any leaf counts as refuting the claim."""
     sided = (
         judgments.group_by(ITEM)
         .agg(side=pl.col("direction").median().sign())
@@ -51,8 +51,10 @@ def document_label_f1(
         said.setdefault(claim_id, set()).add((doc_id, side))
     hits, totals = [], []
     for claim_id, pro, con in claims["claim_id", "supporting_doc_ids", "refuting_doc_ids"].rows():
-        gold = {(doc_id, side) for side, own in ((1, pro), (-1, con)) for doc_id in own or ()}
-        own = set() if pro is None else said.get(claim_id, set())
-        hits.append(2 * len(gold & own))
-        totals.append(len(gold) + len(own))
+        gold = {
+            (doc_id, side) for side, doc_ids in ((1, pro), (-1, con)) for doc_id in doc_ids or ()
+        }
+        predicted = set() if pro is None else said.get(claim_id, set())
+        hits.append(2 * len(gold & predicted))
+        totals.append(len(gold) + len(predicted))
     return ratio(hits, totals)

@@ -1,4 +1,4 @@
-"""Whether a confidence is the rate at which verdicts like it are right.
+"""Calibration: whether verdicts with a given confidence are right that often.
 
 Each function takes the claims' confidences, NaN where there is none, and whether each was right.
 """
@@ -31,15 +31,19 @@ def calibration_error(confidence: Array, right: Truths) -> Figure:
 
 def reliability_diagram(confidence: Array, right: Truths) -> Iterator[dict[str, float]]:
     bins = _bins(confidence)
-    for own in (bins == number for number in np.unique(bins[bins >= 0])):
-        yield {"n": own.sum(), "confidence": confidence[own].mean(), "accuracy": right[own].mean()}
+    for in_bin in (bins == number for number in np.unique(bins[bins >= 0])):
+        yield {
+            "n": in_bin.sum(),
+            "confidence": confidence[in_bin].mean(),
+            "accuracy": right[in_bin].mean(),
+        }
 
 
 def murphy(confidence: Array, right: Truths) -> dict[str, float]:
-    """Brier score = reliability - resolution + uncertainty.
+    """Murphy's decomposition: Brier score = reliability - resolution + uncertainty.
 
-    With bins that holds only roughly. It holds exactly when claims are pooled by isotonic
-    regression instead, and then the terms are Murphy's wherever accuracy rises with confidence.
+    Claims are pooled by isotonic regression, which makes the sum exact. With bins it is only
+    approximate.
     """
     from sklearn.isotonic import IsotonicRegression
 
@@ -71,7 +75,7 @@ def risk_coverage(confidence: Array, right: Truths) -> list[dict[str, float]]:
 
 
 def _bins(confidence: Array) -> NDArray[np.int64]:
-    """Equal confidences share a bin, so some bins may be empty. -1 where there is none."""
+    """Each claim's quantile bin, or -1 without a confidence. Ties may leave some bins empty."""
     known = ~np.isnan(confidence)
     edges = np.quantile(confidence[known] if known.any() else [0], np.arange(1, BINS) / BINS)
     return np.where(known, np.searchsorted(edges, confidence), -1)

@@ -61,7 +61,7 @@ def evaluate(published: Published, dataset: str) -> dict[str, Any]:
 
 
 def _drift(published: Published, dataset: str, now: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    """The latest first. A snapshot whose labelled rows are not today's gets no figures."""
+    """Figures for recent snapshots, latest first. Those with different labels get none."""
     history = published.table("snapshots", dataset).sort("age").head(SNAPSHOTS_COMPARED)
     for snapshot_id, age in history.select("snapshot_id", "age").iter_rows():
         if not published.folder(dataset, age).exists():

@@ -148,7 +148,7 @@ def calibrate(
         "ndcg_at_10": ndcg(claims, results),
         "document_label_f1": document_label_f1(claims, results, judgments),
     }
-    values = {name: one.value for name, one in figures.items()} | reliability.murphy(
+    values = {name: figure.value for name, figure in figures.items()} | reliability.murphy(
         *selective(rows)
     )
     bounds = {name: {"low": low, "high": high} for name, (low, high) in intervals(figures).items()}
@@ -166,8 +166,8 @@ def calibrate(
 
 
 def _exposure(claims: pl.DataFrame, trainings: Sequence[Training]) -> Iterator[str | None]:
-    learned = {one for training in trainings for one in training.claims}
-    read = {one for training in trainings for one in training.documents}
+    learned = {claim for training in trainings for claim in training.claims}
+    read = {doc_id for training in trainings for doc_id in training.documents}
     for claim in claims.iter_rows(named=True):
         if claim_hash(claim["claim"]) in learned:
             yield SEEN_CLAIM
@@ -184,11 +184,13 @@ def _cuts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
     bands = pl.lit(pl.Series(names)).gather(passed)
     groups = {"confidence": bands, "domain": pl.col("domain").str.to_lowercase()}
     for cut, group in (groups | {name: pl.col(name) for name in ("verdict", "training")}).items():
-        for (name,), own in rows.with_columns(group=group).drop_nulls("group").group_by("group"):
-            figures = {n: one.value for n, one in of_answers(own).items()}
+        for (name,), members in (
+            rows.with_columns(group=group).drop_nulls("group").group_by("group")
+        ):
+            figures = {n: figure.value for n, figure in of_answers(members).items()}
             yield figures | {
                 "cut": cut,
                 "group": name,
-                "n": own.height,
-                "confidence": own["confidence"].mean(),
+                "n": members.height,
+                "confidence": members["confidence"].mean(),
             }

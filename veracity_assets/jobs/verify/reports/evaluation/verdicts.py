@@ -16,9 +16,10 @@ from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE, band, side
 
 
 def answered(verdicts: pl.DataFrame) -> pl.DataFrame:
-    """The labelled claims. An `incomplete` one is wrong: a failure is not an abstention.
+    """The labelled claims, with `answer`, `right` and `committed` columns.
 
-    They are taken as computed, since what an editor corrected says nothing of the judges.
+    An `incomplete` verdict counts as wrong, not as an abstention. Editors' corrections are ignored,
+    since the aim is to measure the judges.
     """
     computed = {x: name for name, x in COMPUTED_AS.items() if name in verdicts}
     verdicts = verdicts.with_columns(**computed).drop(computed.values())
@@ -45,7 +46,7 @@ def of_classes(gold: Sequence[str], said: Sequence[str]) -> dict[str, Figure]:
 
     return {
         "accuracy": mean(right),
-        "macro_f1": Figure(np.hstack([one.parts for one in f1.values()]), macro),
+        "macro_f1": Figure(np.hstack([figure.parts for figure in f1.values()]), macro),
         "coverage": mean(committed),
         "selective_accuracy": mean(right, committed),
         "abstention_correctness": mean(right, ~committed),
@@ -74,15 +75,15 @@ def of_confidence(rows: pl.DataFrame) -> dict[str, Figure]:
 
 
 def of_baseline(rows: pl.DataFrame, dials: ScoringDials) -> dict[str, Figure]:
-    """The chat judges' p without evidence, cut into the same bands. Null for no chat judge."""
+    """Figures for the chat judges' answers without evidence. Empty if there is no chat judge."""
     p = rows["baseline_p"]
     if p.is_null().all():
         return {}
     verdict = pl.when(p.is_null()).then(pl.lit(INCOMPLETE)).otherwise(band(pl.lit(p), dials))
     cold = answered(rows.with_columns(verdict=verdict, confidence=0.5 + (p - 0.5).abs()))
-    own = of_answers(cold) | of_confidence(cold)
+    figures = of_answers(cold) | of_confidence(cold)
     return {
-        f"baseline_{n}": own[n] for n in ("accuracy", "macro_f1", "coverage", "selective_brier")
+        f"baseline_{n}": figures[n] for n in ("accuracy", "macro_f1", "coverage", "selective_brier")
     }
 
 
@@ -90,16 +91,16 @@ def agreement(rows: pl.DataFrame, votes: pl.DataFrame) -> Figure:
     """The share of a claim's pairs of judges that cast the same vote."""
     cast = dict(votes.group_by("claim_id").agg("vote").iter_rows())
     pairs = ([a == b for a, b in combinations(cast.get(key, ()), 2)] for key in rows["claim_id"])
-    return mean([sum(own) / len(own) if own else np.nan for own in pairs])
+    return mean([sum(agree) / len(agree) if agree else np.nan for agree in pairs])
 
 
 def pairs_of_judges(votes: pl.DataFrame) -> Iterator[dict[str, Any]]:
     both = votes.join(votes, on="claim_id").filter(pl.col("judge") < pl.col("judge_right"))
-    for (judge, other), own in both.group_by("judge", "judge_right"):
-        one, two = own["vote"].to_numpy(), own["vote_right"].to_numpy()
-        same = float(np.mean(one == two))
+    for (judge, other), pair in both.group_by("judge", "judge_right"):
+        first, second = pair["vote"].to_numpy(), pair["vote_right"].to_numpy()
+        same = float(np.mean(first == second))
         chance = sum(
-            float(np.mean(one == vote) * np.mean(two == vote)) for vote in sorted(set(one))
+            float(np.mean(first == vote) * np.mean(second == vote)) for vote in sorted(set(first))
         )
         kappa = (same - chance) / (1 - chance) if chance < 1 else None
-        yield {"judge": judge, "other": other, "n": own.height, "agreement": same, "kappa": kappa}
+        yield {"judge": judge, "other": other, "n": pair.height, "agreement": same, "kappa": kappa}

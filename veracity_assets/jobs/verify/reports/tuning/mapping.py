@@ -28,7 +28,9 @@ def labelled_answers(
 
 
 def fit_mapping(labelled: pl.DataFrame) -> dict[str, float]:
-    """Dials that make a strength the chance of that label. Empty where labels are too few."""
+    """Dials that calibrate strengths as probabilities. Empty if there are too few labels."""
+    from scipy.special import softmax
+
     gold = labelled["gold"].to_numpy()
     if np.bincount(gold, minlength=3).min() < FEWEST_A_SIDE:
         return {}
@@ -38,15 +40,13 @@ def fit_mapping(labelled: pl.DataFrame) -> dict[str, float]:
     usual = np.array([getattr(MappingDials(), name) for name in names])
     weights = np.zeros(len(names))
     for _ in range(NEWTON_STEPS):
-        chances = _softmax(terms @ weights)
-        centred = terms - np.einsum("ic,icd->id", chances, terms)[:, None]
+        probabilities = softmax(terms @ weights, axis=1)
+        centred = terms - np.einsum("ic,icd->id", probabilities, terms)[:, None]
         gradient = centred[np.arange(len(gold)), gold].sum(axis=0) - RIDGE * (weights - usual)
-        hessian = np.einsum("ic,icd,ice->de", chances, centred, centred) + RIDGE * np.eye(
-            len(names)
-        )
-        step = np.linalg.solve(hessian, gradient)
+        hessian = np.einsum("ic,icd,ice->de", probabilities, centred, centred)
+        step = np.linalg.solve(hessian + RIDGE * np.eye(len(names)), gradient)
         weights += step / max(1, np.abs(step).max())
-    least = _threshold(_softmax(terms @ weights), gold)
+    least = _threshold(softmax(terms @ weights, axis=1), gold)
     fitted = dict(zip(names, weights.round(2).tolist(), strict=True))
     return fitted | {
         "logit_scale": max(0, fitted["logit_scale"]),
@@ -55,16 +55,9 @@ def fit_mapping(labelled: pl.DataFrame) -> dict[str, float]:
     }
 
 
-def _softmax(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
-
-
-def _threshold(chances: Array, gold: np.ndarray) -> float:
-    """On calibrated chances, F1 is highest at a threshold of half that F1."""
-    side, sure = chances[:, :2].argmax(axis=1), chances[:, :2].max(axis=1)
-    scores = (
-        2 * ((sure >= least) & (side == gold)).sum() / ((sure >= least).sum() + (gold < 2).sum())
-        for least in np.arange(0.1, 0.9, 0.05)
-    )
+def _threshold(probabilities: Array, gold: np.ndarray) -> float:
+    """For calibrated probabilities, the best threshold is half the best achievable F1."""
+    side, sure = probabilities[:, :2].argmax(axis=1), probabilities[:, :2].max(axis=1)
+    passing = (sure >= least for least in np.arange(0.1, 0.9, 0.05))
+    scores = (2 * (x & (side == gold)).sum() / (x.sum() + (gold < 2).sum()) for x in passing)
     return round(float(max(scores)) / 2, 2)

@@ -1,4 +1,4 @@
-"""One fit: the mapping, then the dials that decide verdicts, then the scale of confidence."""
+"""The search for dials: first the mapping, then the verdict dials, then the confidence scale."""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
@@ -23,7 +23,7 @@ OF_SCORING: dict[str, tuple[Any, ...]] = {
     "quality_exp": (0.5, 1.0, 2.0),
     "independence_discount": (0.25, 0.5),
 }
-"""A discount over 0.5 is never tried: it would let a flood of copies outweigh two sources."""
+"""Discounts over 0.5 are not tried: many copies of one source could then outweigh two sources."""
 MIDPOINTS = (0.0, 2.0, 4.0, 6.0)
 AFTER_MAPPING = {
     "directness_midpoint": 0.0,
@@ -31,15 +31,15 @@ AFTER_MAPPING = {
     "mass_counts": "addressing",
     "scale": 2.0,
 }
-"""A fitted mapping has already decided which items count, so the search starts by trusting it."""
+"""Starting values after a fitted mapping, which already filters out irrelevant items."""
 OF_DIRECTION = dict.fromkeys(("support_min", "refute_min"), (0.1, 0.3, 0.5, 0.7, 0.9))
 CUTS = (0.51, 0.55, 0.6, 0.65, 0.75, 0.85)
 SCALE_STEP = 2**0.25
 ECE_WEIGHT = 0.25
-"""Beside the Brier score, which alone hardly tells a calibrated fit from one that is not."""
+"""The weight of ECE in the loss. The Brier score alone is barely sensitive to calibration."""
 ROUNDS = 3
 LEAST_GAIN = 0.003
-"""In macro-F1, or one claim's worth if that is more. A smaller one is as likely to be noise."""
+"""The least gain in macro-F1 to accept, or 1/n if that is more. Smaller gains are likely noise."""
 
 
 class Search:
@@ -51,21 +51,21 @@ class Search:
         )
 
     def fit(self, claim_ids: Collection[str]) -> Dials:
-        own = pl.col("claim_id").is_in(claim_ids)
+        is_training = pl.col("claim_id").is_in(claim_ids)
         dials, grid = self._recorded.manifest.rubric.dials, dict(OF_SCORING)
-        if mapping := fit_mapping(self._labelled.filter(own)):
+        if mapping := fit_mapping(self._labelled.filter(is_training)):
             dials = _with_cuts(dials.model_copy(update=mapping | AFTER_MAPPING), 0.499, 0.501)
         elif self._is_local:
             grid |= OF_DIRECTION | {"directness_midpoint": MIDPOINTS}
 
         @cache
         def macro_f1(tried: Dials) -> float:
-            rows = answered(self._recorded.verdicts(tried).filter(own))
+            rows = answered(self._recorded.verdicts(tried).filter(is_training))
             return of_answers(rows)["macro_f1"].value or 0
 
         @cache
         def miscalibration(tried: Dials) -> float:
-            figures = of_confidence(answered(self._recorded.assessed(tried).filter(own)))
+            figures = of_confidence(answered(self._recorded.assessed(tried).filter(is_training)))
             return (figures["selective_brier"].value or 0) + ECE_WEIGHT * (
                 figures["ece"].value or 0
             )
@@ -80,13 +80,15 @@ class Search:
         shapes = _moves(
             dials, "directness_midpoint", {"directness_midpoint": MIDPOINTS * self._is_local}
         )
-        allowed = [dials, *(one for one in shapes if macro_f1(one) >= macro_f1(dials))]
-        return min((_best_scale(one, miscalibration) for one in allowed), key=miscalibration)
+        allowed = [dials, *(shape for shape in shapes if macro_f1(shape) >= macro_f1(dials))]
+        return min(
+            (_best_scale(candidate, miscalibration) for candidate in allowed), key=miscalibration
+        )
 
 
 def _best_scale(dials: Dials, loss: Callable[[Dials], float]) -> Dials:
     def scaled(steps: int) -> Dials:
-        """The inner cuts move with p, so that claims stay on their sides."""
+        """Rescale, and move the inner thresholds to match, so that no claim changes sides."""
         factor, (_, *cuts, _) = SCALE_STEP**steps, dials.verdict_thresholds
         low, high = (round(1 / (1 + (1 / cut - 1) ** factor), 4) if cut else cut for cut in cuts)
         scale = round(factor * dials.scale, 3)

@@ -1,4 +1,4 @@
-"""`tune`: a fit on all the labels, and what cross-validation says that such a fit is worth."""
+"""`tune`: fitting dials on all labels, with a cross-validated estimate of the result."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ class Tuned:
     dials: Dials
     n: int
     trained_on: int
-    """Claims left out because a judge learned from them, and is too sure of them."""
+    """How many claims were left out because a judge was trained on them."""
     before: dict[str, float | None]
     cross_validated: dict[str, float | None]
     target_met: bool | None
@@ -54,7 +54,7 @@ def tune(recorded: Recorded, target_error: float | None) -> Tuned:
     search, held_out = Search(recorded), []
     with progress("Tuning", FOLDS + 1) as advance:
         for fold in sorted(set(folds.values())):
-            others = [claim_id for claim_id, own in folds.items() if own != fold]
+            others = [claim_id for claim_id, number in folds.items() if number != fold]
             rows = recorded.assessed(search.fit(others)).join(usable, on="claim_id", how="semi")
             held_out.append(rows.filter(~pl.col("claim_id").is_in(others)))
             advance(1)
