@@ -29,10 +29,10 @@ def _own_terminal_and_folder(monkeypatch, tmp_path):
 def _unrecorded_runs(request, monkeypatch):
     """Dagster takes ten times as long to record a run as the stand-ins take to make it."""
 
-    def execute(builder, runs):
-        for run in runs:
-            for task in run:
-                builder.build(task, {one.step.name for one in run})
+    def execute(builder, datasets):
+        for unit in builder.context.assets.needed_by(datasets):
+            for task in unit.tasks:
+                builder.build(task)
 
     if not request.node.get_closest_marker("dagster"):
         monkeypatch.setattr("veracity_assets.orchestration.runner.execute", execute)

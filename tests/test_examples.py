@@ -7,6 +7,7 @@ import dagster as dg
 import pytest
 
 from tests.doubles.sandbox import Sandbox
+from veracity_assets.orchestration.component import VeracityComponent
 from veracity_assets.project.plugins import Plugin
 
 pytestmark = pytest.mark.slow
@@ -35,7 +36,7 @@ def test_a_teams_judge_reader_and_source_give_verdicts_and_an_edit_asks_again(ow
     assert own_parts("ground", "The ferry runs.", "--source", source, "--json").json["units"]
 
     rewrite(own_parts, "31 metres", "forty or 40 metres")
-    assert {"corpus", "first_web_pages", "first_direction"} <= set(own_parts.json("run")["built"])
+    assert {"corpus", "gathering"} <= set(own_parts.json("run")["built"])
     assert dict(own_parts.sql(verdicts))["lighthouse"] == "refuted"
 
 
@@ -67,6 +68,18 @@ def test_a_teams_assets_hang_on_either_end_of_one_run(tmp_path, models):
     dg.Definitions.validate_loadable(defs)
     job, graph = defs.resolve_implicit_global_asset_job_def(), defs.resolve_asset_graph()
     of_notes = dg.AssetSelection.from_string('+key:"veracity/search_index"').resolve(graph)
-    for key, own in {"notes": of_notes, "desk": graph.materializable_asset_keys - of_notes}.items():
-        job.execute_in_process(partition_key=key, asset_selection=list(own))
+    for key, keys in {
+        "notes": of_notes,
+        "desk": graph.materializable_asset_keys - of_notes,
+    }.items():
+        job.execute_in_process(partition_key=key, asset_selection=list(keys))
     assert "open on Mondays" in (root / "corrections.csv").read_text()
+
+
+def test_the_component_puts_a_teams_asset_before_the_claims():
+    attributes = {"project": str(EXAMPLES / "own_dagster"), "prefix": "veracity"}
+    attributes["after"] = {"claims": ["desk/tip_line"]}
+    component = VeracityComponent.from_attributes_dict(attributes=attributes)
+    graph = component.build_defs(dg.ComponentTree.for_test().load_context).resolve_asset_graph()
+    claims = graph.get(dg.AssetKey(["veracity", "claims"]))
+    assert dg.AssetKey(["desk", "tip_line"]) in claims.parent_keys

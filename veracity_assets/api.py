@@ -88,8 +88,8 @@ def dagster_definitions(
     `prefix` goes before each asset's key. `after` names, for an asset that reads the project's
     files (`corpus`, `claims`, `extracted_claims`, `texts` or `pieces`), the assets that write them.
     """
-    from veracity_assets.orchestration.assets import Naming
     from veracity_assets.orchestration.definitions import build_definitions
+    from veracity_assets.orchestration.naming import Naming
     from veracity_assets.project.project import Project
 
     for name in set(after or ()) - set(READING_INPUTS):

@@ -72,7 +72,7 @@ def test_cluster_roots_recomputes_clusters_and_stops_where_they_come_out_the_sam
 ):
     built.main["dials"]["cluster_roots"] = "all"
     built.save()
-    assert run()[1] == {"clustering_dials", "rubric", "clusters", "snapshots"}
+    assert run()[1] == {"scoring_dials", "rubric", "clusters", "snapshots"}
     assert not models.asked
 
 
@@ -90,7 +90,7 @@ def test_a_trust_dial_recomputes_verdicts_and_moves_no_p(built, models):
 
 def test_a_ladder_weight_recomputes_judgments_onwards(built, models, run):
     built.edit_shipped("rubric/sources.toml", "peer_reviewed = 1.0", "peer_reviewed = 0.2")
-    assert run()[1] == {"source_ladder", *FROM_JUDGMENTS}
+    assert run()[1] == {"scoring_dials", *FROM_JUDGMENTS}
     assert not models.asked
 
 
@@ -99,17 +99,21 @@ def test_the_direction_prompt_asks_only_for_direction_and_undoing_it_is_free(bui
     built.edit_shipped(*DIRECTION_PROMPT)
     certain = built.json("plan")["model_calls"]
     _, edited = run()
-    assert edited == {
-        *("direction_prompt", "first_direction", "gate_scores", "second_direction"),
-        "polarity_checks",
-        *FROM_JUDGMENTS,
-    }
+    assert edited == {"direction_prompt", "gathering", "second_look", *FROM_JUDGMENTS}
     assert len(models.asked) == len(models.requests("entailment")) == certain == 6
 
     shutil.rmtree(built.root / "prompts")
     assert run()[1] == edited
     assert not models.asked
     assert built.snapshot() == original
+
+
+def test_within_an_asset_only_the_steps_that_an_edit_touches_are_recomputed(built):
+    built.edit_shipped(*DIRECTION_PROMPT)
+    assert {task.step.name for task in built.build().built} == {
+        *("direction_prompt", "first_direction", "gate_scores", "second_direction"),
+        *("polarity_checks", *FROM_JUDGMENTS),
+    }
 
 
 @pytest.mark.dagster
@@ -134,7 +138,7 @@ def test_a_changed_document_asks_only_for_pairs_never_seen(built, models, run):
     built.save()
     _, rebuilt = run()
     assert rebuilt >= {*DOCUMENT_ASSETS, "retrieval_results"}
-    assert not rebuilt & {"claims", "claim_trees", "queries"}
+    assert not rebuilt & {"claims", "claim_trees"}
     assert models.requests("entailment") == [(built.documents["herons-b"], built.claims["herons"])]
     assert models.requests("embed") == [(built.documents["herons-b"],)]
     assert built.verdicts()["herons"] == "unclear"
@@ -144,7 +148,7 @@ def test_an_added_judge_is_the_only_one_asked(built, models, run):
     built.settings["judges"] = {"second": {"provider": "local", "model": "other/nli"}}
     built.main["judges"] = ["local", "second"]
     built.save()
-    _, rebuilt = run()
+    rebuilt = {task.step.name for task in built.build().built}
     assert {model for _, model, _ in models.asked} == {"other/nli"}
     assert rebuilt >= FROM_JUDGMENTS
     assert not rebuilt & {*DOCUMENT_ASSETS, "first_results", "retrieval_results", "clusters"}
@@ -180,7 +184,7 @@ def test_a_failed_call_is_incomplete_and_the_next_run_asks_for_it_alone(project,
 
 @pytest.mark.parametrize("task", ["embed", "relevance"])
 def test_a_failed_search_is_not_an_empty_one(project, models, task):
-    models.fails = lambda own, texts: own == task and texts[0] == project.claims["comets"]
+    models.fails = lambda asked, texts: asked == task and texts[0] == project.claims["comets"]
     project.build()
     assert project.verdicts()["comets"] == "incomplete"
     assert project.verdicts()["otters"] == "supported"

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from scripts import servers
-from tests.doubles.browser import eventually, free_port
+from tests.doubles.browser import eventually, free_port, listening
 
 LATEST = "SELECT snapshot_id FROM snapshots WHERE age = 0"
 CLUSTER = {
@@ -24,10 +24,10 @@ CLUSTER = {
 def variables(monkeypatch):
     if not servers.PROGRAMS.exists():
         pytest.skip("`make install-servers` has not been run")
-    with servers.running() as own:
-        for name, value in own.items():
+    with servers.running() as addresses:
+        for name, value in addresses.items():
             monkeypatch.setenv(name, value)
-        yield own
+        yield addresses
 
 
 def kill(process):
@@ -36,13 +36,26 @@ def kill(process):
         process.wait()
 
 
+def start_daemon(stack, sandbox):
+    address = stack.enter_context(listening(sandbox.save(), "ui"))
+    sandbox.settings["serve"] = {"dagster_url": address}
+    sandbox.save()
+
+
+def test_a_run_without_the_daemon_says_how_to_start_it(project, variables):
+    project.settings["cluster"] = CLUSTER
+    project.settings["serve"] = {"dagster_url": f"http://127.0.0.1:{free_port()}"}
+    refused = project.save()("run")
+    assert refused.status == 2 and "Start `veracity ui`" in refused.err
+
+
 def test_two_workers_give_one_machines_snapshot_though_one_is_killed(project, variables, tmp_path):
     project.claims |= {f"n{n}": f"Otters eat {n} urchins at dawn." for n in range(30)}
     project.main |= {"shards": 2, "depth": "quick"}
     alone = project.save().copy_inputs(tmp_path / "alone")
     calls = alone.json("run")["model_calls"]
 
-    project.settings["cluster"] = CLUSTER
+    project.settings["cluster"] = CLUSTER | {"max_run_seconds": 60}
     folders = [project.save().copy_inputs(tmp_path / name) for name in ("first", "second")]
     with ExitStack() as stack:
 
@@ -56,12 +69,13 @@ def test_two_workers_give_one_machines_snapshot_though_one_is_killed(project, va
 
         logs = {x: stack.enter_context((x.root / "log").open("w")) for x in folders}
         workers = {x: start(x, "worker", stdout=logs[x], stderr=subprocess.STDOUT) for x in folders}
+        start_daemon(stack, project)
         run = start(project, "run", "--json")
         eventually(lambda: bool(judging() or run.poll()), True, seconds=300, pause=0.05)
         assert run.poll() is None, run.stderr.read()
         kill(workers[killed := judging()[0]])
         out, err = run.communicate(timeout=600)
-        assert run.returncode == 0 and "stopped answering" in err and "Warning" not in err, err
+        assert run.returncode == 0 and "Warning" not in err, err
         assert project.sql(LATEST) == alone.sql(LATEST) and not project.asked()
         assert project.sql("SELECT count(*) FROM model_calls") == [(calls,)]
         assert "verdicts" in json.loads(out)["built"] and not project.json("plan")["stale"]
@@ -81,6 +95,7 @@ def test_ctrl_c_stops_a_workers_spending(chatting, server, variables, interrupte
     chatting.save()
     server.fault = lambda request: time.sleep(0.2)
     with ExitStack() as stack:
+        start_daemon(stack, chatting)
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         processes = {
             x: chatting.start(x, start_new_session=True, **quiet) for x in ("worker", "run")

@@ -6,7 +6,8 @@ import pytest
 from tests.doubles.browser import eventually, listening
 from tests.doubles.server import HANG
 from tests.engine.test_safety import plain_query
-from veracity_assets.project.jobs import find_job
+from veracity_assets.engine.context import ExecutionContext
+from veracity_assets.project.project import Project
 
 LAUNCH = """mutation ($parameters: ExecutionParams!) {
     launchRun(executionParams: $parameters) { __typename ... on LaunchRunSuccess { run { id } } }
@@ -20,7 +21,8 @@ VIEWS = "corpus", "retrieval_results", "judgments", "verdicts", "snapshots"
 
 
 class Dagster:
-    def __init__(self, address):
+    def __init__(self, address, root):
+        self.assets = ExecutionContext.of(Project.load(root)).assets.assets
         self.client = httpx.Client(base_url=address, trust_env=False, timeout=120)
 
     def ask(self, query, **variables):
@@ -29,16 +31,14 @@ class Dagster:
 
     def launch(self, partition):
         [repository] = self.ask(LOCATION)["nodes"]
-        steps = [
-            x
-            for x in find_job("verify").steps
-            if (x.scope == "collection") == (partition == "notes")
+        assets = [
+            x for x in self.assets if (x.main.scope == "collection") == (partition == "notes")
         ]
         selector = {
             "repositoryLocationName": repository["location"]["name"],
             "repositoryName": repository["name"],
             "jobName": "__ASSET_JOB",
-            "assetSelection": [{"path": [step.name]} for step in steps],
+            "assetSelection": [{"path": [asset.name]} for asset in assets],
         }
         tags = [{"key": "dagster/partition", "value": partition}]
         parameters = {"selector": selector, "executionMetadata": {"tags": tags}}
@@ -52,7 +52,7 @@ class Dagster:
 def dagster(chatting):
     chatting.build()
     with listening(chatting, "ui") as address:
-        yield Dagster(address)
+        yield Dagster(address, chatting.root)
 
 
 def test_sql_shows_the_last_finished_run_after_one_is_terminated_and_one_fails(

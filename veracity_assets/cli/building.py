@@ -45,7 +45,8 @@ def plan(
 ) -> None:
     """Show what is stale, why, and what it will cost. Builds no table."""
     loaded = Project.load(project, upgraded=upgrade)
-    made = make_plan(ExecutionContext.of(loaded), _select(loaded, datasets, refresh))
+    names, execution = _select(loaded, datasets, refresh), ExecutionContext.of(loaded)
+    made = make_plan(execution, names)
     if upgrade:
         changes = Lock.read(loaded.root).changes_to(completed(loaded, loaded.settings.datasets))
         note(
@@ -53,7 +54,9 @@ def plan(
             if changes
             else "There is nothing to upgrade."
         )
-    stale = [(*task.place, reason) for task, reason in made.stale.items()]
+    stale = [
+        (x.asset.name, x.partition.key, why) for x, why in made.by_asset(execution.assets).items()
+    ]
     columns = ("asset", "partition", "reason")
     certain, most = len(made.calls.certain), made.calls.most
     cost, unpriced = made.calls.cost_usd(loaded), made.calls.unpriced(loaded)
@@ -101,10 +104,10 @@ def run(
     # One process can keep to a cap, and several cannot.
     on_workers = bool(loaded.settings.cluster.redis_url_env) and not here and limits == Limits()
     builder = running.run(ExecutionContext.of(loaded, limits), names, on_workers=on_workers)
-    published = Published(builder.context.warehouse)
-    collections = {one for name in names for one in loaded.dataset(name).collections}
+    published, assets = Published(builder.context.warehouse), builder.context.assets
+    collections = {x for name in names for x in loaded.dataset(name).collections}
     report: dict[str, Any] = {
-        "built": list(dict.fromkeys(task.step.name for task in builder.built)),
+        "built": list(dict.fromkeys(assets.of_step[task.step].name for task in builder.built)),
         "model_calls": builder.tally.model_calls,
         "cached_calls": builder.tally.cached_calls,
         "cost_usd": builder.tally.cost_usd,
@@ -120,8 +123,9 @@ def run(
     for name, summary in report["datasets"].items():
         if advice := commands_of(loaded.job(name)).advice(name, summary):
             note(advice)
-    for line in (x for one in builder.departed.items() for x in departures.in_words(*one)):
-        note(line)
+    for name, departed in builder.departed.items():
+        for line in departures.in_words(name, departed):
+            note(line)
     for problem in published.listing["damaged"].values():
         note(problem)
     note_unanswered(builder.tally.unanswered)
@@ -158,7 +162,7 @@ def _print_run(report: dict[str, Any]) -> None:
         calls = counted(report["model_calls"], "model call")
         say(f"Built {built}: {calls}, {report['cached_calls']:,} cached.")
         if report["cost_usd"]:
-            parts = (f"{call} {dollars(one['usd'])}" for call, one in report["by_call"].items())
+            parts = (f"{call} {dollars(x['usd'])}" for call, x in report["by_call"].items())
             say(f"Cost: {dollars(report['cost_usd'])} ({', '.join(parts)}).")
     else:
         say("Everything is up to date.")

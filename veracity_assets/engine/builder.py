@@ -1,6 +1,6 @@
 """Building partitions into the warehouse."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from veracity_assets.engine.context import ExecutionContext
@@ -33,12 +33,12 @@ class Builder:
             yield
             self._publish()
 
-    def publish_now(self, task: Task, selected: Collection[str]) -> None:
-        """For an asset that is about to query this task's tables, before its run has ended.
+    def publish_now(self, ahead: Sequence[Task], selected: Collection[str]) -> None:
+        """For an asset that is about to query these tasks' tables, before its run has ended.
 
         The rest of the run is built first, and then the rest of the dataset if that calls no model.
         """
-        if task.partition.scope != "collection":
+        if (task := ahead[0]).partition.scope != "collection":
             datasets = [task.partition.owner]
             for other in tasks(self.context.project, datasets):
                 if other.step.name in selected and other.partition.key == task.partition.key:
@@ -46,7 +46,7 @@ class Builder:
             if not (plan := make_plan(self.context, datasets)).calls.most:
                 for other in plan.stale:
                     self.build(other)
-        self._publish(task)
+        self._publish(*ahead)
 
     def build(self, task: Task, selected: Collection[str] = ()) -> Tally | None:
         """Recompute the task if it is stale, and say what that asked. None if it was not.
@@ -80,11 +80,13 @@ class Builder:
         for up in self.context.upstream(task):
             if up not in self._current:
                 self._require_upstream(up, selected)
-                if up.step.name in selected and up.partition.key == task.partition.key:
+                in_this_run = (task.partition.key, task.partition.owner)
+                if up.step.name in selected and up.partition.key in in_this_run:
                     self.build(up)
                 if stale := first_stale(self.context, [up]):
+                    asset = self.context.assets.of_step[up.step]
                     raise VeracityError(
-                        f"{up.step.name} [{up.partition.key}] is not up to date: {stale[1]}. "
+                        f"{asset.name} [{up.partition.key}] is not up to date: {stale[1]}. "
                         "Materialize it first, or select it together with what follows it."
                     )
                 self._current.add(up)

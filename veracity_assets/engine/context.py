@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import polars as pl
 
+from veracity_assets.engine.assets import AssetGraph
 from veracity_assets.engine.partitions import Partition, feeding
 from veracity_assets.engine.step import (
     CACHE,
@@ -67,6 +68,10 @@ class ExecutionContext:
     def of(cls, project: Project, limits: Limits | None = None) -> "ExecutionContext":
         return cls(project, Warehouse.of(project), CallCache.of(project), limits)
 
+    @cached_property
+    def assets(self) -> AssetGraph:
+        return AssetGraph(self)
+
     def fetch_models(self, datasets: Iterable[str]) -> None:
         if not self.budget.limits.cache_only and registry.download(
             registry.needed(self.project, datasets)
@@ -85,7 +90,11 @@ class ExecutionContext:
 
     def upstream(self, task: Task) -> list[Task]:
         """The tasks whose rows this one reads."""
-        steps = (one.step for one in leaves_of(*self.inputs(task) or ()) if isinstance(one, Rows))
+        steps = (
+            source.step
+            for source in leaves_of(*self.inputs(task) or ())
+            if isinstance(source, Rows)
+        )
         return [up for step in dict.fromkeys(steps) for up in task.reads(step, self.project)]
 
     def fingerprint(self, task: Task) -> Fingerprint:
@@ -158,7 +167,7 @@ class ExecutionContext:
         step, inputs = task.step, self.inputs(task)
         made: tuple[Any, ...] = tuple(table.frame() for table in step.tables)
         if inputs is not None:
-            result = step.function(*(self.value(one, task, calls) for one in inputs))
+            result = step.function(*(self.value(source, task, calls) for source in inputs))
             made = result if isinstance(result, tuple) else (result,)
         tables = {
             table.name: content_of(table, frame, task.partition.owner)
@@ -168,12 +177,12 @@ class ExecutionContext:
 
     def _facts(self, inputs: Iterable[Input], task: Task) -> Fingerprint:
         facts: Fingerprint = {}
-        for one in leaves_of(*inputs):
-            if isinstance(one, ConfigInput):
-                facts |= self._read_config(one, task)[1]
+        for source in leaves_of(*inputs):
+            if isinstance(source, ConfigInput):
+                facts |= self._read_config(source, task)[1]
             else:
-                name = one.table.name
-                hashes = [self._hash(up, name) for up in task.reads(one.step, self.project)]
+                name = source.table.name
+                hashes = [self._hash(up, name) for up in task.reads(source.step, self.project)]
                 facts[name] = f"#{digest(hashes)[:32]}"
         return facts
 
@@ -181,9 +190,9 @@ class ExecutionContext:
         record = self.record(task)
         return record.hashes.get(table, "") if record else ""
 
-    def _read_config(self, live: ConfigInput, task: Task) -> tuple[Any, Fingerprint]:
-        (partition,) = feeding(self.project, task.partition, live.scope)
-        if (live.read, partition) not in self._config:
-            value = live.read(self.project, partition)
-            self._config[live.read, partition] = value, live.facts(value)
-        return self._config[live.read, partition]
+    def _read_config(self, config: ConfigInput, task: Task) -> tuple[Any, Fingerprint]:
+        (partition,) = feeding(self.project, task.partition, config.scope)
+        if (config.read, partition) not in self._config:
+            value = config.read(self.project, partition)
+            self._config[config.read, partition] = value, config.facts(value)
+        return self._config[config.read, partition]

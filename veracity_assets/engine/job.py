@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from veracity_assets.engine.assets import Asset
 from veracity_assets.engine.step import Derived, Step
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.project import Project
@@ -40,6 +41,8 @@ class Job(ABC):
     """The keys of its datasets in `veracity.toml`."""
     last_steps: Sequence[Step]
     """Its other steps are those that these read. One of them takes the snapshot."""
+    assets: Sequence[Asset] = ()
+    """Groups of its steps, to be shown as one. Any other step is an asset by itself."""
     results: Table
     """What an export has, and by default its page."""
     entry = compared = "row"

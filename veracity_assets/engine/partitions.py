@@ -28,7 +28,7 @@ def partitions(project: Project, scope: Scope, datasets: Iterable[str]) -> list[
     if scope == "collection":
         used = {name for dataset in settings.values() for name in dataset.collections}
         return [Partition(scope, name) for name in sorted(used)]
-    counts = {name: own.shards if scope == "shard" else 1 for name, own in settings.items()}
+    counts = {name: x.shards if scope == "shard" else 1 for name, x in settings.items()}
     return [Partition(scope, name, at, n) for name, n in counts.items() for at in range(n)]
 
 

@@ -7,11 +7,13 @@ out the same, and it counts the very requests that a run would send.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from veracity_assets.engine.assets import AssetGraph, AssetPartition
 from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.engine.estimate import Estimate
 from veracity_assets.engine.graph import tasks
 from veracity_assets.engine.reasons import why_stale
 from veracity_assets.engine.step import Task
+from veracity_assets.errors import VeracityError
 from veracity_assets.project.jobs import all_jobs
 
 
@@ -20,10 +22,23 @@ class Plan:
     stale: dict[Task, str] = field(default_factory=dict)
     """In the order of building, each with its reason."""
     calls: Estimate = field(default_factory=Estimate)
+    broken: Task | None = None
+    """The task whose input could not be read, where planning stopped. Its reason is the error."""
+
+    def by_asset(self, graph: AssetGraph) -> dict[AssetPartition, str]:
+        """Each with its first step's reason, or with one that quotes an edited setting."""
+        reasons: dict[AssetPartition, list[str]] = {}
+        for task, reason in self.stale.items():
+            reasons.setdefault(graph.holding(task), []).append(reason)
+        return {
+            unit: min(reasons[unit], key=lambda reason: "\u2192" not in reason)
+            for unit in graph.needed_by(graph.project.settings.datasets)
+            if unit in reasons
+        }
 
 
-def make_plan(context: ExecutionContext, datasets: Sequence[str]) -> Plan:
-    """Raises if an input cannot be read. Builds no table."""
+def make_plan(context: ExecutionContext, datasets: Sequence[str], *, strict: bool = True) -> Plan:
+    """Builds no table. If `strict`, an input that cannot be read raises."""
     plan = Plan()
     undecided: set[Task] = set()
     open_calls = {step: count for job in all_jobs() for step, count in job.open_calls.items()}
@@ -43,6 +58,10 @@ def make_plan(context: ExecutionContext, datasets: Sequence[str]) -> Plan:
                 undecided.add(task)
                 if task.step in open_calls:
                     plan.calls.open.append(context.value(open_calls[task.step], task))
+    except VeracityError as error:
+        if strict:
+            raise
+        plan.broken, plan.stale[task] = task, str(error)
     finally:
         context.drafts.clear()
     return plan

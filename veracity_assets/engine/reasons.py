@@ -17,11 +17,12 @@ def why_stale(
     before, after = record.fingerprint, context.fingerprint(task)
     if before.get("needed") != after.get("needed"):
         return "it was turned " + ("off" if "needed" in after else "on")
-    changes = [
-        f"{name} may change" if name in undecided else _change(name, before, after)
+    said = (
+        _change(name, context.assets.names_by_table.get(name), before, after, name in undecided)
         for name in before | after
         if name in undecided or before.get(name) != after.get(name)
-    ]
+    )
+    changes = list(dict.fromkeys(said))
     if record.unanswered:
         changes.append(f"{record.unanswered:,} of its calls went unanswered")
     if task.step.outputs_missing and context.value(task.step.outputs_missing, task):
@@ -32,9 +33,14 @@ def why_stale(
     return "; ".join(changes[:SHOWN] + more) or None
 
 
-def _change(name: str, before: Fingerprint, after: Fingerprint) -> str:
+def _change(
+    name: str, asset: str | None, before: Fingerprint, after: Fingerprint, is_undecided: bool
+) -> str:
+    """`asset` is the one that holds the table of this name, if there is such a table."""
+    if is_undecided:
+        return f"{asset} may change"
     if name not in before or name not in after:
         return f"{name} is {'new' if name in after else 'gone'}"
     if after[name].startswith("#"):
-        return f"{name} changed"
+        return f"{asset or name} changed"
     return f"{name}: {before[name]} \u2192 {after[name]}"

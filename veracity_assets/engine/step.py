@@ -1,4 +1,4 @@
-"""A step, declared once. The plan and the Dagster asset both derive from it, so they agree."""
+"""A step, declared once. The plan and the run both derive from it, so they agree."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class ConfigInput:
     facts: Callable[[Any], Fingerprint]
     scope: Scope = "dataset"
     asset: "Step | None" = None
-    """The small asset that stands for it in the lineage."""
+    """The step that stands for it in the lineage."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ Input = ConfigInput | Rows | Derived | Tool
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """An asset. `function` takes the values of `inputs`, and returns a frame for each table."""
+    """`function` takes the values of `inputs`, and returns a frame for each table."""
 
     group: str
     scope: Scope
@@ -92,6 +92,10 @@ class Step:
         return f"{self.version}-{digest(shape)[:6]}"
 
     @property
+    def is_setting(self) -> bool:
+        return self.tables[0].key == ("setting",)
+
+    @property
     def rows(self) -> Rows:
         return Rows(self, self.tables[0])
 
@@ -115,11 +119,15 @@ class Step:
 
 def leaves_of(*inputs: Input) -> Iterator[ConfigInput | Rows]:
     """What these inputs finally rest on."""
-    for one in inputs:
-        if isinstance(one, Derived):
-            yield from leaves_of(*one.inputs)
-        elif not isinstance(one, Tool):
-            yield one
+    waiting, seen = list(reversed(inputs)), set()
+    while waiting:
+        if (source := waiting.pop()) in seen:
+            continue
+        seen.add(source)
+        if isinstance(source, Derived):
+            waiting += reversed(source.inputs)
+        elif not isinstance(source, Tool):
+            yield source
 
 
 class Task(NamedTuple):

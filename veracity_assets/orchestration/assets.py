@@ -1,106 +1,124 @@
-"""One Dagster asset per step."""
+"""The graph's assets in Dagster. Those with the same partitions are one op, as in dagster-dbt."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import dagster as dg
 
+from veracity_assets.engine.assets import Asset, AssetGraph, AssetPartition
 from veracity_assets.engine.builder import Builder
-from veracity_assets.engine.graph import all_steps, partitions_of
-from veracity_assets.engine.partitions import Partition, feeding
-from veracity_assets.engine.step import Step, Task
+from veracity_assets.engine.partitions import feeding
+from veracity_assets.engine.preparing import prepare
+from veracity_assets.engine.step import CALLS, Task
 from veracity_assets.hashing import digest
 from veracity_assets.models.locking import write_lock
 from veracity_assets.orchestration import checks, metadata
-from veracity_assets.project.project import Project
+from veracity_assets.orchestration.building import build_stale, result_of
+from veracity_assets.orchestration.naming import Naming
 
-RESOURCE = "veracity"
-
-
-@dataclass(frozen=True)
-class Naming:
-    """How the assets stand among a team's own."""
-
-    prefix: str | None = None
-    after: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    """By a step's name, the team's assets that write what it reads."""
-
-    def key(self, step: Step) -> dg.AssetKey:
-        return dg.AssetKey([*filter(None, [self.prefix]), step.name])
+WHOLE_DATASET = "veracity/whole_dataset"
+"""A run with this tag also builds its dataset's collections and shards, if they are stale."""
 
 
-def partitions_by_key(project: Project, step: Step) -> dict[str, Partition]:
-    return {one.key: one for one in partitions_of(step, project, project.settings.datasets)}
+def asset_definitions(graph: AssetGraph, naming: Naming) -> list[dg.AssetsDefinition]:
+    alike = defaultdict(list)
+    for asset in graph.assets:
+        alike[asset.main.scope, asset.main.phase, *graph.partitions(asset)].append(asset)
+    return [_multi_asset(assets, graph, naming) for assets in alike.values()]
 
 
-def asset_for(step: Step, project: Project, naming: Naming) -> dg.AssetsDefinition:
-    own_partitions = dg.StaticPartitionsDefinition(list(partitions_by_key(project, step)))
+def _multi_asset(assets: Sequence[Asset], graph: AssetGraph, naming: Naming) -> dg.AssetsDefinition:
+    partitions = dg.StaticPartitionsDefinition(list(graph.partitions(assets[0])))
+    ours = {naming.key(asset): asset for asset in graph.assets}
 
-    @dg.asset(
-        key=naming.key(step),
-        group_name=step.group,
-        description=metadata.description(step),
-        metadata={"dagster/column_schema": metadata.column_schema(step.tables[0])},
-        kinds={"parquet", "duckdb"} if step.tables[0].public else set(),
-        code_version=step.code_version,
-        partitions_def=own_partitions,
-        deps=[
-            *(
-                dg.AssetDep(naming.key(up), partition_mapping=_mapping(step, up, project))
-                for up in step.upstream
-                if partitions_by_key(project, up)
-            ),
-            *naming.after.get(step.name, ()),
-        ],
-        check_specs=checks.specs(step, naming.key(step), own_partitions),
-        required_resource_keys={RESOURCE},
+    @dg.multi_asset(
+        name=naming.name(f"build_{assets[-1].name}"),
+        specs=[_spec(asset, assets, graph, naming) for asset in assets],
+        check_specs=[x for a in assets for x in checks.specs(a, naming.key(a), partitions)],
+        partitions_def=partitions,
+        can_subset=True,
     )
-    def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
-        builder: Builder = getattr(context.resources, RESOURCE)
-        execution = builder.context
-        partition = partitions_by_key(execution.project, step).get(context.partition_key)
+    def build(
+        context: dg.AssetExecutionContext, veracity: dg.ResourceParam[Builder]
+    ) -> Iterator[Any]:
+        execution, in_run = veracity.context, context.job_def.asset_layer.selected_asset_keys
+        partition = execution.assets.partitions(assets[0]).get(context.partition_key)
         if partition is None:
             raise dg.Failure("veracity.toml no longer has this partition. Reload the definitions.")
-        datasets = [] if step.scope == "collection" else [partition.owner]
+        datasets = [] if partition.scope == "collection" else [partition.owner]
+        steps = {step.name for key in in_run & ours.keys() for step in ours[key].steps}
+        is_whole = WHOLE_DATASET in context.run.tags
+        if is_whole or execution.budget.limits.max_cost is not None:
+            prepare(execution, datasets)
         execution.fetch_models(datasets)
         write_lock(execution.project, datasets)
-        task = Task(step, partition)
-        keys = context.job_def.asset_layer.selected_asset_keys
-        tally = builder.build(
-            task, selected := {x.name for x in all_steps() if naming.key(x) in keys}
-        )
-        following = context.job_def.asset_layer.get(context.asset_key).child_keys & keys
-        if following - set(map(naming.key, all_steps())):  # a team's own asset
-            builder.publish_now(task, selected)
-        record = execution.record(task)
-        assert record
-        frames = {table: execution.scan(task, table.name) for table in step.tables}
-        yield dg.MaterializeResult(
-            # An output that came out the same keeps its version, so nothing after it goes stale.
-            data_version=dg.DataVersion(digest(record.hashes)[:32]),
-            metadata=metadata.of_output(
-                frames, tally, execution.warehouse.files(*task.place, record)
-            ),
-            check_results=[
-                result
-                for result in checks.results(step, frames, record)
-                if dg.AssetCheckKey(context.asset_key, result.check_name or "")
-                in context.selected_asset_check_keys
-            ],
-        )
+        if is_whole:
+            phase = assets[0].main.phase
+            others = [
+                unit
+                for unit in execution.assets.needed_by(datasets)
+                if veracity.built.keys().isdisjoint(unit.tasks)
+                and not (unit.partition.key == partition.key and unit.asset.main.name in steps)
+                and (unit.partition.owner != partition.owner or unit.asset.main.phase <= phase)
+            ]
+            yield from build_stale(veracity, others, naming, steps)
+        for asset in assets:
+            key, unit = naming.key(asset), AssetPartition(asset, partition)
+            is_selected = key in context.selected_asset_keys
+            wanted = {x.name for x in context.selected_asset_check_keys if x.asset_key == key}
+            for task in unit.tasks if is_selected else ():
+                veracity.build(task, steps)
+            if not (is_selected or wanted):
+                continue
+            result = result_of(veracity, unit, naming)
+            if is_selected:
+                yield result._replace(check_results=[])
+            results = [*result.check_results, checks.up_to_date(execution, unit, key)]
+            yield from (check for check in results if check.check_name in wanted)
+        for key in context.selected_asset_keys:
+            if (context.job_def.asset_layer.get(key).child_keys & in_run) - ours.keys():
+                veracity.publish_now(AssetPartition(ours[key], partition).tasks, steps)
 
-    return materialize
+    return build
 
 
-def _mapping(step: Step, upstream: Step, project: Project) -> dg.PartitionMapping | None:
-    """Static mappings let Dagster mark exactly the partitions that depend on one another."""
-    own, theirs = partitions_by_key(project, step), partitions_by_key(project, upstream)
-    is_alike = (step.scope == "collection") == (upstream.scope == "collection")
-    if is_alike and own.keys() == theirs.keys():
-        return None
-    fed: dict[str, list[str]] = {key: [] for key in theirs}
-    for key, partition in own.items():
-        for source in feeding(project, partition, upstream.scope):
-            fed[source.key].append(key)
-    return dg.StaticPartitionMapping(fed)
+def _spec(asset: Asset, op: Sequence[Asset], graph: AssetGraph, naming: Naming) -> dg.AssetSpec:
+    parents = {naming.key(parent): parent for parent in graph.parents(asset)}
+    kinds = {"duckdb"} if asset.main.tables[0].public else set()
+    calls_a_model = any(CALLS in step.inputs for step in asset.steps)
+    return dg.AssetSpec(
+        naming.key(asset),
+        group_name=asset.group,
+        description=metadata.description(asset),
+        metadata=metadata.of_definition(asset, parents),
+        kinds=kinds | {"model"} if calls_a_model else kinds,
+        tags={"stage": ""} if asset.is_stage else {},
+        code_version=digest([step.code_version for step in asset.steps])[:12],
+        deps=[
+            *(dg.AssetDep(k, partition_mapping=_mapping(op, x, graph)) for k, x in parents.items()),
+            *(theirs for step in asset.steps for theirs in naming.after.get(step.name, ())),
+        ],
+    )
+
+
+def _mapping(op: Sequence[Asset], parent: Asset, graph: AssetGraph) -> dg.PartitionMapping | None:
+    """Which of the op's partitions read each of the parent's. None if each reads its namesake."""
+    readers = [
+        (step, up)
+        for asset in op
+        for step in asset.steps
+        for up in step.references
+        if up in parent.steps
+    ]
+    fed: dict[str, set[str]] = {key: set() for key in graph.partitions(parent)}
+    for key, partition in graph.partitions(op[0]).items():
+        referenced = [
+            x.partition
+            for step, up in readers
+            for x in Task(step, partition).reads(up, graph.project)
+        ]
+        for source in referenced or feeding(graph.project, partition, parent.main.scope):
+            fed[source.key].add(key)
+    is_same = fed == {key: {key} for key in graph.partitions(op[0])}
+    return None if is_same else dg.StaticPartitionMapping({k: sorted(v) for k, v in fed.items()})

@@ -1,154 +1,130 @@
-"""Running a plan on the workers: each run as soon as those before it are done.
+"""`veracity run` on a cluster: submit the stale partitions to Dagster's queue, and wait.
 
-Dagster has no public way to launch a run from Python, so this leans on the pinned release.
+Dagster's daemon launches the runs on the workers, times out those that are lost, and retries them.
 """
 
 import signal
-import sys
 import time
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
+from uuid import uuid4
 
 import dagster as dg
-from dagster._core.code_pointer import ModuleCodePointer
-from dagster._core.origin import JobPythonOrigin, RepositoryPythonOrigin
-from dagster_celery.tags import DAGSTER_CELERY_TASK_ID_TAG
+from dagster_graphql import DagsterGraphQLClient, DagsterGraphQLClientError
 
+from veracity_assets.engine.assets import AssetPartition
 from veracity_assets.engine.builder import Builder
+from veracity_assets.engine.planner import make_plan
 from veracity_assets.engine.step import Task
 from veracity_assets.errors import VeracityError
-from veracity_assets.orchestration.definitions import build_definitions
-from veracity_assets.orchestration.marking import QUIET
+from veracity_assets.models.calls import Tally
+from veracity_assets.orchestration.home import dagster_home
+from veracity_assets.orchestration.jobs import QUIET
 from veracity_assets.orchestration.metadata import tally_in
-from veracity_assets.orchestration.run_spec import RUN_SPEC, RunSpec
-from veracity_assets.orchestration.runner import take_over
-from veracity_assets.orchestration.workers import launching
-from veracity_assets.progress import progress, stderr
+from veracity_assets.orchestration.worker_job import WORKER_JOB, WORKER_OP, RunSpec
+from veracity_assets.progress import progress
 
-ROLL_CALL_S = 1.0
-SILENT_S = 20
-"""A run that no worker owns up to for this long has lost its worker."""
-TRIES = 3
-ON_A_WORKER = RepositoryPythonOrigin(
-    sys.executable, ModuleCodePointer("veracity_assets.definitions", "defs", None)
-)
+POLL_S = 1.0
+SUBMISSION = "veracity/submission"
+"""A tag that a run shares with its retries."""
+Run = list[AssetPartition]
 
 
-@dataclass(eq=False)
-class Sent:
-    tasks: Sequence[Task]
-    run_id: str = ""
-    tries: int = 0
-    heard_at: float = 0
-
-
-def execute(builder: Builder, runs: Sequence[Sequence[Task]]) -> None:
+def execute(builder: Builder, datasets: Sequence[str]) -> None:
     """Call this while writing to the warehouse."""
-    with launching(builder.context.project) as instance:
-        dispatch = Dispatch(builder, instance, [Sent(run) for run in runs])
-        usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    waves, execution = _waves(builder, datasets), builder.context
+    waiting: dict[str, Run] = {}
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with dg.DagsterInstance.from_config(str(dagster_home(execution.project))) as instance:
         try:
-            with progress("Runs on the workers", len(runs)) as advance:
-                while dispatch.open:
-                    advance(dispatch.look())
+            with progress("Runs on the workers", sum(map(len, waves))) as advance:
+                for wave in waves:
+                    for run in wave:
+                        waiting[tag := uuid4().hex] = run
+                        _submit(builder, run, tag)
+                    while waiting:
+                        time.sleep(POLL_S)
+                        for tag in [x for x in waiting if _has_succeeded(instance, x, waiting[x])]:
+                            _count(builder, instance, tag, waiting.pop(tag))
+                            advance(1)
         finally:
-            dispatch.call_off()
+            for attempt in (x for tag in waiting for x in _attempts(instance, tag)):
+                if not attempt.is_finished:
+                    instance.report_run_canceled(attempt, "Its `veracity run` has ended.")
             signal.signal(signal.SIGTERM, usual)
-    if bucket := builder.context.warehouse.bucket:
+    if bucket := execution.warehouse.bucket:
         bucket.sync()
 
 
-class Dispatch:
-    def __init__(self, builder: Builder, instance: dg.DagsterInstance, runs: list[Sent]) -> None:
-        self.open, self._builder, self._instance = runs, builder, instance
-        self._tags = take_over(instance, builder.context.project)
-        self._definitions = build_definitions(builder.context.project)
-        self._celery: Any = getattr(instance.run_launcher, "celery", None)
-        self._has_warned = False
+def _waves(builder: Builder, datasets: Sequence[str]) -> list[list[Run]]:
+    """A run for each stale partition. The runs of one wave do not depend on one another."""
+    project, graph = builder.context.project, builder.context.assets
+    is_sharded = any(project.dataset(name).shards > 1 for name in datasets)
+    waves: dict[tuple[int, int], dict[str, Run]] = defaultdict(lambda: defaultdict(list))
+    for unit in make_plan(builder.context, datasets).by_asset(graph):
+        at = unit.partition
+        depth = 0 if at.scope == "collection" else len(project.with_upstream([at.owner]))
+        waves[depth, unit.asset.main.phase if is_sharded else 0][at.key].append(unit)
+    return [list(waves[order].values()) for order in sorted(waves)]
 
-    def look(self) -> int:
-        """Send what is ready, call the roll, and say how many runs have finished."""
-        for at, one in enumerate(self.open):
-            if not one.run_id and not any(self._reads(one, other) for other in self.open[:at]):
-                self._send(one)
-        workers = self._celery.control.inspect(timeout=ROLL_CALL_S).active() or {}
-        if not workers and not self._has_warned:
-            stderr.print("No worker has answered yet. `veracity worker` starts one.")
-        self._has_warned = True
-        active = {task["id"] for tasks in workers.values() for task in tasks}
-        done = [one for one in self.open if one.run_id and self._is_done(one, active)]
-        self.open = [one for one in self.open if one not in done]
-        return len(done)
 
-    def call_off(self) -> None:
-        for one in self.open:
-            if one.run_id and not (run := self._run(one)).is_finished:
-                self._instance.report_run_failed(run, "The command that sent this run has ended.")
-
-    def _reads(self, one: Sent, other: Sent) -> bool:
-        project = self._builder.context.project
-        read = {up for x in one.tasks for step in x.step.upstream for up in x.reads(step, project)}
-        return not read.isdisjoint(other.tasks)
-
-    def _send(self, one: Sent) -> None:
-        keys = {dg.AssetKey(task.step.name) for task in one.tasks}
-        job: Any = self._definitions.resolve_implicit_job_def_def_for_assets(keys)
-        run_spec = RunSpec.of(self._builder.context, one.tasks)
-        run = self._instance.create_run_for_job(
-            job.get_subset(asset_selection=keys),
-            run_config=QUIET,
-            asset_selection=keys,
-            tags=self._tags
-            | {"dagster/partition": run_spec.partition, RUN_SPEC: run_spec.model_dump_json()},
-            job_code_origin=JobPythonOrigin(job.name, ON_A_WORKER),
+def _submit(builder: Builder, run: Run, tag: str) -> None:
+    settings = builder.context.project.settings
+    url = urlsplit(settings.serve.dagster_url)
+    client = DagsterGraphQLClient(
+        url.netloc, use_https=url.scheme == "https", path_prefix=url.path.rstrip("/")
+    )
+    spec = RunSpec.of(builder.context, run).model_dump()
+    try:
+        client.submit_job_execution(
+            WORKER_JOB,
+            run_config=QUIET | {"ops": {WORKER_OP: {"config": spec}}},
+            tags={SUBMISSION: tag, "dagster/max_runtime": settings.cluster.max_run_seconds},
         )
-        one.run_id, one.tries, one.heard_at = run.run_id, one.tries + 1, time.monotonic()
-        self._instance.launch_run(run.run_id, None)  # type: ignore[arg-type]  # it needs no workspace
+    except DagsterGraphQLClientError as error:
+        raise VeracityError(
+            f"Dagster at {settings.serve.dagster_url} took no run. Start `veracity ui`, which "
+            f"sends runs to the workers, or give --here. {str(error).splitlines()[0]}"
+        ) from None
 
-    def _is_done(self, one: Sent, active: set[str]) -> bool:
-        run, key = self._run(one), one.tasks[0].partition.key
-        if run.is_success:
-            self._count(one)
-            return True
-        if run.is_finished:
-            raise VeracityError(f"A worker's run of '{key}' failed: {self._cause(one)}")
-        task_id = run.tags[DAGSTER_CELERY_TASK_ID_TAG]
-        if task_id in active or self._celery.AsyncResult(task_id).state == "PENDING":
-            one.heard_at = time.monotonic()
-        elif time.monotonic() - one.heard_at > SILENT_S:
-            self._instance.report_run_failed(run, "Its worker stopped answering.")
-            if one.tries == TRIES:
-                raise VeracityError(
-                    f"A run of '{key}' lost its worker {TRIES} times. See their logs."
-                )
-            stderr.print(f"The worker of '{key}' stopped answering. Another takes over.")
-            self._count(one)
-            self._send(one)
-        return False
 
-    def _count(self, one: Sent) -> None:
-        by_name = {task.step.name: task for task in one.tasks}
-        for event in self._events(one, dg.DagsterEventType.ASSET_MATERIALIZATION):
-            made = event.event_specific_data.materialization
-            if tally := tally_in({name: own.value for name, own in made.metadata.items()}):
-                self._builder.note(by_name[made.asset_key.path[-1]], tally)
+def _attempts(instance: dg.DagsterInstance, tag: str) -> Sequence[dg.DagsterRun]:
+    """The latest comes first."""
+    return instance.get_runs(dg.RunsFilter(tags={SUBMISSION: tag}))
 
-    def _cause(self, one: Sent) -> str:
-        kinds = dg.DagsterEventType
-        for event in self._events(
-            one, kinds.RESOURCE_INIT_FAILURE, kinds.STEP_FAILURE, kinds.RUN_FAILURE
-        ):
-            if error := event.event_specific_data.error:
-                while error.cause:
-                    error = error.cause
-                return str(error.message).strip().rpartition("VeracityError: ")[2]
-        return f"see the run {one.run_id} in `veracity ui`."
 
-    def _events(self, one: Sent, *kinds: dg.DagsterEventType) -> list[Any]:
-        return [x.dagster_event for x in self._instance.all_logs(one.run_id, set(kinds))]
+def _has_succeeded(instance: dg.DagsterInstance, tag: str, run: Run) -> bool:
+    """Raises if it has failed for good."""
+    if not (attempts := _attempts(instance, tag)):
+        raise VeracityError("Dagster has another database. Start `veracity ui` on this project.")
+    latest, kinds = attempts[0], dg.DagsterEventType
+    is_canceled = latest.status == dg.DagsterRunStatus.CANCELED
+    if not is_canceled and latest.tags.get("dagster/will_retry") != "false":
+        return latest.is_success
+    cause = f"see the run {latest.run_id} in `veracity ui`."
+    for event in _events(instance, latest, kinds.STEP_FAILURE):
+        error = event.event_specific_data.error
+        while error.cause:
+            error = error.cause
+        cause = str(error.message).strip().rpartition("VeracityError: ")[2]
+    raise VeracityError(f"A worker's run of '{run[0].partition.key}' failed: {cause}")
 
-    def _run(self, one: Sent) -> dg.DagsterRun:
-        run = self._instance.get_run_by_id(one.run_id)
-        assert run
-        return run
+
+def _count(builder: Builder, instance: dg.DagsterInstance, tag: str, run: Run) -> None:
+    steps = {step.name: step for unit in run for step in unit.asset.steps}
+    for attempt in _attempts(instance, tag):
+        for event in _events(instance, attempt, dg.DagsterEventType.ASSET_MATERIALIZATION):
+            shown = {k: v.value for k, v in event.materialization.metadata.items()}
+            tally = tally_in(shown)
+            for name in shown["recomputed"]:
+                builder.note(Task(steps[name], run[0].partition), tally)
+                tally = Tally()  # it is the whole asset's, so it counts once
+
+
+def _events(
+    instance: dg.DagsterInstance, run: dg.DagsterRun, kind: dg.DagsterEventType
+) -> list[Any]:
+    events = instance.get_records_for_run(run.run_id, of_type=kind).records
+    return [record.event_log_entry.dagster_event for record in events]

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import dagster as dg
+import yaml
 
 from veracity_assets.project.project import Project
 from veracity_assets.project.shipped import SHIPPED
@@ -13,7 +14,7 @@ from veracity_assets.store.warehouse import Warehouse
 
 CONFIG = "dagster.yaml"
 URL_VARIABLE = "VERACITY_DAGSTER_POSTGRES_URL"
-IN_POSTGRES = f"storage: {{postgres: {{postgres_url: {{env: {URL_VARIABLE}}}}}}}\n"
+IN_POSTGRES = {"storage": {"postgres": {"postgres_url": {"env": URL_VARIABLE}}}}
 
 
 def dagster_home(project: Project) -> Path:
@@ -22,8 +23,11 @@ def dagster_home(project: Project) -> Path:
         from veracity_assets.store.postgres import postgres_url
 
         os.environ[URL_VARIABLE] = postgres_url(variable, "+psycopg2")
-        if not (config := home.with_name("dagster-postgres") / CONFIG).exists():
-            write_whole(config, usual.read_bytes() + IN_POSTGRES.encode())
+        settings = yaml.safe_load(usual.read_bytes()) | IN_POSTGRES
+        if redis := project.settings.cluster.redis_url_env:
+            settings |= _on_workers(redis)
+        config = home.with_name("dagster-postgres") / CONFIG
+        write_whole(config, yaml.safe_dump(settings).encode())
         return config.parent
     if not (home / CONFIG).exists():
         # Made aside: Dagster cannot open a home whose databases were left half made.
@@ -36,3 +40,23 @@ def dagster_home(project: Project) -> Path:
                 instance.all_instigator_state()
             shutil.rmtree(home, ignore_errors=True)
     return home
+
+
+def _on_workers(redis: str) -> dict[str, object]:
+    """Runs wait in Celery's queue for a free worker, so none is held back or late in starting."""
+    celery = {"broker": {"env": redis}, "backend": {"env": redis}, "default_queue": "dagster"}
+    return {
+        "run_launcher": {
+            "module": "dagster_celery.launcher",
+            "class": "CeleryRunLauncher",
+            "config": celery,
+        },
+        "concurrency": {"runs": {"max_concurrent_runs": -1}},
+        "run_coordinator": {
+            "module": "dagster",
+            "class": "QueuedRunCoordinator",
+            "config": {"dequeue_interval_seconds": 1},
+        },
+        "run_monitoring": {"enabled": True, "poll_interval_seconds": 5, "start_timeout_seconds": 0},
+        "run_retries": {"enabled": True, "max_retries": 0, "retry_on_asset_or_op_failure": False},
+    }

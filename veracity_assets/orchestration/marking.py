@@ -1,77 +1,95 @@
 """Publishing the plan as each asset's `up_to_date` check, so that the UI shows what is stale."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import dagster as dg
 
+from veracity_assets.engine.assets import AssetGraph
+from veracity_assets.engine.builder import Builder
 from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.engine.graph import tasks
-from veracity_assets.engine.planner import make_plan
+from veracity_assets.engine.planner import Plan, make_plan
 from veracity_assets.engine.reasons import why_stale
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
-from veracity_assets.orchestration.assets import Naming
 from veracity_assets.orchestration.checks import UP_TO_DATE
+from veracity_assets.orchestration.jobs import RUN_JOB
+from veracity_assets.orchestration.naming import Naming
+from veracity_assets.orchestration.resource import close_crashed_runs, runs_writing_to
 from veracity_assets.project.project import Project
 
-QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
-
-def marking_sensor(project: Project, naming: Naming) -> dg.SensorDefinition:
-    known = {task.place for task in tasks(project, project.settings.datasets)}
-
-    @dg.op
-    def report_checks(context: dg.OpExecutionContext) -> None:
-        for evaluation in _evaluations(
-            ExecutionContext.of(Project.load(project.root)), known, naming
-        ):
-            context.log_event(evaluation)  # type: ignore[arg-type]  # taken, but not annotated
-
-    # A run does the publishing: outside one, Dagster stores a partition's check only once.
-    @dg.job(description="Marks the partitions that `veracity plan` lists.", config=QUIET)
-    def publish_plan() -> None:
-        report_checks()
-
-    @dg.sensor(
-        job=publish_plan, minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING
-    )
+def marking_sensor(graph: AssetGraph, naming: Naming) -> dg.SensorDefinition:
+    @dg.sensor(minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
     def mark_stale(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        """Watches the project's files, and marks what an edit made stale. It builds nothing."""
+        """Marks what an edit made stale, with its cost, and closes crashed runs. It starts none."""
         try:
-            return _watch(ExecutionContext.of(Project.load(project.root)), context.cursor)
+            execution = ExecutionContext.of(project := Project.load(graph.project.root))
         except VeracityError as error:
             raise dg.Failure(str(error)) from None
+        if execution.warehouse.is_being_written():
+            return dg.SensorResult(skip_reason="A run is under way.")
+        if runs_writing_to(context.instance, project):
+            with execution.warehouse.locked():
+                close_crashed_runs(context.instance, project)
+        # A run reports on its own partition only, so after each one all are marked again.
+        last_run = digest([[x.run_id, x.status.value] for x in context.instance.get_runs(limit=1)])
+        if execution.warehouse.bucket and not (context.cursor or "").startswith(last_run):
+            with Builder(ExecutionContext.of(project)).writing():
+                pass  # this fetches and publishes what other machines have built
+        if (state := last_run + digest(list(_stale_inputs(execution)))) == context.cursor:
+            return dg.SensorResult(skip_reason="Nothing changed.")
+        return dg.SensorResult(asset_events=list(_marks(execution, graph, naming)), cursor=state)
 
     return mark_stale
 
 
-def _watch(execution: ExecutionContext, cursor: str | None) -> dg.SensorResult:
-    if execution.warehouse.is_being_written():
-        return dg.SensorResult(skip_reason="A run is under way.")
-    every = tasks(execution.project, execution.project.settings.datasets)
-    stale = [
-        (task.place, execution.fingerprint(task)) for task in every if why_stale(execution, task)
-    ]
-    # A run reports its own partition as up to date, so after one the others are marked again.
-    built = [repr(execution.record(task)) for task in every] if stale else []
-    if (state := digest([stale, built])) == cursor:
-        return dg.SensorResult(skip_reason="Nothing changed.")
-    return dg.SensorResult([dg.RunRequest()], cursor=state)
+def _stale_inputs(execution: ExecutionContext) -> Iterator[object]:
+    """Much quicker than a plan, and different whenever the plan is."""
+    for task in tasks(execution.project, execution.project.settings.datasets):
+        try:
+            if reason := why_stale(execution, task):
+                yield task.place, reason, execution.fingerprint(task)
+        except VeracityError as error:
+            yield task.place, str(error)
 
 
-def _evaluations(
-    execution: ExecutionContext, known: set[tuple[str, str]], naming: Naming
+def _marks(
+    execution: ExecutionContext, shown: AssetGraph, naming: Naming
 ) -> Iterator[dg.AssetCheckEvaluation]:
-    """Failures come last, so that an asset's latest result is one while any partition is stale."""
-    datasets = list(execution.project.settings.datasets)
-    stale = make_plan(execution, datasets).stale
-    for task in sorted(tasks(execution.project, datasets), key=stale.__contains__):
-        if task.place in known:
-            yield dg.AssetCheckEvaluation(
-                asset_key=naming.key(task.step),
-                check_name=UP_TO_DATE,
-                passed=task not in stale,
-                description=stale.get(task),
-                partition=task.partition.key,
-                metadata={"reason": stale[task]} if task in stale else {},
-            )
+    """A stale asset gets a warning, and one whose input cannot be read an error.
+
+    `shown` is the graph as it was when the definitions were loaded.
+    """
+    reasons: dict[str, dict[str, str]] = defaultdict(dict)
+    costs: dict[str, dict[str, str]] = defaultdict(dict)
+    broken = set()
+    for dataset in execution.project.settings.datasets:
+        plan = make_plan(execution, [dataset], strict=False)
+        for task in sorted(plan.stale, key=lambda task: task != plan.broken):
+            if asset := shown.of_step.get(task.step):
+                reasons[asset.name].setdefault(task.partition.key, plan.stale[task])
+                if task == plan.broken:
+                    broken.add(asset.name)
+                elif not plan.broken:
+                    costs[asset.name][f"cost of {dataset}"] = _cost(plan, execution.project)
+    for asset in shown.assets:
+        lines = [f"{partition}: {reason}." for partition, reason in reasons[asset.name].items()]
+        advice = [f"The job `{RUN_JOB}` builds what is stale."] if costs[asset.name] else []
+        yield dg.AssetCheckEvaluation(
+            asset_key=naming.key(asset),
+            check_name=UP_TO_DATE,
+            passed=not lines,
+            severity=dg.AssetCheckSeverity["ERROR" if asset.name in broken else "WARN"],
+            description=" ".join(lines + advice) or None,
+            metadata=reasons[asset.name] | costs[asset.name],
+        )
+
+
+def _cost(plan: Plan, project: Project) -> str:
+    certain, most = len(plan.calls.certain), plan.calls.most
+    calls = f"Model calls: {certain:,}" + f", and at most {most:,}" * (most > certain)
+    unpriced = ", ".join(plan.calls.unpriced(project))
+    without = f", without the judges that have no prices ({unpriced})" * bool(unpriced)
+    return f"{calls}. Likely cost: ${plan.calls.cost_usd(project):,.4f}{without}."

@@ -1,93 +1,112 @@
-"""What Dagster's UI shows of a table: its description, columns, row count and first rows."""
+"""What Dagster's UI shows of an asset: its description, columns, source code and first rows."""
 
-from base64 import b64encode
+import warnings
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import dagster as dg
 import polars as pl
 
-from veracity_assets.engine.step import Step
-from veracity_assets.jobs.verify.reports.evaluation.plots import (
-    reliability_plot,
-    risk_coverage_plot,
-)
-from veracity_assets.jobs.verify.reports.evaluation.tables import (
-    CALIBRATION,
-    CUTS,
-    RELIABILITY_DIAGRAM,
-    RISK_COVERAGE,
-)
+from veracity_assets.engine.assets import Asset, AssetPartition, Frames
+from veracity_assets.engine.builder import Builder
+from veracity_assets.engine.step import Task
 from veracity_assets.models.calls import Spent, Tally
+from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.batches import height
 from veracity_assets.store.schema import SQL_TYPES, Table
 
 PREVIEW_ROWS = 5
 PREVIEW_CHARS = 120
-SHOWN_WHOLE = {("setting",), CALIBRATION.key}
 
 
-def description(step: Step) -> str:
-    main, *others = step.tables
-    return "\n\n".join([main.doc, *(f"Also `{table.name}`. {table.doc}" for table in others)])
+def description(asset: Asset) -> str:
+    tables = [table for step in asset.steps for table in step.tables]
+    main = None if asset.doc else asset.main.tables[0]
+    others = (f"- `{table.name}`: {table.doc}" for table in tables if table is not main)
+    return "\n\n".join([main.doc if main else asset.doc, "\n".join(others)]).strip()
 
 
-def column_schema(table: Table) -> dg.TableSchema:
+def of_definition(asset: Asset, parents: Mapping[dg.AssetKey, Asset]) -> dict[str, Any]:
+    """A column's lineage is each column of the same name in a parent's public table."""
+    table = asset.main.tables[0]
+    sources = {key: x.main.tables[0] for key, x in parents.items() if x.main.tables[0].public}
+    lineage = {
+        name: [dg.TableColumnDep(key, name) for key in sources if name in sources[key].names]
+        for name in table.names
+    }
+    functions = dict.fromkeys(
+        step.function.func if isinstance(step.function, partial) else step.function
+        for step in asset.steps
+    )
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
+        references = dg.CodeReferencesMetadataValue(
+            code_references=[
+                dg.LocalFileCodeReference(
+                    file_path=code.co_filename, line_number=code.co_firstlineno, label=code.co_name
+                )
+                for code in (x.__code__ for x in functions if hasattr(x, "__code__"))
+            ]
+        )
+        return {
+            "dagster/column_schema": _column_schema(table),
+            "dagster/column_lineage": dg.TableColumnLineage(
+                {k: v for k, v in lineage.items() if v}
+            ),
+            "dagster/code_references": references,
+        }
+
+
+def of_output(builder: Builder, unit: AssetPartition, frames: Frames) -> dict[str, Any]:
+    asset, execution, tally = unit.asset, builder.context, Tally()
+    rebuilt = [task for task in unit.tasks if task in builder.built]
+    for task in rebuilt:
+        tally.add(builder.built[task])
+    main, record = asset.main.tables[0], execution.record(task := Task(asset.main, unit.partition))
+    assert record
+    shown: dict[str, Any] = {
+        "recomputed": dg.MetadataValue.json([task.step.name for task in rebuilt]),
+        "model_calls": tally.model_calls,
+        "cached_calls": tally.cached_calls,
+    }
+    if tally.spent:
+        shown["spent"] = {call: list(spent) for call, spent in tally.spent.items()}
+    if tally.unanswered:
+        shown["unanswered"] = dict(tally.unanswered)
+    if asset.main.is_setting:
+        for step in asset.steps:
+            value = execution.value(step.inputs[0], Task(step, unit.partition))
+            if isinstance(value, Prompt):
+                shown[value.version] = dg.MetadataValue.md(f"````\n{value.text}\n````")
+        return shown | {"preview": _preview(pl.concat(frames.values()))}
+    shown |= {
+        "dagster/row_count": (count := height(frames[main])),
+        "preview": _preview(frames[main].head(PREVIEW_ROWS)),
+        "file": dg.MetadataValue.path(execution.warehouse.files(*task.place, record)[main.name]),
+        **{f"{x.name} rows": height(frames[x]) for x in frames if x.public and x is not main},
+    }
+    for name, value in (asset.metadata(frames) if asset.metadata and count else {}).items():
+        if isinstance(value, pl.LazyFrame):
+            value = _preview(value)
+        shown[name] = dg.MetadataValue.md(value) if isinstance(value, str) else value
+    return shown
+
+
+def tally_in(shown: Mapping[str, Any]) -> Tally:
+    """Of a worker's output, from the values that `of_output` gave Dagster."""
+    spent = {call: Spent(*amounts) for call, amounts in shown.get("spent", {}).items()}
+    counts = shown["model_calls"], shown["cached_calls"]
+    return Tally(*counts, spent, Counter(shown.get("unanswered")))
+
+
+def _column_schema(table: Table) -> dg.TableSchema:
     return dg.TableSchema(
         [
             dg.TableColumn(c.name, SQL_TYPES[c.dtype], c.doc, dg.TableColumnConstraints(c.nullable))
             for c in table.columns
         ]
     )
-
-
-def of_output(
-    frames: Mapping[Table, pl.LazyFrame], tally: Tally | None, files: Mapping[str, Path]
-) -> dict[str, Any]:
-    """`tally` is None where nothing had to be recomputed."""
-    (main, frame), *others = frames.items()
-    return {
-        "dagster/row_count": (count := height(frame)),
-        "preview": _preview(frame if main.key in SHOWN_WHOLE else frame.head(PREVIEW_ROWS)),
-        "file": dg.MetadataValue.path(files[main.name]),
-        "recomputed": tally is not None,
-        "model_calls": tally.model_calls if tally else 0,
-        "cached_calls": tally.cached_calls if tally else 0,
-        **(
-            {"spent": {call: list(x) for call, x in tally.spent.items()}}
-            if tally and tally.spent
-            else {}
-        ),
-        **({"unanswered": dict(tally.unanswered)} if tally and tally.unanswered else {}),
-        **{f"{table.name} rows": height(other) for table, other in others},
-        **(_of_calibration(frames) if main is CALIBRATION and count else {}),
-    }
-
-
-def tally_in(shown: Mapping[str, Any]) -> Tally | None:
-    """Of a worker's output, from the values that `of_output` gave Dagster."""
-    spent = {call: Spent(*own) for call, own in shown.get("spent", {}).items()}
-    counts = shown["model_calls"], shown["cached_calls"]
-    return Tally(*counts, spent, Counter(shown.get("unanswered"))) if shown["recomputed"] else None
-
-
-def _of_calibration(frames: Mapping[Table, pl.LazyFrame]) -> dict[str, Any]:
-    """Dagster plots each number from run to run, which shows drift."""
-    plots = {
-        "reliability diagram": reliability_plot(frames[RELIABILITY_DIAGRAM].collect()),
-        "risk against coverage": risk_coverage_plot(frames[RISK_COVERAGE].collect()),
-    }
-    images = (
-        f"![{name}](data:image/svg+xml;base64,{b64encode(svg.encode()).decode()})"
-        for name, svg in plots.items()
-    )
-    figures = dict(frames[CALIBRATION].select("figure", "value").drop_nulls().collect().rows())
-    return {
-        "plots": dg.MetadataValue.md(" ".join(images)),
-        "cuts": _preview(frames[CUTS]),
-    } | figures
 
 
 def _preview(frame: pl.LazyFrame) -> dg.TableMetadataValue:

@@ -1,47 +1,34 @@
-"""Running a plan through Dagster, in this process."""
+"""`veracity run` as a Dagster run, in this process."""
 
-import socket
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 import dagster as dg
 
 from veracity_assets.engine.builder import Builder
-from veracity_assets.engine.step import Task
-from veracity_assets.orchestration.assets import RESOURCE, Naming
-from veracity_assets.orchestration.definitions import assets_of
 from veracity_assets.orchestration.home import dagster_home
-from veracity_assets.orchestration.marking import QUIET
-from veracity_assets.project.project import Project
+from veracity_assets.orchestration.jobs import QUIET, RUN_OP, run_job
+from veracity_assets.orchestration.naming import Naming
+from veracity_assets.orchestration.resource import VeracityResource, holding_the_lock
 
 
-def execute(builder: Builder, runs: Sequence[Sequence[Task]]) -> None:
-    """Call this while writing to the warehouse."""
-    project = builder.context.project
-    assets = assets_of(project, Naming())
+def execute(builder: Builder, datasets: Sequence[str]) -> None:
+    """Call this while writing to the warehouse. The run's config is kept, to launch it again."""
+    project, limits = builder.context.project, asdict(builder.context.budget.limits)
+
+    @dg.resource(config_schema=VeracityResource.to_config_schema().as_field())
+    def veracity(context: dg.InitResourceContext) -> Iterator[Builder]:
+        with holding_the_lock(context, project):
+            yield builder
+
+    config = {
+        "ops": {RUN_OP: {"config": {"datasets": list(datasets)}}},
+        "resources": {"veracity": {"config": limits}},
+    }
     with dg.DagsterInstance.from_config(str(dagster_home(project))) as instance:
-        tags = take_over(instance, project)
-        for run in runs:
-            try:
-                dg.materialize(
-                    assets,
-                    selection=[task.step.name for task in run],
-                    partition_key=run[0].partition.key,
-                    instance=instance,
-                    resources={RESOURCE: dg.ResourceDefinition.hardcoded_resource(builder)},
-                    run_config=QUIET,
-                    tags=tags,
-                )
-            except dg.DagsterExecutionInterruptedError:
-                raise KeyboardInterrupt from None
-
-
-def take_over(instance: dg.DagsterInstance, project: Project) -> dict[str, str]:
-    """Close the runs that a killed command left open, and give the tags for this one's."""
-    tags = {"veracity/command": "run"}
-    if project.settings.cluster.postgres_url_env:
-        tags["veracity/from"] = f"{socket.gethostname()}:{project.root}"
-    status = dg.DagsterRunStatus
-    unfinished = [status.NOT_STARTED, status.STARTING, status.STARTED]
-    for killed in instance.get_runs(dg.RunsFilter(statuses=unfinished, tags=tags)):
-        instance.report_run_failed(killed, "The command that started this run was stopped.")
-    return tags
+        try:
+            run_job(Naming(), is_prepared=True).execute_in_process(
+                QUIET | config, instance, resources={"veracity": veracity}
+            )
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None

@@ -9,7 +9,6 @@ from veracity_assets.engine.planner import make_plan
 from veracity_assets.engine.preparing import prepare
 from veracity_assets.errors import VeracityError
 from veracity_assets.models.locking import write_lock
-from veracity_assets.orchestration.runs import runs_for
 from veracity_assets.store import catalog
 from veracity_assets.store.history import History
 
@@ -41,10 +40,10 @@ def run(
             History(execution.warehouse, name).count_a_refresh()
         project.refreshing = ()
         # Planned again, because another run may have come between. Rehearsals are not repeated.
-        if runs := runs_for(make_plan(execution, datasets), project, datasets):
+        if make_plan(execution, datasets).stale:
             if on_workers:
                 from veracity_assets.orchestration.dispatch import execute
             else:
                 from veracity_assets.orchestration.runner import execute
-            execute(builder, runs)
+            execute(builder, datasets)
     return builder

@@ -12,6 +12,7 @@ from veracity_assets.project.project import Project
 from veracity_assets.project.shipped import SHIPPED
 
 HOST = "127.0.0.1"
+STAGES = "/asset-groups~tag:stage/"
 
 
 def serve(project: Project, port: int) -> NoReturn:
@@ -22,7 +23,7 @@ def serve(project: Project, port: int) -> NoReturn:
         cause = os.strerror(error.errno or 0)
         raise VeracityError(f"Port {port}: {cause}. Choose another with --port.") from None
     home = dagster_home(project)
-    stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}/asset-groups. Ctrl-C stops it.")
+    stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}{STAGES} (Ctrl-C stops it).")
     workspace = str(SHIPPED / "starter" / "workspace.yaml")
     options = [
         "--workspace",

@@ -9,6 +9,7 @@ from veracity_assets.engine.job import Job
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.ground import steps as last
 from veracity_assets.jobs.ground import withdrawal
+from veracity_assets.jobs.ground.assets import ASSETS
 from veracity_assets.jobs.ground.reports import comparison, evaluation, summary
 from veracity_assets.jobs.ground.serving import SERVED_UNITS, renumbered
 from veracity_assets.jobs.ground.settings import GroundSettings, SupportHeader
@@ -24,6 +25,7 @@ class Ground(Job):
     name = "ground"
     settings = GroundSettings
     last_steps = (last.served_units, last.ground_snapshots)
+    assets = ASSETS
     results = SERVED_UNITS
     entry, compared = "text", "unit"
     prompt_headers = MappingProxyType({"support": SupportHeader})

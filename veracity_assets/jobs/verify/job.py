@@ -9,6 +9,7 @@ import polars as pl
 from veracity_assets.engine.departures import Tables
 from veracity_assets.engine.job import Job
 from veracity_assets.engine.reports.published import Published
+from veracity_assets.jobs.verify.assets import ASSETS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader, DirectnessHeader
 from veracity_assets.jobs.verify.gathering.judgments import JUDGMENTS
 from veracity_assets.jobs.verify.gathering.kept import sharing_pools
@@ -32,6 +33,7 @@ class Verify(Job):
     name = "verify"
     settings = VerifySettings
     last_steps = (last.snapshots, last.calibration)
+    assets = ASSETS
     results = CLAIM_VERDICTS
     entry = compared = "claim"
     prompt_headers = MappingProxyType(

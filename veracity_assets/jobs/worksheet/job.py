@@ -8,6 +8,7 @@ import polars as pl
 from veracity_assets.engine.job import Job
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.worksheet import steps as last
+from veracity_assets.jobs.worksheet.assets import ASSETS
 from veracity_assets.jobs.worksheet.checklist import rules_of
 from veracity_assets.jobs.worksheet.reports import comparison, evaluation, summary
 from veracity_assets.jobs.worksheet.scoring import WORKSHEET_ROWS
@@ -24,6 +25,7 @@ class Worksheet(Job):
     name = "worksheet"
     settings = WorksheetSettings
     last_steps = (last.worksheet_rows, last.gold_rows, last.worksheet_snapshots)
+    assets = ASSETS
     results = WORKSHEET_ROWS
     entry = "piece"
     open_calls = MappingProxyType({last.worksheet_rows: last.OPEN_CALLS})

@@ -6,3 +6,6 @@ nux:
 concurrency:
   runs:
     max_concurrent_runs: 1
+# A run that never starts, or never stops when it is terminated, is failed and frees the queue.
+run_monitoring:
+  enabled: true
