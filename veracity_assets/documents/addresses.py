@@ -17,9 +17,7 @@ def address(written: str | None) -> str | None:
     except ValueError:
         return None
     path = url.path.rstrip("/").removesuffix("/amp")
-    query = urlencode(
-        sorted(pair for pair in parse_qsl(url.query) if not TRACKING.fullmatch(pair[0]))
-    )
+    query = urlencode(sorted(x for x in parse_qsl(url.query) if not TRACKING.fullmatch(x[0])))
     if not url.hostname or not (path or query):
         return None  # a site's front page names no one document
     return re.sub(r"^(www|m|amp)\.", "", url.hostname) + path + (f"?{query}" if query else "")

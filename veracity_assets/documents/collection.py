@@ -28,7 +28,7 @@ class CollectionFiles:
         """If the collection's `name` is given, its purged documents are excluded."""
         location = project.path(settings.path)
         takedowns = Takedowns.of(project, name) if name else Takedowns()
-        return cls(settings, location, project.never_send, takedowns, own_readers(project))
+        return cls(settings, location, project.never_send, takedowns, plugin_readers(project))
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -38,11 +38,8 @@ class CollectionFiles:
         base = next(path for path in [self.location, *self.location.parents] if path.is_dir())
         pattern = "**" if base == self.location else str(self.location.relative_to(base))
         names = sorted(glob.glob(pattern, root_dir=base, recursive=True))  # noqa: PTH207
-        paths = {
-            Path(name).as_posix(): base / name
-            for name in names
-            if not (base / name).is_dir() and not Path(name).name.startswith("~$")
-        }
+        files = (Path(name) for name in names if not (base / name).is_dir())
+        paths = {file.as_posix(): base / file for file in files if not file.name.startswith("~$")}
         if not paths:
             cause = "the folder is empty" if base == self.location else "no such file or folder"
             raise VeracityError(f"{self.location}: {cause}.")
@@ -51,13 +48,11 @@ class CollectionFiles:
     @cached_property
     def hashes(self) -> dict[str, str]:
         """A hash of each file, plus the revision of its custom reader if it has one."""
-        stamps = {
-            end: f" by {reader.name}@{reader.revision}" for end, reader in self.readers.items()
-        }
+        stamps = {end: f" by {x.name}@{x.revision}" for end, x in self.readers.items()}
         return {name: content_hash(x) + stamps.get(suffix(x), "") for name, x in self.paths.items()}
 
 
-def own_readers(project: Project) -> dict[str, Plugin]:
+def plugin_readers(project: Project) -> dict[str, Plugin]:
     return {
         f".{name.lstrip('.')}": Plugin.find(function, project.root)
         for name, function in project.settings.readers.items()

@@ -10,8 +10,8 @@ import polars as pl
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
-from veracity_assets.documents.file_formats import file_readers, read_file, with_own
-from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described
+from veracity_assets.documents.file_formats import file_readers, read_file, with_plugins
+from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, documents_from
 from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.rows import Row, as_text
@@ -51,7 +51,7 @@ def _documents(
     unread = {digest([name, files.hashes[name], *how])[:32]: name for name in files.paths}
     for row in rows_of(previous.filter(pl.col("read_from").is_in(list(unread)))):
         yield unread.pop(row["read_from"]), row
-    readers = with_own(file_readers(files.never_send), files.readers)
+    readers = with_plugins(file_readers(files.never_send), files.readers)
     with progress(f"Reading {len(unread):,} files", len(unread)) as advance:
         for stamp, name in unread.items():
             try:
@@ -66,11 +66,10 @@ def _documents(
 
 def _of_table(name: str, files: CollectionFiles, rejected: dict[str, str]) -> Iterator[Placed]:
     settings = files.settings
-    parts = read_parts(
-        files.paths[name], DOCUMENT_LAYOUT, settings.columns, settings.where, PART_ROWS
-    )
-    for rows in _whole_or_not_at_all(parts):
-        for row, document in zip(rows, described([*map(_text, rows)], rows), strict=True):
+    path, where = files.paths[name], settings.where
+    parts = read_parts(path, DOCUMENT_LAYOUT, settings.columns, where, PART_ROWS)
+    for rows in _fatal_after_first(parts):
+        for row, document in zip(rows, documents_from([*map(_text, rows)], rows), strict=True):
             document.listed_ends, place = _listed_ends(row), f"{name}, {row.place}"
             if document.text:
                 yield place, _row(row.text("doc_id") or _derived_id(document), document, files)
@@ -78,7 +77,7 @@ def _of_table(name: str, files: CollectionFiles, rejected: dict[str, str]) -> It
                 rejected[place] = "it has no text"
 
 
-def _whole_or_not_at_all(parts: Iterator[list[Row]]) -> Iterator[list[Row]]:
+def _fatal_after_first(parts: Iterator[list[Row]]) -> Iterator[list[Row]]:
     """An error after the first part fails the run, since earlier rows are already in the corpus."""
     yield from islice(parts, 1)
     try:
@@ -91,9 +90,9 @@ def _each_once(
     documents: Iterator[Placed], files: CollectionFiles, rejected: dict[str, str]
 ) -> Iterator[dict[str, Any]]:
     seen: dict[str, tuple[str, int]] = {}
-    for place, row in (
-        placed for placed in documents if placed[1]["doc_id"] not in files.takedowns.doc_ids
-    ):
+    for place, row in documents:
+        if row["doc_id"] in files.takedowns.doc_ids:
+            continue
         if purged := files.takedowns.original_of(row["doc_id"], row["text"]):
             rejected[place] = f"it has the text of '{purged}', which was purged"
             continue

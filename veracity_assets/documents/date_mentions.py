@@ -4,6 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import product
 from typing import NamedTuple
 
 from dateutil import parser
@@ -29,7 +30,7 @@ DATE = re.compile(
     )(?:(?=T\d)|(?![\w%]|[.,]\d))""",
     re.X,
 )
-UNLIKE = datetime(4, 1, 1), datetime(8, 3, 2)
+DEFAULTS = datetime(4, 1, 1), datetime(8, 3, 2)
 """Two defaults for parsing. A date part that is equal under both was really in the text."""
 
 Parts = dict[str, int]
@@ -48,19 +49,13 @@ class Date(NamedTuple):
 
     def is_within(self, other: "Date") -> bool:
         """Whether `other` implies this date: "3 May 2020" implies "May 2020"."""
-        return any(
-            reading.items() <= _implied(known).items()
-            for reading in self.readings
-            for known in other.readings
-        )
+        pairs = product(self.readings, other.readings)
+        return any(ours.items() <= _implied(theirs).items() for ours, theirs in pairs)
 
     def conflicts_with(self, other: "Date") -> bool:
         """Whether both state a part, such as the year, and differ in it."""
-        return all(
-            any(known.get(part, value) != value for part, value in reading.items())
-            for reading in self.readings
-            for known in other.readings
-        )
+        pairs = product(self.readings, other.readings)
+        return all(any(a[part] != b[part] for part in a.keys() & b.keys()) for a, b in pairs)
 
 
 def dates_in(sentence: str) -> Iterator[Date]:
@@ -87,15 +82,12 @@ def _readings(found: re.Match[str]) -> list[Parts]:
 
 def _parsed(text: str, day_first: bool) -> Parts:
     try:
-        parsed, other = (parser.parse(text, default=d, dayfirst=day_first) for d in UNLIKE)
+        parsed, other = (parser.parse(text, default=d, dayfirst=day_first) for d in DEFAULTS)
     except ValueError:
         return {}
     parts = ("year", "month", "day")
-    return {
-        part: getattr(parsed, part)
-        for part in parts
-        if getattr(parsed, part) == getattr(other, part)
-    }
+    values = {part: getattr(parsed, part) for part in parts}
+    return {part: value for part, value in values.items() if value == getattr(other, part)}
 
 
 def _implied(parts: Parts) -> Parts:

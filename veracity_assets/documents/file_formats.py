@@ -26,7 +26,7 @@ from veracity_assets.documents.document import Document
 from veracity_assets.documents.front_matter import split_front_matter
 from veracity_assets.documents.headings import headings
 from veracity_assets.documents.layouts import marks
-from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, described, from_function
+from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, documents_from, from_function
 from veracity_assets.documents.never_send import withheld
 from veracity_assets.documents.rows import Row
 from veracity_assets.errors import VeracityError
@@ -38,8 +38,8 @@ PDFIUM = threading.Lock()  # it is not safe in threads, and pages are fetched in
 def plain(path: Path) -> Document:
     """Text or Markdown. Its front matter may give what a table's columns would."""
     fields, text = split_front_matter(read_text(path), path)
-    row = Row(path, "front matter", DOCUMENT_LAYOUT.in_our_words(fields))
-    (document,) = described([text.strip()], [row])
+    row = Row(path, "front matter", DOCUMENT_LAYOUT.renamed(fields))
+    (document,) = documents_from([text.strip()], [row])
     document.title = document.title or _opening_heading(document.text)
     return document
 
@@ -130,7 +130,7 @@ DOWNLOADS = {
 }
 
 
-def with_own(readers: Mapping[str, Reader], plugins: Mapping[str, Plugin]) -> dict[str, Reader]:
+def with_plugins(readers: Mapping[str, Reader], plugins: Mapping[str, Plugin]) -> dict[str, Reader]:
     def read(name: str, function: Callable[[Path], object], path: Path) -> Document:
         try:
             given = function(path)
@@ -138,10 +138,8 @@ def with_own(readers: Mapping[str, Reader], plugins: Mapping[str, Plugin]) -> di
             raise Unreadable(path, f"{name}: {error!r:.300}") from None
         return from_function(given, path)[1]
 
-    return {
-        **readers,
-        **{end: partial(read, plugin.name, plugin.load()) for end, plugin in plugins.items()},
-    }
+    custom = {end: partial(read, plugin.name, plugin.load()) for end, plugin in plugins.items()}
+    return {**readers, **custom}
 
 
 def read_download(content: bytes, media_type: str, never_send: Sequence[str]) -> Document:

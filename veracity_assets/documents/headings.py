@@ -63,15 +63,12 @@ def extract_headings(text: str) -> list[Heading]:
 
 
 def is_coded(text: str) -> bool:
-    return any(
-        heading.part in ("schedule_of_claims", "claim") for heading in extract_headings(text)
-    )
+    return any(found.part in ("schedule_of_claims", "claim") for found in extract_headings(text))
 
 
 def _is_table_rule(found: re.Match[str]) -> bool:
     words, start = found["underlined"].strip(), found.start()
-    stands_apart = not found.string[
-        found.string.rfind("\n", 0, max(0, start - 1)) + 1 : start
-    ].strip()
+    line_above = found.string[found.string.rfind("\n", 0, max(0, start - 1)) + 1 : start]
+    stands_apart = not line_above.strip()
     fits = abs(len(words) - len(found["rule"])) <= 2
     return bool(COLUMN_GAP.search(words)) or not (stands_apart or fits)

@@ -34,7 +34,7 @@ DOCUMENT_LAYOUT = Layout(
 IN_GOOD_STANDING = {"active", "final", "live", "ok", "published", "valid"}
 
 
-def described(texts: Sequence[str], rows: Sequence[Row]) -> Iterator[Document]:
+def documents_from(texts: Sequence[str], rows: Sequence[Row]) -> Iterator[Document]:
     """Documents with their rows' metadata. Dates are parsed by column, to infer their order."""
     dates = (date_column(rows, column) for column in ("published", "last_confirmed"))
     return map(_document, texts, rows, *dates)
@@ -43,10 +43,10 @@ def described(texts: Sequence[str], rows: Sequence[Row]) -> Iterator[Document]:
 def from_function(given: object, origin: Path) -> tuple[str | None, Document]:
     """The id (if any) and document from a custom function's result: a string or a mapping."""
     cells = dict(given) if isinstance(given, Mapping) else {"text": given}
-    row = Row(origin, "its document", DOCUMENT_LAYOUT.in_our_words(cells))
+    row = Row(origin, "its document", DOCUMENT_LAYOUT.renamed(cells))
     if not isinstance(text := row.cells.get("text"), str):
         raise row.error("it must be a string, or a mapping with a `text`.")
-    (document,) = described([unix_newlines(text).strip()], [row])
+    (document,) = documents_from([unix_newlines(text).strip()], [row])
     return row.text("doc_id"), document
 
 

@@ -10,7 +10,7 @@ from veracity_assets.documents.sentences import Span
 BAR = "\u2588"
 """The fill for text under test. With spaces, the remainder could pass as the complete text."""
 BANNER = "the banner"
-TELLING_PARTS = {"piece", "distribution_record", "schedule_of_claims", "claim"}
+EXTRACT_MARKERS = {"piece", "distribution_record", "schedule_of_claims", "claim"}
 """A text with two of these parts is a coded extract. The text before its first part is withheld."""
 
 LINE_END = re.compile(r"\r(?!\n)|[\v\f\x85\u2028\u2029]")
@@ -41,7 +41,7 @@ def withheld(text: str, never_send: Sequence[str]) -> Iterator[tuple[str, Span]]
     """The name and span of each never-send section, in order."""
     text = _with_plain_spaces(text)
     parts, end = extract_headings(text), 0
-    if is_an_extract := len(TELLING_PARTS.intersection(heading.part for heading in parts)) > 1:
+    if is_an_extract := len(EXTRACT_MARKERS.intersection(heading.part for heading in parts)) > 1:
         end = parts[0].start
         yield from [(BANNER, Span(0, end))] if text[:end].strip() else []
     named = [name for name in never_send if _anywhere(name).search(text, end)]
@@ -79,11 +79,7 @@ def _openings(text: str, name: str, marked: Sequence[Heading]) -> Iterator[Headi
 
 def _end(text: str, opening: Heading, closers: Sequence[Heading]) -> int:
     """The offset of the next heading that is certainly outside the section."""
-    above = [
-        heading
-        for heading in closers
-        if heading.start < opening.start and heading.level < opening.level
-    ]
+    above = [x for x in closers if x.start < opening.start and x.level < opening.level]
     below = [heading for heading in closers if heading.start > opening.start]
     levels = set(range(1, opening.level + 1))
     if opening.level == BOLD:  # it has no rank, so it takes that of the section that it stands in
@@ -91,9 +87,8 @@ def _end(text: str, opening: Heading, closers: Sequence[Heading]) -> int:
         if below and not text[opening.end : below[0].start].strip():  # a subheading
             levels = {level for level in levels if level < below[0].level}
     for closer in below:
-        is_running_head = CONTINUES.search(closer.words or "") or closer.words in (
-            x.words for x in above
-        )
+        repeats = closer.words in (heading.words for heading in above)
+        is_running_head = repeats or CONTINUES.search(closer.words or "")
         if closer.part or (closer.level in levels and not is_running_head):
             return closer.start
     return len(text)

@@ -4,7 +4,7 @@ from rapidfuzz import fuzz
 
 from veracity_assets.documents.sentences import Span
 
-LIKENESS = 92
+MIN_SIMILARITY = 92
 """The minimum fuzzy-match score. Models change quotation marks and line breaks as they copy."""
 
 
@@ -13,7 +13,7 @@ def locate(quotation: str, text: str) -> Span | None:
         return None
     if (start := text.find(wanted)) >= 0:
         return Span(start, start + len(wanted))
-    near = fuzz.partial_ratio_alignment(wanted, text, score_cutoff=LIKENESS)
+    near = fuzz.partial_ratio_alignment(wanted, text, score_cutoff=MIN_SIMILARITY)
     if near is None or len(wanted) > 1.1 * len(text):
         return None
     return Span(near.dest_start, near.dest_end).trimmed(text)

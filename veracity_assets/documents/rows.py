@@ -64,13 +64,8 @@ class Row:
         self, names: Iterable[str], taken: Container[str], never_send: Sequence[str]
     ) -> dict[str, str]:
         """The user's extra columns, prefixed if a name clashes or Polars reads it as a pattern."""
-        return {
-            f"input_{name}" if name in taken or name[:1] in "*^" else name: blanked(
-                value, never_send
-            )
-            for name in names
-            if (value := self.text(name))
-        }
+        values = {name: blanked(text, never_send) for name in names if (text := self.text(name))}
+        return {f"input_{k}" if k in taken or k[:1] in "*^" else k: v for k, v in values.items()}
 
     def error(self, cause: str) -> VeracityError:
         return VeracityError(f"{self.path}, {self.place}: {cause}")

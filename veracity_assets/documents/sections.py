@@ -63,9 +63,7 @@ def section_spans(text: str) -> Iterator[tuple[str | None, Span]]:
 
 def heading_at(text: str, offset: int) -> str | None:
     """The heading of the section that contains this offset."""
-    return next(
-        (heading.words for heading in reversed([*headings(text)]) if heading.start <= offset), None
-    )
+    return next((mark.words for mark in reversed([*headings(text)]) if mark.start <= offset), None)
 
 
 def _even_parts(text: str) -> Iterator[Span]:

@@ -31,14 +31,9 @@ def sentence_spans(text: str, longest: int = 1000) -> list[Span]:
     """Spans that cover all but white space. Sentences over `longest` characters are split."""
     ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", text)]
     # The library knows the other titles.
-    edges = sorted(
-        {0, *(at for at in ends if not TITLE.search(text, max(0, at - 8), at)), len(text)}
-    )
-    pieces = (
-        piece.trimmed(text)
-        for start, end in pairwise(edges)
-        for piece in _cut(text, start, end, longest)
-    )
+    ends = [at for at in ends if not TITLE.search(text, max(0, at - 8), at)]
+    edges = sorted({0, *ends, len(text)})
+    pieces = (cut.trimmed(text) for span in pairwise(edges) for cut in _cut(text, *span, longest))
     return [piece for piece in pieces if piece.end > piece.start]
 
 

@@ -75,7 +75,7 @@ def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
     import fastexcel
 
     try:
-        _refuse_a_vast_sheet(path)
+        _refuse_huge_sheets(path)
         book = fastexcel.read_excel(read_bytes(path))
         sheets = {
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
@@ -164,7 +164,7 @@ def _header_index(grid: Sequence[Cells], marks: Set[str]) -> int | None:
     return max(widths, key=widths.__getitem__, default=None)
 
 
-def _refuse_a_vast_sheet(path: Path) -> None:
+def _refuse_huge_sheets(path: Path) -> None:
     """Guards memory: a sheet loads as a full rectangle, even if few cells are filled."""
     archive = read_archive(path)
     for name in (name for name in archive.namelist() if "worksheets/" in name):
@@ -191,9 +191,8 @@ def _under_header(path: Path, every: Iterable[Cells], marks: Set[str], unit: str
         if len(cells) == len(header) and all(map(eq, map(column_name, cells), header)):
             continue  # repeated where exports were pasted together
         padded = [*cells, *[None] * len(header)]
-        row = Row(
-            path, f"{unit} {number}", {k: v for k, v in zip(header, padded, strict=False) if k}
-        )
+        named = {name: cell for name, cell in zip(header, padded, strict=False) if name}
+        row = Row(path, f"{unit} {number}", named)
         if marks & set(header) and any(map(as_text, cells[len(header) :])):
             raise row.error(
                 f"{len(cells)} cells under a header of {len(header)}. "

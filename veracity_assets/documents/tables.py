@@ -25,7 +25,7 @@ class Layout:
     unpack: Callable[[Iterable[Row]], Iterable[Row]] = iter
     """Turns the file's records into rows, for formats in which a record holds several."""
 
-    def in_our_words(self, cells: dict[str, object]) -> dict[str, object]:
+    def renamed(self, cells: dict[str, object]) -> dict[str, object]:
         return _renamed(cells, _sources(self.spellings, cells))
 
 
@@ -65,10 +65,8 @@ def read_parts(
                 f"no '{layout.required}' column among: {', '.join(present):.200}. "
                 f'Name yours with columns = {{ {layout.required} = "..." }}.',
             )
-        source, kept = (
-            _sources(spellings, present),
-            _filter(part, present, where) if where else part,
-        )
+        source = _sources(spellings, present)
+        kept = _filter(part, present, where) if where else part
         yield [Row(path, row.place, _renamed(row.cells, source)) for row in kept]
 
 
@@ -93,12 +91,8 @@ def _renamed(cells: dict[str, object], source: dict[str, str]) -> dict[str, obje
 
 def _filter(rows: list[Row], names: list[str], where: str) -> list[Row]:
     """Keep the rows that satisfy a SQL expression over the user's own column names."""
-    frame = pl.DataFrame(
-        [
-            _typed(pl.Series(name, [row.text(name) for row in rows], dtype=pl.String))
-            for name in names
-        ]
-    ).with_row_index("__row")
+    columns = (pl.Series(name, [row.text(name) for row in rows], dtype=pl.String) for name in names)
+    frame = pl.DataFrame([*map(_typed, columns)]).with_row_index("__row")
     try:
         with duckdb.connect(config={"enable_external_access": False}) as connection:
             kept = connection.from_arrow(frame.to_arrow()).filter(where).select("__row").fetchall()

@@ -16,7 +16,7 @@ from veracity_assets.hashing import digest
 from veracity_assets.models import registry
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
-from veracity_assets.store.logs import OwnLine, require_owners, reviews_of
+from veracity_assets.store.logs import LogLine, require_owners, reviews_of
 from veracity_assets.store.schema import COLLECTION, DATASET, TEXT, Column, Table
 
 REVIEWS = "the review log"
@@ -71,7 +71,7 @@ def review_log(
     return setting(name, "reviews", doc, read, lambda x: {REVIEWS: f"#{digest(as_json(x))[:32]}"})
 
 
-def read_reviews(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnLine]:
+def read_reviews(project: Project, dataset: str, kind: type[LogLine]) -> list[LogLine]:
     require_owners(project.reviews, "dataset", project.settings.datasets)
     return reviews_of(project, dataset, kind)
 

@@ -20,9 +20,7 @@ def with_inherited(datasets: dict[str, Any]) -> dict[str, Any]:
             raise ValueError(f"`extends` goes in a circle: {', '.join([*heirs, name, parent])}")
         if not isinstance(base := resolved(parent, (*heirs, name)), dict):
             return settings
-        tables = (
-            key for key in settings if all(isinstance(x.get(key), dict) for x in (settings, base))
-        )
+        tables = (k for k in settings if all(isinstance(x.get(k), dict) for x in (settings, base)))
         return base | settings | {key: base[key] | settings[key] for key in tables}
 
     return {name: resolved(name, ()) for name in datasets}

@@ -48,18 +48,18 @@ Tier = Annotated[int, Field(ge=1, le=LOWEST_TIER)]
 Count = Annotated[int, Field(ge=1)]
 
 
-class Fading(Strict):
+class Decay(Strict):
     """Recency falls linearly from 1 to `floor` over `months`, and stays there."""
 
     floor: Share
     months: Annotated[float, Field(gt=0)]
 
 
-FADING = {
-    "guidance": Fading(floor=0.7, months=18),
-    "dataset": Fading(floor=0.4, months=24),
-    **dict.fromkeys(RUNGS[0.55], Fading(floor=0.6, months=6)),
-    **dict.fromkeys(RUNGS[0.3], Fading(floor=0.4, months=12)),
+DECAY = {
+    "guidance": Decay(floor=0.7, months=18),
+    "dataset": Decay(floor=0.4, months=24),
+    **dict.fromkeys(RUNGS[0.55], Decay(floor=0.6, months=6)),
+    **dict.fromkeys(RUNGS[0.3], Decay(floor=0.4, months=12)),
 }
 STABILITY: dict[Literal["amended", "superseded"], float] = {"amended": 0.7, "superseded": 0.4}
 
@@ -70,7 +70,7 @@ class SourceConfidence(Strict):
     misaligned: Share = 0.5
 
 
-class Lowered(Strict):
+class ReliabilityRule(Strict):
     """A row of the reliability table."""
 
     institution: Annotated[str, Field(pattern=r"\w")]
@@ -94,12 +94,12 @@ class Ladder(Strict):
 
     type_rank: dict[SourceType, Share] = TYPE_RANKS
     tier: dict[SourceType, Tier] = TIERS
-    recency: dict[SourceType, Fading] = FADING
+    recency: dict[SourceType, Decay] = DECAY
     stability: dict[Literal["amended", "superseded"], Share] = STABILITY
     source_confidence: SourceConfidence = Field(default_factory=SourceConfidence)
     field_reliability: dict[Annotated[str, AfterValidator(plain_name)], Share] = FIELD_RELIABILITY
     patterns: Patterns = Field(default_factory=Patterns)
-    reliability: tuple[Lowered, ...] = ()
+    reliability: tuple[ReliabilityRule, ...] = ()
 
     @field_validator("type_rank", "tier", "recency", "stability", "field_reliability")
     @classmethod

@@ -52,9 +52,7 @@ class Lock(Strict):
         lines = [HEADER]
         for name, value in self.model_dump(exclude_none=True).items():
             if isinstance(value, dict):
-                keys = {
-                    key: key if key.isidentifier() else json.dumps(key) for key in sorted(value)
-                }
+                keys = {k: k if k.isidentifier() else json.dumps(k) for k in sorted(value)}
                 lines += ["", f"[{name}]", *(f"{keys[x]} = {json.dumps(value[x])}" for x in keys)]
             else:
                 lines.append(f"{name} = {json.dumps(value)}")

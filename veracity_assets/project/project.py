@@ -76,13 +76,10 @@ class Project:
         """The dataset and its `extends` ancestors, as long as job, input and `alike` are equal."""
         settings = self.dataset(dataset)
         parent = self.dataset(settings.extends or dataset)
-        is_alike = all(
-            getattr(settings, x) == getattr(parent, x, None) for x in ("job", "input", *alike)
-        )
-        return [
-            dataset,
-            *(self.lineage(settings.extends, *alike) if settings.extends and is_alike else ()),
-        ]
+        shared = "job", "input", *alike
+        is_alike = all(getattr(settings, key) == getattr(parent, key, None) for key in shared)
+        ancestors = self.lineage(settings.extends, *alike) if settings.extends and is_alike else []
+        return [dataset, *ancestors]
 
     def review_log(self, dataset: str) -> Path:
         return self.reviews / f"{dataset}.jsonl"
@@ -144,19 +141,18 @@ class Project:
         versions = self.lock.prompts | self.settings.prompts | of_dataset
         name = f"{versions.get(call) or shipped.newest_prompts()[call]}.md"
         headers = (job.prompt_headers[call] for job in all_jobs() if call in job.prompt_headers)
-        path = self._own_or("prompts", shipped.file("prompts", name))
+        path = self._local_or_shipped("prompts", shipped.file("prompts", name))
         return read_prompt(path, next(headers, NoHeader))
 
     def _read_sources(self, name: str) -> SourcesFile:
         """The project's domains extend the package's."""
         stated = read_toml(SourcesFile, self.rubric_path(name))
-        return stated.model_copy(
-            update={"domains": _domains_in(self._shipped(name)) | stated.domains}
-        )
+        domains = _domains_in(self._shipped(name)) | stated.domains
+        return stated.model_copy(update={"domains": domains})
 
     def rubric_path(self, name: str) -> Path:
         local = self.root / "rubric" / f"{name}.toml"
-        return local if local.is_file() else self._own_or("rubric", self._shipped(name))
+        return local if local.is_file() else self._local_or_shipped("rubric", self._shipped(name))
 
     def _shipped(self, rubric: str) -> Path:
         if (stamp := self.lock.rubrics.get(rubric)) and not shipped.rubric(rubric, stamp).exists():
@@ -166,7 +162,7 @@ class Project:
             )
         return shipped.rubric(rubric, stamp)
 
-    def _own_or(self, folder: str, of_package: Path) -> Path:
+    def _local_or_shipped(self, folder: str, of_package: Path) -> Path:
         paths = [self.root / folder / of_package.name, of_package]
         if found := next(filter(Path.is_file, paths), None):
             return found

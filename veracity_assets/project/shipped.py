@@ -30,9 +30,8 @@ def file(folder: str, name: str) -> Path:
 def newest_prompts() -> dict[str, str]:
     """The newest prompt version for each call, such as `{"direction": "direction_v2"}`."""
     versions = (path.stem.rpartition("_v") for path in files("prompts").values())
-    return {
-        call: f"{call}_v{n}" for call, _, n in sorted(versions, key=lambda x: (x[0], int(x[2])))
-    }
+    oldest_first = sorted(versions, key=lambda version: (version[0], int(version[2])))
+    return {call: f"{call}_v{n}" for call, _, n in oldest_first}
 
 
 def newest_rubrics() -> dict[str, str]:

@@ -95,13 +95,9 @@ class CallCache:
 
     def put(self, answers: Mapping[str, bytes], calls: Sequence[Mapping[str, Any]] = ()) -> None:
         """Store answers and their ledger rows in one transaction."""
-        self._write(
-            (ADD_ANSWERS, sorted(answers.items())),
-            *(
-                (f"INSERT INTO ledger ({','.join(x)}) VALUES ({_marks(x)})", [[*x.values()]])
-                for x in calls
-            ),
-        )
+        insert = "INSERT INTO ledger ({}) VALUES ({})"
+        rows = ((insert.format(",".join(call), _marks(call)), [[*call.values()]]) for call in calls)
+        self._write((ADD_ANSWERS, sorted(answers.items())), *rows)
 
     def keep(self) -> None:
         if self.to_keep:

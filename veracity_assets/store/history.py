@@ -37,7 +37,7 @@ SNAPSHOTS = Table(
 )
 
 
-class Stated(Strict):
+class HistoryFile(Strict):
     refreshes: int = 0
     snapshots: tuple[tuple[Name, datetime], ...] = ()
     """The latest first."""
@@ -65,7 +65,7 @@ class History:
         return [name for name, _ in self._read().snapshots]
 
     def count_a_refresh(self) -> None:
-        self._write(Stated(refreshes=self.refreshes + 1, snapshots=self._read().snapshots))
+        self._write(HistoryFile(refreshes=self.refreshes + 1, snapshots=self._read().snapshots))
 
     def has_lost(self, rows: pl.LazyFrame) -> bool:
         """Whether these `snapshots` rows lag behind the history, or the latest one is missing."""
@@ -80,18 +80,18 @@ class History:
         if (folder := write_snapshot(home, manifest, entries, latest)) != latest:
             self._warehouse.share(folder)
             now = folder.name, datetime.now(UTC).replace(tzinfo=None)
-            stated = Stated(refreshes=stated.refreshes, snapshots=(now, *stated.snapshots))
+            stated = HistoryFile(refreshes=stated.refreshes, snapshots=(now, *stated.snapshots))
             self._write(stated)
         return SNAPSHOTS.frame(
             {"snapshot_id": name, "path": f"{home.name}/{name}", "created_at": at, "age": age}
             for age, (name, at) in enumerate(stated.snapshots)
         )
 
-    def _read(self) -> Stated:
-        return (
-            validate(Stated, read_json(self._path), self._path) if self._path.exists() else Stated()
+    def _read(self) -> HistoryFile:
+        return validate(
+            HistoryFile, read_json(self._path) if self._path.exists() else {}, self._path
         )
 
-    def _write(self, stated: Stated) -> None:
+    def _write(self, stated: HistoryFile) -> None:
         write_whole(self._path, stated.model_dump_json(indent=1).encode())
         self._warehouse.share(self._path)

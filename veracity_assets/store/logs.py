@@ -43,10 +43,10 @@ class Review(Line):
         """What its reviewer did, such as `rejected it: It is libel.`"""
 
 
-OwnLine = TypeVar("OwnLine", bound=Line)
+LogLine = TypeVar("LogLine", bound=Line)
 
 
-def reviews_of(project: Project, dataset: str, kind: type[OwnLine]) -> list[OwnLine]:
+def reviews_of(project: Project, dataset: str, kind: type[LogLine]) -> list[LogLine]:
     """A dataset's reviews in time order, including those of the datasets that it extends."""
     logs = [read_log(project.review_log(name), kind) for name in project.lineage(dataset)]
     return list(merge(*logs, key=lambda line: line.at.timestamp()))
@@ -62,7 +62,7 @@ def require_owners(folder: Path, noun: str, names: Collection[str]) -> None:
             )
 
 
-def read_log(path: Path, kind: type[OwnLine]) -> list[OwnLine]:
+def read_log(path: Path, kind: type[LogLine]) -> list[LogLine]:
     """An unreadable line is an error, not skipped, since it may have been a rejection."""
     decisions = []
     for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):

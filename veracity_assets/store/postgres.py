@@ -76,12 +76,12 @@ class PostgresCache(CallCache):
                 cursor.execute("SELECT FROM pg_namespace WHERE nspname = 'veracity'")
                 if not cursor.rowcount:
                     cursor.execute(CREATE)
-                    self._take_over(cursor)
+                    self._import_sqlite(cursor)
                 cursor.execute("SELECT version FROM format")
                 refuse_newer(Path(self._variable), cursor.fetchone()[0], CACHE_FORMAT)
         return self._connection
 
-    def _take_over(self, cursor: Any) -> None:
+    def _import_sqlite(self, cursor: Any) -> None:
         if not self.path.exists():
             return
         stderr.print(f"Copying {self.path} to Postgres.")

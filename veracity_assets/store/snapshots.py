@@ -57,9 +57,7 @@ class Entry(NamedTuple):
                 return [cleared(item) for item in value]
             return tombstone if key == "detail" and value in gone else value
 
-        texts = {
-            key: tombstone if key in hashes and text else text for key, text in self.texts.items()
-        }
+        texts = self.texts | {key: tombstone for key in hashes if self.texts.get(key)}
         return Entry(self.inputs, cleared(self.numbers), texts)
 
     def parts(self) -> dict[str, Json]:
@@ -147,9 +145,8 @@ class SnapshotFolder:
         strays = sorted(p.name for p in self.folder.glob("claims/*.json") if p.name not in listed)
         found = [Mismatch(None, f"claims/{name} is not in its index") for name in strays]
         if _snapshot_id(self.stated, self.index) != self.id:
-            found.append(
-                Mismatch(None, "its manifest or its index was altered: the id does not match")
-            )
+            problem = "its manifest or its index was altered: the id does not match"
+            found.append(Mismatch(None, problem))
         intact = {}
         for name, stated in self.index.items():
             try:

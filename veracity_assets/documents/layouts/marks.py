@@ -16,7 +16,7 @@ def raised(text: str) -> str:
     return "".join(f"[^{x}]" for x in marks) if all(re.fullmatch(MARK, x) for x in marks) else text
 
 
-def could_head(text: str) -> bool:
+def could_be_heading(text: str) -> bool:
     """Whether a bold or large paragraph is short enough, and unpunctuated, to be a heading."""
     return len(text) <= LONGEST_HEADING and CELL_GAP not in text and text[-1:] not in ".,;"
 

@@ -37,7 +37,7 @@ def _blocks(element: Any) -> Iterator[str]:
         yield marks.heading(words, int(element.tag[1])) if (words := _words(element)) else ""
     elif element.tag == "tr" and _is_data(element):
         yield marks.CELL_GAP.join(_words(cell).replace("\n", " ") for cell in element)
-    elif _is_bold(element) and marks.could_head(_words(element)):
+    elif _is_bold(element) and marks.could_be_heading(_words(element)):
         yield marks.heading(_words(element), BOLD)
     else:
         text = _mark_of(element) + _flowed(element.text, element)
@@ -58,9 +58,7 @@ def _is_data(row: Any) -> bool:
 
 
 def _is_bold(element: Any) -> bool:
-    bold = "".join(
-        child.text_content() for child in element if child.tag in ("b", "strong")
-    ).strip()
+    bold = "".join(node.text_content() for node in element if node.tag in ("b", "strong")).strip()
     return element.tag != "li" and bool(bold) and bold == element.text_content().strip()
 
 

@@ -93,15 +93,15 @@ def _written(paragraphs: Sequence[Sequence[Line]]) -> Iterator[str]:
     for style, text in zip(styles, texts, strict=True):
         sizes[style] += len(text)
     [((height, is_bold), _)] = sizes.most_common(1)
-    grander = {font for font in styles if font[0] > LARGER * height or font[1] > is_bold}
-    levels = {style: level for level, style in enumerate(sorted(grander, reverse=True), 1)}
+    heading_styles = {font for font in styles if font[0] > LARGER * height or font[1] > is_bold}
+    levels = {style: level for level, style in enumerate(sorted(heading_styles, reverse=True), 1)}
     counts, seen = Counter(texts), set()
     places = Counter(key for lines in paragraphs for key in _places(lines[0]))
     for at, (style, text) in enumerate(zip(styles, texts, strict=True)):
         is_running_head = text in seen and (counts[text] > 2 or levels.get(style) == 1)
         is_running_head |= bool(at) and any(places[x] > 1 for x in _places(paragraphs[at][0]))
         seen.add(text)
-        if style in levels and marks.could_head(text) and not is_running_head:
+        if style in levels and marks.could_be_heading(text) and not is_running_head:
             yield marks.heading(text, levels[style] if style[0] > LARGER * height else BOLD)
             continue
         if at and marks.CELL_GAP in texts[at - 1] and marks.CELL_GAP not in text:

@@ -20,9 +20,7 @@ NOTES = ("footnote", "endnote")
 class WordFile:
     def __init__(self, document: Any) -> None:
         self._document = document
-        self._related = [
-            relation for relation in document.part.rels.values() if not relation.is_external
-        ]
+        self._related = [rel for rel in document.part.rels.values() if not rel.is_external]
         self._notes = {
             (qn(f"w:{kind}Reference"), note.get(qn("w:id"))): note
             for kind in NOTES
@@ -40,11 +38,7 @@ class WordFile:
         return marks.joined(dict.fromkeys(text.lstrip("# ") for text in texts))
 
     def _parts(self, kind: str) -> list[Any]:
-        return [
-            relation.target_part
-            for relation in self._related
-            if relation.reltype.endswith(f"/{kind}")
-        ]
+        return [rel.target_part for rel in self._related if rel.reltype.endswith(f"/{kind}")]
 
     def _blocks(self, parent: Any) -> Iterator[str]:
         for child in parent:
@@ -64,12 +58,8 @@ class WordFile:
             if len(cells) == 1 or any(len(paragraphs) > 1 for paragraphs in cells):
                 yield from self._blocks(row)
             else:
-                yield marks.CELL_GAP.join(
-                    "".join(map(self._text, paragraphs)) for paragraphs in cells
-                )
-                notes += [
-                    text for paragraphs in cells for p in paragraphs for text in self._attached(p)
-                ]
+                yield marks.CELL_GAP.join("".join(map(self._text, cell)) for cell in cells)
+                notes += [text for cell in cells for p in cell for text in self._attached(p)]
         yield from notes
 
     def _paragraph(self, element: Any) -> str:
@@ -79,7 +69,7 @@ class WordFile:
         if style := HEADING_STYLE.match((paragraph.style and paragraph.style.name) or ""):
             return marks.heading(text, int(style[1] or 0) + 1)
         is_bold = {run.bold for run in paragraph.runs if run.text.strip()} == {True}
-        return marks.heading(text, BOLD) if is_bold and marks.could_head(text) else text
+        return marks.heading(text, BOLD) if is_bold and marks.could_be_heading(text) else text
 
     def _text(self, paragraph: Any) -> str:
         text = ""

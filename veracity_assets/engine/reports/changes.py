@@ -51,7 +51,7 @@ def read_dial(setting: str) -> tuple[str, object]:
         return name, value
 
 
-def turned(values: Mapping[str, object], old: Json, new: Json) -> Json:
+def dial_changes(values: Mapping[str, object], old: Json, new: Json) -> Json:
     """Each dial that `values` sets, before and after."""
     return {name: {"before": old[name], "after": new[name]} for name in values}
 

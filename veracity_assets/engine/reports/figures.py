@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 RESAMPLES = 1000
-AT_ONCE = 50
+BATCH = 50
 
 Array = NDArray[np.float64]
 
@@ -48,23 +48,18 @@ def divide(above: Array, below: Array) -> Array:
 
 def intervals(figures: Mapping[str, Figure]) -> dict[str, tuple[float, float]]:
     """A 95% bootstrap interval for each figure that has a value. The resampling is seeded."""
-    drawn: dict[str, list[Array]] = {
-        n: [] for n, figure in figures.items() if figure.value is not None
-    }
+    drawn: dict[str, list[Array]] = {name: [] for name, x in figures.items() if x.value is not None}
     for weights in _resamples(len(next(iter(figures.values())).parts)) if drawn else ():
         for name, values in drawn.items():
             values.append(figures[name].of_sums(weights @ figures[name].parts))
-    bounds = {
-        name: np.nanquantile(np.concatenate(samples), [0.025, 0.975])
-        for name, samples in drawn.items()
-    }
+    bounds = {name: np.nanquantile(np.concatenate(drawn[name]), [0.025, 0.975]) for name in drawn}
     return {name: (float(low), float(high)) for name, (low, high) in bounds.items()}
 
 
 def _resamples(claims: int) -> Iterable[Array]:
-    dice = np.random.default_rng(0)
-    for _ in range(RESAMPLES // AT_ONCE):
-        yield dice.multinomial(claims, np.full(claims, 1 / claims), AT_ONCE).astype(float)
+    rng = np.random.default_rng(0)
+    for _ in range(RESAMPLES // BATCH):
+        yield rng.multinomial(claims, np.full(claims, 1 / claims), BATCH).astype(float)
 
 
 def counts(values: pl.Series) -> dict[str, int]:

@@ -23,7 +23,7 @@ def scrub_cache(path: Path, traces: Traces) -> int:
         except ValueError:
             return False
 
-    def less_its_hits(reply: bytes) -> bytes:
+    def without_hits(reply: bytes) -> bytes:
         """Remove only the matching hits from a cached web search."""
         stated = json.loads(reply)
         hits = [hit for hit in stated.get("hits", ()) if not traces.are_in(hit)]
@@ -33,8 +33,8 @@ def scrub_cache(path: Path, traces: Traces) -> int:
         return 0
     with _rewriting(path) as database:
         database.create_function("quotes", 1, quotes)
-        database.create_function("less_its_hits", 1, less_its_hits)
-        database.execute("UPDATE answers SET reply = less_its_hits(reply) WHERE quotes(reply)")
+        database.create_function("without_hits", 1, without_hits)
+        database.execute("UPDATE answers SET reply = without_hits(reply) WHERE quotes(reply)")
         database.create_function("echoes", 1, traces.are_in)
         database.execute("UPDATE ledger SET error = ? WHERE echoes(error)", [PURGED])
         return database.execute("DELETE FROM answers WHERE quotes(reply)").rowcount
@@ -46,8 +46,8 @@ def scrub_dagster(home: Path, traces: Traces) -> None:
         return stored | {"data": traces.scrubbed(stored["data"])} if is_row else stored
 
     every_column = """
-        SELECT one.name, own.name FROM sqlite_master one, pragma_table_info(one.name) own
-        WHERE one.type = 'table'
+        SELECT tbl.name, col.name FROM sqlite_master tbl, pragma_table_info(tbl.name) col
+        WHERE tbl.type = 'table'
     """
     for path in home.rglob("*.db"):
         with _rewriting(path) as database:

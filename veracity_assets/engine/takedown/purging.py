@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from veracity_assets.documents.collection import CollectionFiles
-from veracity_assets.documents.file_formats import file_readers, read_file, with_own
+from veracity_assets.documents.file_formats import file_readers, read_file, with_plugins
 from veracity_assets.documents.takedowns import Takedown, Takedowns, sketches_of
 from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.engine.publishing import publish_ledger, read_publication, upgrade
@@ -72,7 +72,7 @@ def _as_saved(project: Project, collection: str, doc_id: str) -> list[str]:
     if isinstance(settings := project.settings.collections.get(collection), Collection):
         with suppress(VeracityError, KeyError):
             files = CollectionFiles.of(project, settings)
-            readers = with_own(file_readers(files.never_send), files.readers)
+            readers = with_plugins(file_readers(files.never_send), files.readers)
             return [read_file(files.paths[doc_id], readers).text]
     return []
 

@@ -57,7 +57,7 @@ def versions(shared: Shared, traces: Traces, checked: Collection[tuple[str, str]
     Snapshots from version 0.1.0 do not record which document a text was checked against. For those,
     `checked` has the (snapshot id, text id) pairs of texts that name the document now.
     """
-    inputs, words = shared.entry.inputs, own_words(shared.entry, traces)
+    inputs, words = shared.entry.inputs, document_texts(shared.entry, traces)
     evidence = inputs.get("unit_evidence", ())
     is_named = any((folder.name, inputs.get("text_id")) in checked for folder in shared.folders)
     if is_named and not any("source_item" in unit for unit in inputs["units"]):
@@ -66,12 +66,11 @@ def versions(shared: Shared, traces: Traces, checked: Collection[tuple[str, str]
     yield from ["\n\n".join(found)] if evidence and found else found
 
 
-def own_words(entry: Entry, traces: Traces) -> dict[str, str]:
+def document_texts(entry: Entry, traces: Traces) -> dict[str, str]:
     """The document's texts by hash, without those shared with another item or a generated text."""
-    document, others = (set(_hashes(entry, traces, is_own)) for is_own in (True, False))
-    return {
-        key: entry.texts[key] for key in document - others if entry.texts[key] not in TOMBSTONES
-    }
+    document, others = (set(_hashes(entry, traces, of_document)) for of_document in (True, False))
+    texts = {key: entry.texts[key] for key in document - others}
+    return {key: text for key, text in texts.items() if text not in TOMBSTONES}
 
 
 def scrub_snapshots(home: Path, shared: list[Shared], traces: Traces) -> int:
@@ -80,7 +79,7 @@ def scrub_snapshots(home: Path, shared: list[Shared], traces: Traces) -> int:
     written: dict[str, Path] = {}
     for entry, name, folders, damaged in shared:
         quoting = {key for key, words in entry.texts.items() if traces.are_in(words)}
-        scrubbed = entry.without(quoting.union(own_words(entry, traces)), PURGED)
+        scrubbed = entry.without(quoting.union(document_texts(entry, traces)), PURGED)
         for part, after in scrubbed.parts().items():
             paths = [folder / part / name for folder in folders]
             if part in damaged:
@@ -105,10 +104,10 @@ def _read(path: Path) -> Json | None:
     return None
 
 
-def _hashes(entry: Entry, traces: Traces, is_own: bool) -> Iterator[str]:
+def _hashes(entry: Entry, traces: Traces, of_document: bool) -> Iterator[str]:
     units = entry.inputs.get("units", ())
     source = {"item_id": next((unit.get("source_item") for unit in units), None)}
     rows = [row for part in ("items", "judgments") for row in entry.inputs.get(part, ())]
     rows += [*units, *(row | source for row in entry.inputs.get("unit_evidence", ()))]
-    for row in (row for row in rows if traces.is_about(row) == is_own):
+    for row in (row for row in rows if traces.is_about(row) == of_document):
         yield from (row[name] for name in WORDED.intersection(row) if row[name] in entry.texts)

@@ -26,9 +26,8 @@ def stored_words(warehouse: Warehouse, traces: Traces) -> Iterator[str]:
     """The document's text, in every version that a table file still holds."""
     for _, rows in _stored(warehouse, "*"):
         if {"collection", "doc_id"} <= (names := set(rows.collect_schema())):
-            matching = rows.filter(traces.rows_of(rows.select("doc_id").collect())).select(
-                *names & WORDED
-            )
+            is_its_row = traces.rows_of(rows.select("doc_id").collect())
+            matching = rows.filter(is_its_row).select(*names & WORDED)
             yield from (cell for row in matching.collect().iter_rows() for cell in row if cell)
     source_ids = {
         row["source_id"]
@@ -95,9 +94,8 @@ def scrub_tables(warehouse: Warehouse, publication: Publication, traces: Traces)
         record = warehouse.record(asset, partition)
         if record and (hashes := scrubbed((asset, partition), record.hashes)) != record.hashes:
             fingerprint = record.fingerprint | {"a purged document": "#"}
-            warehouse.write(
-                asset, partition, {}, replace(record, hashes=hashes, fingerprint=fingerprint)
-            )
+            stale = replace(record, hashes=hashes, fingerprint=fingerprint)
+            warehouse.write(asset, partition, {}, stale)
     in_use = {path.with_stem(new) for path, new in replaced.items()}
     # The corpus goes last, so that a purge that was stopped finds the words again.
     for path in sorted(warehouse.tables.glob("*/*/*"), key=lambda x: x.parts[-3] == "corpus"):

@@ -37,9 +37,7 @@ class Traces:
         texts = set(versions)
         self._runs = {run for text in texts for run in _runs(_letters(text))}
         sentences = (span.of(text) for text in texts for span in sentence_spans(text))
-        whole = (
-            _letters(sentence) for sentence in sentences if len(sentence.split()) >= FEWEST_WORDS
-        )
+        whole = (_letters(text) for text in sentences if len(text.split()) >= FEWEST_WORDS)
         self._short = {sentence for sentence in whole if RUN // 3 <= len(sentence) < RUN}
 
     def spare(self, others: Iterable[list[tuple[str, str]]]) -> list[str]:
@@ -77,8 +75,8 @@ class Traces:
     def scrubbed(self, row: Mapping[str, Any]) -> dict[str, Any]:
         """The row with traces redacted. An editor's reason stays unless it quotes the document."""
         worded = (name for name in WORDED.intersection(row) if isinstance(row[name], str))
-        is_own = self.is_about(row)
-        gone = [x for x in worded if (is_own and x != "reason") or self.are_in(row[x])]
+        is_about_it = self.is_about(row)
+        gone = [x for x in worded if (is_about_it and x != "reason") or self.are_in(row[x])]
         return {**row, **dict.fromkeys(gone, PURGED)}
 
 

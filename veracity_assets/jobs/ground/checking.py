@@ -63,17 +63,11 @@ def run_checks(
         source = Reading(sources[source_id].sentences["plain"].to_list())
         for row in rows.iter_rows(named=True):
             found = passages.get((row["unit_id"], row["sentence"]), [])
-            sentence, texts = (
-                Reading([row["statement"]]),
-                [plain(passage["text"]) for passage in found],
-            )
-            objections += [
-                row | objection._asdict()
-                for objection in objections_to(sentence, Reading(texts), source)
-            ]
-            searched = [
-                x for x, passage in zip(texts, found, strict=True) if passage["found_by"] != "judge"
-            ]
+            sentence = Reading([row["statement"]])
+            texts = [plain(passage["text"]) for passage in found]
+            raised = objections_to(sentence, Reading(texts), source)
+            objections += [row | objection._asdict() for objection in raised]
+            searched = [plain(span["text"]) for span in found if span["found_by"] != "judge"]
             scattered.append(row | {"scatter": scatter(sentence, searched or texts)})
     return OBJECTIONS.frame(objections), SCATTER.frame(scattered)
 

@@ -14,7 +14,7 @@ from veracity_assets.search.terms import terms, words
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, TIMESTAMP, Column, Table
 
 LAPSED = "lapsed"
-TELLING_TERMS = 3
+MIN_CONTENT_WORDS = 3
 """Rejected text with fewer content words, such as "No.", matches only as a whole sentence."""
 
 UNIT_REVIEWS = Table(
@@ -72,9 +72,8 @@ def in_force(
     is_decided = pl.col("binding").is_in(list(latest)) | pl.col("unit_id").is_in(list(lapsed))
     rows: list[dict[str, Any]] = []
     passages = []
-    for text_id, unit_id, binding in units.filter(is_decided)[
-        "text_id", "unit_id", "binding"
-    ].rows():
+    decided = units.filter(is_decided).select("text_id", "unit_id", "binding")
+    for text_id, unit_id, binding in decided.iter_rows():
         ruling, evidence, theme = map(latest[binding].get, ("ruling", "evidence", "theme"))
         ruling = lapsed.get(unit_id, ruling)
         last = ruling or max(latest[binding].values(), key=_time)
@@ -116,9 +115,8 @@ def _rejected_before(
         return
     rejected = {line.binding for lines in rejections.values() for line in lines}
     in_rows = set(units["text_id", "binding"].iter_rows())
-    found = (
-        units["text"].map_elements(_words, TEXT).str.extract_many([*rejections], overlapping=True)
-    )
+    normalised = units["text"].map_elements(_words, TEXT)
+    found = normalised.str.extract_many([*rejections], overlapping=True)
     candidates = units.with_columns(found=found).filter(pl.col("found").list.len() > 0)
     for unit in candidates.remove(pl.col("binding").is_in(rejected)).iter_rows(named=True):
         text_id, text = unit["text_id"], unit["text"]
@@ -130,7 +128,7 @@ def _rejected_before(
             for line in rejections[key]
             if line.text_id == text_id or line.binding in moved or text_id in submitted
             if (text_id, line.binding) not in in_rows and _time(line) > since
-            if len(terms(key)) >= TELLING_TERMS or _by_sentence(line.text) in _by_sentence(text)
+            if len(terms(key)) >= MIN_CONTENT_WORDS or _by_sentence(line.text) in _by_sentence(text)
         ]
         if reaching:
             yield unit["unit_id"], max(reaching, key=_time)

@@ -92,19 +92,12 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
         "kind": kind,
         **{name: row.text(name) for name in ("doc_id", "argument_id")},
     }
-    extra = row.carried(
-        (x for x in row.cells if x not in TEXT_LAYOUT.spellings), TEXTS.names, never_send
-    )
-    return (
-        extra
-        | read
-        | {
-            "text_id": row.text("id") or digest(read)[:12],
-            "has_own_id": bool(row.text("id")),
-            "theme": row.text("theme"),
-            "label": labels.read(row, label) if (label := row.text("label")) else None,
-        }
-    )
+    unknown = (name for name in row.cells if name not in TEXT_LAYOUT.spellings)
+    extra = row.carried(unknown, TEXTS.names, never_send)
+    text_id = row.text("id")
+    label = labels.read(row, written) if (written := row.text("label")) else None
+    identity = {"text_id": text_id or digest(read)[:12], "has_own_id": bool(text_id)}
+    return extra | read | identity | {"theme": row.text("theme"), "label": label}
 
 
 def _source(row: Row) -> str:

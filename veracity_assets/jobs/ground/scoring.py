@@ -13,7 +13,7 @@ from veracity_assets.jobs.ground.units import IN_OUTLINE, OF_UNIT
 from veracity_assets.store.schema import BOOLEAN, DATASET, FLOAT, SHARE, TEXT, TEXTS, Column, Table
 
 SCORING_VERSION = "1"
-SUREST = 1 - 1e-9
+MAX_ENTAILMENT = 1 - 1e-9
 
 OF_STATUS = {"failed": "CALL_FAILED", "foreign": "LANGUAGE_NOT_COVERED", "misquoted": "MISQUOTED"}
 REASONS = {
@@ -109,7 +109,7 @@ def score_units(findings: Findings, thresholds: ThresholdSet) -> pl.DataFrame:
         theme=pl.coalesce("new_theme", "theme"),
         was_human_reviewed=pl.col("decision").eq_missing("approve") | pl.col("has_own_evidence"),
         scoring_method=pl.col("scoring_mode") + f"_v{SCORING_VERSION}",
-        scoring_components_ran=_those(
+        scoring_components_ran=_names_if(
             nli=pl.col("nli"),
             chat=pl.col("chat"),
             scatter=pl.col("nli") & ~IS_CLAIM,
@@ -135,7 +135,9 @@ def withheld_by_review(units: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFra
         .otherwise("verdict"),
         reason_codes=pl.when(is_rejected | has_lapsed)
         .then(
-            pl.concat_list(_those(HUMAN_REJECTED=is_rejected, REJECTED_BEFORE=has_lapsed), others)
+            pl.concat_list(
+                _names_if(HUMAN_REJECTED=is_rejected, REJECTED_BEFORE=has_lapsed), others
+            )
         )
         .otherwise("reason_codes"),
         was_human_reviewed=pl.col("was_human_reviewed") | is_rejected,
@@ -144,7 +146,7 @@ def withheld_by_review(units: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFra
 
 def _scores(findings: Findings, dials: Thresholds) -> pl.DataFrame:
     """A unit's scores: its worst sentence's median over judges. Null if an answer is missing."""
-    sure = pl.col("entailment").clip(1 - SUREST, SUREST)
+    sure = pl.col("entailment").clip(1 - MAX_ENTAILMENT, MAX_ENTAILMENT)
     log_odds = (sure / (1 - sure)).log() + dials.scatter_weight * pl.col("scatter")
     judgments = findings.unit_judgments.join(findings.scatter, on=SENTENCE).with_columns(
         chat=pl.col("faithfulness").is_not_null(),
@@ -196,16 +198,16 @@ def _auto_verdict() -> pl.Expr:
 
 
 def _reason_codes() -> pl.Expr:
-    first = _those(
+    first = _names_if(
         HUMAN_OVERRIDE=IS_OVERRIDDEN,
         AUTO_PASS=pl.col("auto_verdict") == "pass",
         RESCORED_AFTER_EDIT=pl.col("has_own_evidence"),
     )
-    of_scores = _those(CONTRADICTED=pl.col("is_contradicted"), LOW_SCORE=pl.col("is_low"))
+    of_scores = _names_if(CONTRADICTED=pl.col("is_contradicted"), LOW_SCORE=pl.col("is_low"))
     return pl.concat_list(first, "lack", "unanswered", "objected", of_scores).list.drop_nulls()
 
 
-def _those(**conditions: pl.Expr) -> pl.Expr:
+def _names_if(**conditions: pl.Expr) -> pl.Expr:
     """The names of the conditions that hold."""
     names = [pl.when(holds).then(pl.lit(name)) for name, holds in conditions.items()]
     return pl.concat_list(names).list.drop_nulls()

@@ -36,7 +36,7 @@ RAW = (
     r"(?:data(?:base|set)?|files?|prices|pricing|inputs?|numbers|feeds?|spreadsheets?|statistics"
     r"|records|tables|series|quotes|valuations|material|ingredients|levels|constituents)"
 )
-SERVANT = (
+SERVICE_PROVIDER = (
     r"(?:vendor|supplier|provider|auditor|printer|custodian|depositary|administrator|registrar"
     r"|trade ?mark|index|benchmark|software|platform)s?"
 )
@@ -53,7 +53,7 @@ SPEAKING = (
     rf"OTHER(?:'s|,)? (?:(?!{US}\b|our\b|n[eo])(?:{WORD}|[\w-]+, )){{0,9}}?"
     rf"(?:{SAY}|{WORDS}) (?:{WORD}){{0,2}}that"
 )
-BESIDE_THE_POINT = any_of(
+IRRELEVANT = any_of(
     r"(?:not|n't|never|rather than|nor|instead of|unlike|whatever)(?: \w+){0,3}? OTHER",
     r"(?:nobody|no[ -]one|nothing|none|without)(?: \w+){0,2} (?:at|from|of|by) OTHER",
     r"OTHER (?:\w+ ){0,2}?(?:\w+n't|not|never|disagree\w*|differs?|different|otherwise|declined)",
@@ -68,8 +68,8 @@ BESIDE_THE_POINT = any_of(
     r"(?:no|not|nor|any|without)(?: \w+){0,3}? (?:outside|external|independent|third.party) \w+",
 )
 SUPPLIER = any_of(
-    rf"OTHER(?:'s|,)? (?:(?!{SAY} that|{US}\b|our\b)[\w-]+ ){{0,5}}?(?:{RAW}|{SERVANT})",
-    rf"{SERVANT}(?::|,| is| from)? OTHER",
+    rf"OTHER(?:'s|,)? (?:(?!{SAY} that|{US}\b|our\b)[\w-]+ ){{0,5}}?(?:{RAW}|{SERVICE_PROVIDER})",
+    rf"{SERVICE_PROVIDER}(?::|,| is| from)? OTHER",
 )
 CREDITED = any_of(
     r"(?:according to|per|in the (?:\w+ )?(?:view|opinion|words|judge?ment|estimation) of"
@@ -116,5 +116,5 @@ def _masked(sentence: str, firm: Collection[str]) -> str:
             sentence = masked
     sentence = re.sub(r"^\w+", lambda x: "FIRM" if x[0].casefold() in firm else x[0], sentence)
     sentence = ASIDE.sub("", OUR_PERSON.sub("FIRM", sentence.replace("\u2019", "'")))
-    sentence = BESIDE_THE_POINT.sub("", sentence)
+    sentence = IRRELEVANT.sub("", sentence)
     return sentence if re.search(SPEAKING, sentence) else SUPPLIER.sub("", sentence)

@@ -86,9 +86,8 @@ def _grouped(text: str, spans: Sequence[Span], heading: Span | None) -> list[Blo
             continue
         if not ROW.search(words):
             bullet = BULLET.match(words)
-            block = Block(
-                Span(span.start + (bullet.end() if bullet else 0), span.end), False, heading
-            )
+            start = span.start + (bullet.end() if bullet else 0)
+            block = Block(Span(start, span.end), heading=heading)
             if last and last.is_table and not last.caption and CAPTION.match(words):
                 last.caption = span
                 continue

@@ -52,9 +52,8 @@ def period_dates(words: str) -> Iterator[Date]:
     """Dates that may bound a period: not publication dates, nor numbers in names and codes."""
     for mention in dates_in(words):
         before = words[max(0, mention.start - 40) : mention.start]
-        is_no_year = (
-            IN_A_NAME.search(before) or COUNTED.match(words, mention.end) or mention.text < "19"
-        )
+        is_named_or_counted = IN_A_NAME.search(before) or COUNTED.match(words, mention.end)
+        is_no_year = is_named_or_counted or mention.text < "19"
         is_aside = OF_PUBLICATION.search(before) or "weekday" in mention.readings[0]
         if not is_aside and not (mention.text.isdigit() and is_no_year):
             yield mention

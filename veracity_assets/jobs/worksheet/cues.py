@@ -27,14 +27,10 @@ def meets(text: str, cues: Cues) -> bool:
     if cues.needs and not NEEDS[cues.needs](text):
         return False
     sentences = _stemmed(text)
-    affirmed = (
-        re.sub(r" (?:without|no|not a|rather than a) \w+", "", sentence) for sentence in sentences
-    )
+    affirmed = (re.sub(r" (?:without|no|not a|rather than a) \w+", "", text) for text in sentences)
     if cues.unless and any(map(_any_of(cues.unless).search, affirmed)):
         return False
-    return any(
-        all(_any_of(words).search(sentence) for words in cues.words) for sentence in sentences
-    )
+    return any(all(_any_of(words).search(line) for words in cues.words) for line in sentences)
 
 
 def without_names(text: str, firm: Collection[str]) -> str:

@@ -58,17 +58,13 @@ class Extract:
     def __init__(self, text: str) -> None:
         self.text = text
         known = {mark.start: mark for mark in extract_headings(text)}
-        marks = sorted(
-            ({x.start: x for x in headings(text)} | known).values(), key=lambda x: x.start
-        )
+        by_start = {heading.start: heading for heading in headings(text)} | known
+        marks = [by_start[start] for start in sorted(by_start)]
         self._sections = [
             Section(mark, Span(mark.end, following.start))
             for mark, following in pairwise([*marks, Heading(None, len(text), len(text))])
         ]
-        self._blocks = {
-            _codes(section.heading.words or "")[0]: section
-            for section in reversed(self._parts("claim"))
-        }
+        self._blocks = {_codes(x.heading.words or "")[0]: x for x in reversed(self._parts("claim"))}
         self.scheduled = {
             _codes(found[1])[0]: found
             for section in self._parts("schedule_of_claims")
@@ -117,11 +113,8 @@ class Extract:
             return None
         apart = [span for _, span in self._fields(block, labels=True)]
         apart += [note.span for note in self.notes if note.block == code]
-        edges = [
-            block.body.start,
-            *(edge for span in sorted(apart) for edge in span),
-            block.body.end,
-        ]
+        inner = (edge for span in sorted(apart) for edge in span)
+        edges = [block.body.start, *inner, block.body.end]
         return [
             sentence
             for start, end in zip(edges[::2], edges[1::2], strict=True)

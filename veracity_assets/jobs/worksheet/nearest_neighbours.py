@@ -29,9 +29,8 @@ class Likeness:
         self._columns = {feature: at for at, feature in enumerate(counts)}
         self._rarity = np.log(1 + len(texts) / np.array(list(counts.values())))
         points = self._points(texts)
-        wanted = np.repeat(
-            np.eye(len(examples)), [len(group) for group in examples.values()], axis=0
-        )
+        sizes = [len(group) for group in examples.values()]
+        wanted = np.repeat(np.eye(len(examples)), sizes, axis=0)
         kernel = points @ points.T + RIDGE * np.eye(len(texts))
         self._weights = points.T @ np.linalg.solve(kernel, wanted)
 
@@ -45,9 +44,7 @@ class Likeness:
     def _points(self, texts: Sequence[str]) -> NDArray[np.float64]:
         words = np.zeros((len(texts), len(self._columns)))
         for row, text in zip(words, texts, strict=True):
-            known = [
-                self._columns[feature] for feature in _features(text) if feature in self._columns
-            ]
+            known = [self._columns[term] for term in _features(text) if term in self._columns]
             row[known] = self._rarity[known] / (np.linalg.norm(self._rarity[known]) or 1)
         return np.hstack([[self._vectors[text] for text in texts], WORDS_WEIGHT * words])
 

@@ -22,7 +22,7 @@ PLAINLY = 0.75
 MADE = 0.4
 DOUBTED = 0.2
 """A point is made at an entailment of `MADE`, and is in doubt down to `DOUBTED`."""
-OWNS_TO_A_GAP = re.compile(
+ADMITS_A_GAP = re.compile(
     r"\b(?:not (?:been |to be )?(?:disclosed|stated|itemi[sz]ed|specified|named|identified|said)"
     r"|undated"
     r"|undisclosed|unnamed|unspecified|not (?:say|state|specify) (?:which|who|when|what|whether)"
@@ -75,7 +75,7 @@ def could_be(run: Candidate, item: str, content: Content, likeness: Mapping[str,
         return False
     is_very_like = likeness.get(item, 1) >= VERY_LIKE
     needed = (point for point in content.points if not (is_very_like and point.says))
-    return all(meets(words, point) for point in needed) and not OWNS_TO_A_GAP.search(words)
+    return all(meets(words, point) for point in needed) and not ADMITS_A_GAP.search(words)
 
 
 def questions(candidates: Iterable[Candidate], content: Content) -> Iterator[Pair]:

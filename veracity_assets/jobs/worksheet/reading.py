@@ -12,7 +12,7 @@ import polars as pl
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix
 from veracity_assets.documents.document import Document
-from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file, with_own
+from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file, with_plugins
 from veracity_assets.documents.footnotes import with_footnotes_in_place
 from veracity_assets.documents.headings import extract_headings, headings, is_coded
 from veracity_assets.documents.never_send import blanked, withheld
@@ -99,7 +99,7 @@ def read_pieces(given: PieceFiles) -> pl.DataFrame:
 
 
 def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
-    document = read_file(path, with_own(WITH_SMALL_PRINT, given.files.readers))
+    document = read_file(path, with_plugins(WITH_SMALL_PRINT, given.files.readers))
     never_send = given.files.never_send
     if (size := len(whole := document.text)) > MAX_CHARS:
         raise Unreadable(path, f"it has {size:,} characters; the limit is {MAX_CHARS:,}")
@@ -111,9 +111,8 @@ def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
     if coded:
         extract = Extract(text)
         reference = extract.field(r"(?:piece[ \t]+)?ref(?:erence)?")
-        days = days_meant(
-            extract.field(r"piece[ \t]+date") or extract.field(r"[\w ]*date[\w ]*") or ""
-        )
+        written = extract.field(r"piece[ \t]+date") or extract.field(r"[\w ]*date[\w ]*")
+        days = days_meant(written or "")
         about_us = [whole[: extract_headings(whole)[0].start].title(), *extract.bodies("piece")]
     else:
         title = document.title or next((heading.words for heading in headings(text)), None)

@@ -94,13 +94,9 @@ def make_worksheets(
             .then(False)
             .otherwise("needs_author_review"),
         )
-        .with_columns(
-            pl.when(~(pl.col("is_partly_read").fill_null(False) & (pl.col("gaps") == 0))).then(
-                "gaps"
-            )
-        )
     )
-    return rows, sheets
+    may_hide_gaps = pl.col("is_partly_read").fill_null(False) & (pl.col("gaps") == 0)
+    return rows, sheets.with_columns(pl.when(~may_hide_gaps).then("gaps"))
 
 
 def with_calls(facts: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -23,13 +23,10 @@ def write_audit(snapshot: SnapshotFolder, folder: Path, *, excerpts: bool) -> No
     if not job.dials_key:
         raise job.lacks("export --format audit")
     prompts = stated["prompts"].values() if "prompts" in stated else [stated["prompt"]]
-    files = {
-        f"prompts/{Path(prompt['version']).name}.md": prompt["text"].encode() for prompt in prompts
-    }
+    files = {f"prompts/{Path(x['version']).name}.md": x["text"].encode() for x in prompts}
     files["dials.json"] = as_bytes(stated[job.dials_key], indent=1)
-    files["README.md"] = b"\n".join(
-        map(Path.read_bytes, [shared / "check.md", job.folder / "audit/method.md"])
-    )
+    sections = shared / "check.md", job.folder / "audit/method.md"
+    files["README.md"] = b"\n".join(map(Path.read_bytes, sections))
     for name, entry in entries.items():
         kept = {row[x] for part, x in job.own_words.items() for row in entry.inputs.get(part, ())}
         shown = entry if excerpts else entry.without(entry.texts.keys() - kept, WITHHELD)

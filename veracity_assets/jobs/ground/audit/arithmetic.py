@@ -27,17 +27,13 @@ def of_unit(unit: Json, text: Json, dials: Json) -> Json:
         [row for row in text[part] if row["unit_id"] == unit["unit_id"]]
         for part in ("unit_judgments", "scatter", "objections", "unit_reviews")
     )
-    mode, codes = (
-        "nli" if unit["kind"] == "claim" else "regression",
-        {x["code"] for x in objections},
-    )
+    mode = "nli" if unit["kind"] == "claim" else "regression"
+    codes = {objection["code"] for objection in objections}
     statuses, verdict, score = {row["status"] for row in judgments}, "review", None
     if judgments and all(row["entailment"] is not None for row in judgments):
         lifts = {row["sentence"]: dials["scatter_weight"] * row["scatter"] for row in scatter}
         panels = {n: [row for row in judgments if row["sentence"] == n] for n in lifts}
-        score = min(
-            median(of_judge(x, mode, lifts[n]) for x in panel) for n, panel in panels.items()
-        )
+        score = min(median(of_judge(row, mode, lifts[n]) for row in panels[n]) for n in panels)
         against = max(median(row["contradiction"] for row in panel) for panel in panels.values())
         is_clear = not codes and statuses == {"ok"} and against <= dials["contradiction_max"]
         if score < dials[f"{mode}_fail_below"] and "QUANTITY_DERIVED" not in codes:

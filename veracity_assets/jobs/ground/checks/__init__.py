@@ -24,6 +24,5 @@ CHECKS = (
 
 
 def objections_to(sentence: Reading, evidence: Reading, source: Reading) -> list[Objection]:
-    return list(
-        dict.fromkeys(found for check in CHECKS for found in check(sentence, evidence, source))
-    )
+    raised = (objection for check in CHECKS for objection in check(sentence, evidence, source))
+    return list(dict.fromkeys(raised))

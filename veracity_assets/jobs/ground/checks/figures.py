@@ -17,7 +17,7 @@ SIDES = {"at least": 1, "over": 1, "at most": -1, "under": -1}
 ROUGHLY = 0.1
 MOST_OPERANDS = 12
 ROLE = re.compile(r"\b(from|to|by) $")
-YARDSTICK = re.compile(r"\b(?:than|versus|compared (?:to|with))(?: [a-z]+){0,2} $")
+COMPARISON = re.compile(r"\b(?:than|versus|compared (?:to|with))(?: [a-z]+){0,2} $")
 
 Figure = TypeVar("Figure", Quantity, Date)
 
@@ -44,7 +44,7 @@ def check_dates(claim: Reading, evidence: Reading, source: Reading) -> Iterator[
         rivals = [other for other in evidence.dates if figure.conflicts_with(other)]
         if same := [other for other in source.dates if figure.is_within(other)]:
             yield from _misplaced(figure, same, rivals)
-        elif not _is_pieced_together(figure, source):
+        elif not _is_stated_in_parts(figure, source):
             rival = _likeliest(figure, rivals)
             if rival and rival.readings[0].keys() >= figure.readings[0].keys():
                 yield Objection("DATE_MISMATCH", _against(figure, rival))
@@ -73,9 +73,8 @@ def _follows(figure: Quantity, other: Quantity) -> bool:
     side = SIDES.get(figure.bound or "", 0)
     is_beyond = side * (other.value - figure.value) > 0
     is_close = other.value / 2 <= figure.value <= 2 * other.value
-    is_about_it = _context(figure) & _context(other) or math.isclose(
-        figure.value, other.value, rel_tol=0.2
-    )
+    is_near = math.isclose(figure.value, other.value, rel_tol=0.2)
+    is_about_it = is_near or _context(figure) & _context(other)
     is_bounded_alike = SIDES.get(other.bound or "", side) == side
     return bool(is_beyond and is_close and is_about_it and is_bounded_alike)
 
@@ -90,7 +89,7 @@ def _unknown_quantity(
         yield Objection("QUANTITY_DERIVED", _against(figure, rounded))
     elif other := next((x for x in evidence.quantities if x.number * x.scale == written), None):
         yield Objection("UNIT_MISMATCH", _against(figure, other))
-    elif any(_is_rounded(figure, value) for value in _worked_out(figure, evidence)):
+    elif any(_is_rounded(figure, value) for value in _derivable(figure, evidence)):
         yield Objection("QUANTITY_DERIVED", f'"{figure.text}" can be worked out from other figures')
     elif rival := _likeliest(figure, [other for other in near if not other.is_loose]):
         yield Objection("QUANTITY_MISMATCH", _against(figure, rival))
@@ -103,7 +102,7 @@ def _is_rounded(figure: Quantity, value: float) -> bool:
     return is_rough or (figure.rounds(value) and math.isclose(figure.value, value, rel_tol=0.34))
 
 
-def _worked_out(figure: Quantity, evidence: Reading) -> Iterator[float]:
+def _derivable(figure: Quantity, evidence: Reading) -> Iterator[float]:
     """Values derivable from the evidence: sums, differences, ratios, changes and spans of years."""
     for a, b in permutations(evidence.quantities[:MOST_OPERANDS], 2):
         if a.dimension == b.dimension:
@@ -122,7 +121,7 @@ def _worked_out(figure: Quantity, evidence: Reading) -> Iterator[float]:
         yield from (figure.measure.size * (a - b) for a in years if a for b in years if b)
 
 
-def _is_pieced_together(figure: Date, source: Reading) -> bool:
+def _is_stated_in_parts(figure: Date, source: Reading) -> bool:
     """Whether the source gives the day and year separately, or the "year" is a count like 1500."""
     *_, parts = figure.readings
     day = figure._replace(readings=[{k: v for k, v in parts.items() if k != "year"}])
@@ -145,9 +144,8 @@ def _misplaced(
     elif (rival := _likeliest(figure, rivals)) and _is_compared(figure) == _is_compared(rival):
         theirs, its = wanted & _context(rival), wanted & _context(best)
         if len(theirs) > len(its) and len(theirs) >= 0.75 * len(wanted):
-            yield Objection(
-                "FIGURE_MISPLACED", f'"{_phrase(figure).text}", but: {_phrase(rival).text}'
-            )
+            detail = f'"{_phrase(figure).text}", but: {_phrase(rival).text}'
+            yield Objection("FIGURE_MISPLACED", detail)
 
 
 def _likeliest(figure: Figure, others: Sequence[Figure]) -> Figure | None:
@@ -173,7 +171,7 @@ def _context(figure: Quantity | Date) -> set[str]:
 
 def _is_compared(figure: Quantity | Date) -> bool:
     """Whether the figure is only a point of comparison, as in "higher than last May"."""
-    return bool(YARDSTICK.search(figure.sentence, 0, figure.start))
+    return bool(COMPARISON.search(figure.sentence, 0, figure.start))
 
 
 def _role(figure: Quantity | Date) -> str | None:

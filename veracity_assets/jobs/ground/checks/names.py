@@ -109,7 +109,9 @@ def _has(source: Reading, word: str) -> bool:
         return any(
             f" {x} " in source.run_of_words or x.replace(" ", "") in source.words for x in forms
         )
-    if source.terms.issuperset(terms(bare) or [bare]) or not source.words.isdisjoint(_kin(bare)):
+    if source.terms.issuperset(terms(bare) or [bare]) or not source.words.isdisjoint(
+        _demonyms(bare)
+    ):
         return True
     if any(word.startswith(cut) for cut in CUT_SHORT.findall(source.text)):
         return True
@@ -117,15 +119,14 @@ def _has(source: Reading, word: str) -> bool:
     return any(alias in source.run_of_words for alias in aliases) or _is_short_for(word, source)
 
 
-def _kin(word: str) -> set[str]:
+def _demonyms(word: str) -> set[str]:
     """Related place names and demonyms: Russia for Russians, and Chinese for China."""
     word = word.removesuffix("s")
     roots = {word.removesuffix(ending) for ending in ENDINGS if word.endswith(ending)}
     places = {root + vowel for root in roots for vowel in ("", "a", "e", "o", "y")}
     peoples = {root + ending for root in (word, word.rstrip("aeoy")) for ending in ENDINGS}
-    return {word} | {
-        form + plural for form in places | peoples if len(form) > 3 for plural in ("", "s")
-    }
+    forms = {form for form in places | peoples if len(form) > 3}
+    return {word, *forms, *(f"{form}s" for form in forms)}
 
 
 def _is_short_for(name: str, source: Reading) -> bool:

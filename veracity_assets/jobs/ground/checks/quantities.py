@@ -90,9 +90,7 @@ class Quantity:
 def quantities_in(sentence: str, dates: Sequence[Date]) -> list[Quantity]:
     """The sentence's quantities, without the numbers inside `dates`."""
     found: list[Quantity] = []
-    for number in sorted(
-        _numbers(sentence), key=lambda found_number: (found_number.start, -found_number.end)
-    ):
+    for number in sorted(_numbers(sentence), key=lambda x: (x.start, -x.end)):
         is_date = any(date.start <= number.start < date.end for date in dates)
         if not is_date and (not found or number.start >= found[-1].end):
             found.append(_with_measure(_with_scale(number)))
@@ -156,9 +154,8 @@ def _with_scale(number: Quantity) -> Quantity:
     if found["half"]:
         number = replace(number, number=number.number + 0.5, step=0.1, end=found.end("half"))
     # "5m" is a length, but "5m people" and "$5m" are millions.
-    is_count = found[0] in ("m", "M") and re.match(
-        r" [a-z]+(?:s|ple)\b", found.string[found.end() :]
-    )
+    before_a_plural = re.match(r" [a-z]+(?:s|ple)\b", found.string[found.end() :])
+    is_count = found[0] in ("m", "M") and before_a_plural
     scales = SCALES | SCALES_OF_MONEY if currency or is_count else SCALES
     if scale := scales.get((found["word"] or "").lower()):
         return replace(number, scale=scale, end=found.end(), is_loose=False)

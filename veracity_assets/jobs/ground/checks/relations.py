@@ -8,8 +8,8 @@ from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
 
 OPPOSITES = [
-    (lexicon(words), lexicon(other))
-    for words, other in (
+    (lexicon(up), lexicon(down))
+    for up, down in (
         (
             """rise rises rose risen rising increase increases increased increasing grow grows grew
             grown growing growth climb climbs climbed jump jumps jumped surge surges surged soar
@@ -82,9 +82,7 @@ def check_direction(claim: Reading, evidence: Reading, source: Reading) -> Itera
 
 def check_extent(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     for clause in claim.clauses:
-        cues = (
-            Clause(claim.text, *cue.span()) for extent in EXTENTS for cue in clause.find(extent)
-        )
+        cues = (Clause(claim.text, *cue.span()) for words in EXTENTS for cue in clause.find(words))
         origins = restated(clause, evidence.clauses, {x for cue in cues for x in cue.stems})
         if origins and all(_widens(clause, origin) for origin in origins):
             yield Objection("QUANTIFIER_WIDENED", f"the source has: {origins[0].text}")
@@ -110,21 +108,16 @@ def _by_direction(clause: Clause) -> list[Clause]:
 
 
 def _is_opposite(clause: Clause, origin: Clause) -> bool:
-    ours, theirs = (
-        {
-            word.text.lower()
-            for word in side.words
-            if not NO_DIRECTION.match(side.sentence, word.start)
-        }
-        for side in (clause, origin)
-    )
+    ours, theirs = _direction_words(clause), _direction_words(origin)
     if not _event_named(clause) & _event_named(origin):
         ours -= ORDER
-    sides = (
-        [(bool(words & up), bool(words & other)) for words in (ours, theirs)]
-        for up, other in OPPOSITES
-    )
+    sides = ([(bool(x & up), bool(x & down)) for x in (ours, theirs)] for up, down in OPPOSITES)
     return any(sorted(found) == [(False, True), (True, False)] for found in sides)
+
+
+def _direction_words(clause: Clause) -> set[str]:
+    words = (word for word in clause.words if not NO_DIRECTION.match(clause.sentence, word.start))
+    return {word.text.lower() for word in words}
 
 
 def _event_named(clause: Clause) -> set[str]:
@@ -178,13 +171,11 @@ def _arguments(
     is_noun = before[-1].text.lower() in (*ARTICLES, "of", "and") or "'" in before[-1].text
     if is_noun or word.text in MUTUAL or re.match(r",| (?:and|or|with|of|is|was|are|were)\b", rest):
         return None
-    is_passive = rest.startswith((" by ", " to be ")) or any(
-        token.text in FORMS_OF_BE for token in before[-2:]
-    )
+    follows_be = any(token.text in FORMS_OF_BE for token in before[-2:])
+    is_passive = follows_be or rest.startswith((" by ", " to be "))
     if agent := is_passive and re.search(r" by (?!\W?\d)", rest):
-        after = [
-            token for token in after if token.start >= word.start + len(word.text) + agent.end()
-        ]
+        agent_start = word.start + len(word.text) + agent.end()
+        after = [token for token in after if token.start >= agent_start]
     left, right = (
         [token.stem for token in side if token.stem in shared and token.stem][:ARGUMENT_WORDS]
         for side in (before[::-1], after)
@@ -196,15 +187,13 @@ def _arguments(
     return after[0].text * (not after[0].stem and after[0].text not in ARTICLES), left, right
 
 
+def _ends(clause: Clause) -> list[str]:
+    """The first content word after each "from", and then after each "to"."""
+    starts = (word.start for end in ("from", "to") for word in clause.words if word.text == end)
+    return [next(iter(clause.stems_from(start)), "") for start in starts]
+
+
 def _swaps_ends(clause: Clause, origin: Clause) -> bool:
     """Whether "from A to B" became "from B to A"."""
-    ours, theirs = (
-        [
-            next(iter(side.stems_from(word.start)), "")
-            for end in ("from", "to")
-            for word in side.words
-            if word.text == end
-        ]
-        for side in (clause, origin)
-    )
+    ours, theirs = _ends(clause), _ends(origin)
     return len(set(ours)) == len(ours) == 2 and ours == theirs[::-1] and not ours[0][:1].isdigit()

@@ -120,9 +120,8 @@ def _governs(cues: re.Pattern[str], origin: Clause, clause: Clause) -> bool:
     shared = origin.stems & clause.stems
     for cue in origin.find(cues):
         after = origin.stems_from(cue.end())
-        only_after = shared.intersection(after) - {
-            word.stem for word in origin.words if word.start < cue.start()
-        }
+        before = {word.stem for word in origin.words if word.start < cue.start()}
+        only_after = shared.intersection(after) - before
         if not after or after[0] in only_after or len(only_after) >= ALIKE * len(shared):
             return True
     return False

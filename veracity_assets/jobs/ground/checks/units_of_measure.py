@@ -92,7 +92,5 @@ def measure_after(sentence: str, at: int) -> tuple[Measure, int] | None:
 def currency_before(sentence: str, at: int) -> tuple[Measure, int] | None:
     """The currency that ends at `at`, and where it starts."""
     found = BEFORE.search(sentence, max(0, at - 5), at)
-    return found and (
-        Measure([*CURRENCY_SIGNS.values()][(found.lastindex or 1) - 1]),
-        found.start(),
-    )
+    names = [*CURRENCY_SIGNS.values()]
+    return found and (Measure(names[(found.lastindex or 1) - 1]), found.start())

@@ -18,9 +18,9 @@ from veracity_assets.cli.options import (
     open_results,
 )
 from veracity_assets.cli.output import MISMATCH, WORK_MISSING, note, print_json, say
-from veracity_assets.documents.collection import own_readers
+from veracity_assets.documents.collection import plugin_readers
 from veracity_assets.documents.document import VOID
-from veracity_assets.documents.file_formats import file_readers, read_file, with_own
+from veracity_assets.documents.file_formats import file_readers, read_file, with_plugins
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.ground import one_text
 from veracity_assets.jobs.ground.cli.units import print_unit
@@ -52,7 +52,7 @@ def ground(
     """Check one text against its source. No project is needed. Exit 1 unless all of it passes."""
     loaded = Project.load(root) if (root := project or nearest_root()) else None
     never_send = loaded.never_send if loaded else PrivacySettings().never_send
-    readers = with_own(file_readers(never_send), own_readers(loaded) if loaded else {})
+    readers = with_plugins(file_readers(never_send), plugin_readers(loaded) if loaded else {})
     documents = {path: read_file(path.expanduser(), readers) for path in source}
     for path in (path for path in source if documents[path].status in VOID):
         raise VeracityError(f"{path} is {documents[path].status}, so it supports nothing.")

@@ -9,9 +9,9 @@ from veracity_assets.engine.reports.changes import (
     Change,
     Settings,
     changes_between,
+    dial_changes,
     of_models,
     overview,
-    turned,
 )
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.ground.reports.evaluation import labelled_rows, of_passes
@@ -30,7 +30,7 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
     both = {"before": recorded.units, "after": score_units(recorded.findings, new)}
     return {
         "dataset": dataset,
-        "dials": turned(values, dict(old.dials), dict(new.dials)),
+        "dials": dial_changes(values, dict(old.dials), dict(new.dials)),
         **{f"served_{when}": serve(units).height for when, units in both.items()},
         **{
             f"balanced_accuracy_{when}": of_passes(labelled_rows(units))["balanced_accuracy"].value
@@ -42,19 +42,17 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
 
 def difference(before: GroundSnapshot, after: GroundSnapshot) -> Json:
     """Compares by unit id, so a unit whose text or source changed counts as removed and added."""
-    old, new = (
-        {
-            unit["unit_id"]: unit
-            for text_id in snapshot.index
-            for unit in units_of(snapshot.entry(text_id))
-        }
-        for snapshot in (before, after)
-    )
+    old, new = _units(before), _units(after)
     changes = changes_between(_settings(before.manifest), _settings(after.manifest))
     moves = _moves(old, new)
     for unit in moves["moved"]:
         unit["causes"] = list(_causes(old[unit["unit_id"]], new[unit["unit_id"]], changes))
     return overview(before.id, after.id, changes, old.keys(), new.keys()) | moves
+
+
+def _units(snapshot: GroundSnapshot) -> dict[str, Json]:
+    entries = map(snapshot.entry, snapshot.index)
+    return {unit["unit_id"]: unit for entry in entries for unit in units_of(entry)}
 
 
 def _by_id(units: pl.DataFrame) -> dict[str, Json]:
@@ -81,9 +79,7 @@ def _causes(then: Json, now: Json, changes: list[Change]) -> Iterator[str]:
         yield "calls failed" if "CALL_FAILED" in new else "failed calls were answered"
     was_judged_alike = then["judgments"] == now["judgments"]
     if then["auto_verdict"] != now["auto_verdict"]:
-        yield from (
-            str(change) for change in changes if change.kind == "dial" or not was_judged_alike
-        )
+        yield from (str(x) for x in changes if x.kind == "dial" or not was_judged_alike)
     if then["objections"] != now["objections"]:
         yield "the checks object to something else"
 

@@ -40,9 +40,8 @@ def labelled_rows(units: pl.DataFrame) -> pl.DataFrame:
             codes=codes.list.explode(keep_nulls=False, empty_as_null=False).unique(),
         )
     )
-    return rows.with_columns(
-        right=(pl.col("passed") == pl.col("faithful")) & ~pl.col("incomplete")
-    ).sort("text_id")
+    right = (pl.col("passed") == pl.col("faithful")) & ~pl.col("incomplete")
+    return rows.with_columns(right=right).sort("text_id")
 
 
 def of_passes(rows: pl.DataFrame) -> dict[str, Figure]:

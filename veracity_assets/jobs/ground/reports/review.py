@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from veracity_assets.documents.quotations import locate
+from veracity_assets.documents.sentences import Span
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.errors import NotFound, VeracityError, suggest
 from veracity_assets.jobs.ground.cutting import sentences
@@ -25,14 +26,9 @@ RULED = ("unit_id", "verdict", "reason_codes", "theme")
 def waiting(published: Published, dataset: str, verdicts: Sequence[str]) -> pl.DataFrame:
     """The units without a ruling, highest score first."""
     ruled = published.table("unit_reviews", dataset).filter(pl.col("decision") != LAPSED)
-    return (
-        published.table("text_units", dataset)
-        .filter(pl.col("verdict").is_in(verdicts))
-        .join(ruled, on="unit_id", how="anti")
-        .sort(
-            "primary_score", "text_id", "position", descending=[True, False, False], nulls_last=True
-        )
-    )
+    units = published.table("text_units", dataset).filter(pl.col("verdict").is_in(verdicts))
+    order = -pl.col("primary_score"), "text_id", "position"
+    return units.join(ruled, on="unit_id", how="anti").sort(order, nulls_last=True)
 
 
 def in_full(published: Published, dataset: str, units: pl.DataFrame) -> list[Json]:
@@ -53,9 +49,8 @@ def explain(published: Published, dataset: str, wanted: str) -> list[Json]:
     entry = GroundSnapshot(published.folder(dataset)).entry(matching["text_id"][0])
     reviews = published.table("unit_reviews", dataset).drop("text_id")
     by_unit = {row.pop("unit_id"): row for row in reviews.to_dicts()}
-    ruled = matching[RULED].with_columns(
-        served=pl.col("unit_id").is_in(set(serve(units)["unit_id"]))
-    )
+    is_served = pl.col("unit_id").is_in(set(serve(units)["unit_id"]))
+    ruled = matching[RULED].with_columns(served=is_served)
     today = {row["unit_id"]: row for row in ruled.to_dicts()}
     return [
         unit | today[unit["unit_id"]] | {"review": by_unit.get(unit["unit_id"])}
@@ -87,12 +82,12 @@ def decide(
 def _passages(quotations: Sequence[str], source: str) -> list[tuple[int, int]]:
     if len(quotations) > MOST_PASSAGES:
         raise VeracityError(f"Evidence has at most {MOST_PASSAGES} passages.")
-    passages = []
+    passages: list[Span] = []
     for quotation in quotations:
         if not (span := locate(quotation, source)):
             raise VeracityError(
                 f"Evidence is copied from the source, which lacks: {quotation:.200}"
             )
         # Whole sentences, so that no cut leaves out a "no evidence that".
-        passages += [x for x in sentences(source) if x.start < span.end and span.start < x.end]
+        passages += filter(span.overlaps, sentences(source))
     return [(start, end) for start, end in dict.fromkeys(passages)]

@@ -43,15 +43,15 @@ def tune(recorded: RecordedUnits, target_error: float | None) -> Tuned:
         return labelled_rows(score_units(recorded.findings, thresholds))
 
     def fit(sources: set[str]) -> Thresholds:
-        def merit(dials: Thresholds) -> float:
+        def objective(dials: Thresholds) -> float:
             rows = rows_under(dials).filter(pl.col("source_id").is_in(sources))
-            return _merit(_figures(rows), target_error)
+            return _objective(_figures(rows), target_error)
 
         dials = recorded.thresholds.dials
         noise = max(LEAST_GAIN, 1 / today.filter(pl.col("source_id").is_in(sources)).height)
         for name in [*GRID] * ROUNDS:
-            best = max((_with(dials, name, value) for value in GRID[name]), key=merit)
-            dials = best if merit(best) > merit(dials) + noise else dials
+            best = max((_with(dials, name, value) for value in GRID[name]), key=objective)
+            dials = best if objective(best) > objective(dials) + noise else dials
         return dials
 
     today = rows_under(recorded.thresholds.dials)
@@ -77,7 +77,7 @@ def _figures(rows: pl.DataFrame) -> Figures:
     return {name: figure.value for name, figure in of_passes(rows).items()}
 
 
-def _merit(figures: Figures, target_error: float | None) -> float:
+def _objective(figures: Figures, target_error: float | None) -> float:
     if target_error is None:
         return figures["balanced_accuracy"] or 0
     error = 0 if figures["precision"] is None else 1 - figures["precision"]

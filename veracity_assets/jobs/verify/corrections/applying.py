@@ -36,13 +36,9 @@ def corrected(evidence: Evidence, corrections: pl.DataFrame) -> Evidence:
     rows = [_changed(row, changes[row["claim_id"]]) for row in touched.iter_rows(named=True)]
     changed = pl.DataFrame(rows, schema=touched.schema)
     judgments = evidence.judgments.update(changed, on=JUDGMENT, include_nulls=True)
+    excluded = in_force.filter(action="exclude")
     judgments, clusters = (
-        frame.join(
-            in_force.filter(action="exclude"),
-            on=["claim_id", "item_id"],
-            how="anti",
-            maintain_order="left",
-        )
+        frame.join(excluded, on=["claim_id", "item_id"], how="anti", maintain_order="left")
         for frame in (judgments, evidence.clusters)
     )
     return replace(evidence, judgments=judgments, clusters=clusters)
@@ -53,11 +49,8 @@ def overruled(verdicts: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame
     rulings = corrections.filter(status=IN_FORCE, action="verdict")
     rows = [
         BY_AN_EDITOR
-        | {
-            "claim_id": claim_id,
-            "verdict": verdict,
-            "rating": RATING_OF.get(verdict, "unverifiable"),
-        }
+        | {"claim_id": claim_id, "verdict": verdict}
+        | {"rating": RATING_OF.get(verdict, "unverifiable")}
         | {"action": SAFE if verdict in RATING_OF else OUT_OF_SCOPE}
         for claim_id, verdict in rulings.select("claim_id", "verdict").iter_rows()
     ]

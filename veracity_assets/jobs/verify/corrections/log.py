@@ -83,9 +83,8 @@ class Correction(Review):
         if self.action == "undo":
             return self.item_id in (None, earlier.item_id)
         is_same = all(getattr(self, x) == getattr(earlier, x) for x in POINT)
-        covers = (
-            self.judge in (None, earlier.judge) and self.numbers.keys() >= earlier.numbers.keys()
-        )
+        has_judge = self.judge in (None, earlier.judge)
+        covers = has_judge and self.numbers.keys() >= earlier.numbers.keys()
         return is_same and covers and not self.disputes(earlier)
 
     def in_words(self) -> str:

@@ -69,16 +69,10 @@ def find_corrections(
     pools = by_claim(items.join(documents, on="item_id"))
     for (claim_id, claim), corrections in made.items():
         for at, correction in enumerate(corrections):
-            holds = correction.judge in (None, *judges) and _holds(
-                correction, claim, pools[claim_id]
-            )
-            status = (
-                LAPSED
-                if not holds
-                else DISPUTED
-                if any(map(correction.disputes, corrections[:at]))
-                else IN_FORCE
-            )
+            has_judge = correction.judge in (None, *judges)
+            status = DISPUTED if any(map(correction.disputes, corrections[:at])) else IN_FORCE
+            if not (has_judge and _holds(correction, claim, pools[claim_id])):
+                status = LAPSED
             rows.append(as_row(correction, at + 1, status) | {"claim_id": claim_id})
     return CORRECTIONS.frame(rows)
 

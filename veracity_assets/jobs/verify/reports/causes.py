@@ -95,7 +95,7 @@ def _of_pools(
 ) -> Iterator[str]:
     """Documents added, removed or changed. Off-topic ones are named only if nothing else is."""
     old, new = _keyed(before, "items"), _keyed(after, "items")
-    heard = {
+    on_topic = {
         key[:2]
         for record in (before, after)
         for key, judgment in _keyed(record, "judgments").items()
@@ -110,7 +110,7 @@ def _of_pools(
         yield from (
             str(c) for c in changes if c.kind == "search" or c.name in GatheringDials.model_fields
         )
-    for key in [key for key in differing if key in heard] or ([] if is_explained else differing):
+    for key in [key for key in differing if key in on_topic] or ([] if is_explained else differing):
         event = (
             "entered the pool" if key not in old else "changed" if key in new else "left the pool"
         )

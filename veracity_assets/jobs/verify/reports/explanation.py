@@ -75,19 +75,16 @@ def _items(manifest: Manifest, record: ClaimRecord) -> list[Json]:
         item = judgment.pop("leaf_id"), judgment.pop("item_id")
         now = in_force.get(key := (*item, judgment["judge"]), {"status": "excluded"})
         computed = {name: judgment[name] for name in now if judgment[name] != now[name]}
-        items[item]["judgments"].append(
-            judgment | now | numbers.get(key, UNWEIGHED) | {"computed": computed or None}
-        )
+        weights = numbers.get(key, UNWEIGHED)
+        items[item]["judgments"].append(judgment | now | weights | {"computed": computed or None})
     return list(items.values())
 
 
 def _leaf(leaf: Node, record: ClaimRecord, items: list[Json]) -> Json:
     """A leaf's scores and evidence, with the most influential clusters first."""
-    scores = {
-        row["judge"]: row for row in record.numbers["leaf_scores"] if row["leaf_id"] == leaf.id
-    }
+    scores = {x["judge"]: x for x in record.numbers["leaf_scores"] if x["leaf_id"] == leaf.id}
     clusters: dict[str, dict[str, Any]] = {}
-    for item in sorted(items, key=lambda item: (-_force(item), item["rank"])):
+    for item in sorted(items, key=lambda item: (-_influence(item), item["rank"])):
         if item["leaf_id"] == leaf.id:
             new = {"cluster_id": item["cluster_id"], "root": item["root"], "items": []}
             clusters.setdefault(item["cluster_id"], new)["items"].append(item)
@@ -101,5 +98,5 @@ def _leaf(leaf: Node, record: ClaimRecord, items: list[Json]) -> Json:
     }
 
 
-def _force(item: Json) -> float:
+def _influence(item: Json) -> float:
     return sum(abs(judgment["push"] or 0) for judgment in item["judgments"])

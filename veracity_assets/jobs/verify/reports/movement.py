@@ -19,9 +19,7 @@ def changed_in_trust(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, int
 
 def against_labels(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, Any]:
     """The labelled claims that became right, and those that became wrong."""
-    then = before.select("claim_id", "verdict").join(
-        after.select("claim_id", "label"), on="claim_id"
-    )
+    then = before["claim_id", "verdict"].join(after["claim_id", "label"], on="claim_id")
     old, new = (answered(x.select("claim_id", "verdict", "label")) for x in (then, after))
     both = old.join(new, on="claim_id", suffix="_after").sort("claim_id")
     return {

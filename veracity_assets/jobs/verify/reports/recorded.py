@@ -39,9 +39,8 @@ class Recorded:
         return raw_answers(*found, quality, directness, direction, self.manifest.ladder)
 
     def evidence(self, dials: Dials) -> Evidence:
-        return replace(self._evidence, judgments=build_judgments(self.answers, dials)).grouped(
-            dials
-        )
+        judgments = build_judgments(self.answers, dials)
+        return replace(self._evidence, judgments=judgments).grouped(dials)
 
     def verdicts(self, dials: Dials) -> pl.DataFrame:
         """Each claim's id, text, label, p and verdict, as computed."""
@@ -76,6 +75,5 @@ class Recorded:
         )
 
     def _on_record(self, *stages: str) -> pl.DataFrame:
-        return on_record(
-            self.table("gate_flags"), *(self.table(f"stages.{name}") for name in stages)
-        )
+        tables = (self.table(f"stages.{name}") for name in stages)
+        return on_record(self.table("gate_flags"), *tables)

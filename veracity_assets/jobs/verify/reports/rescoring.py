@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from veracity_assets.engine.reports.changes import turned
+from veracity_assets.engine.reports.changes import dial_changes
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify.dials import GatheringDials
@@ -45,7 +45,7 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
     changes = moved(before, after)
     return {
         "dataset": dataset,
-        "dials": turned(values, dict(recorded.manifest.rubric.dials), dict(rubric.dials)),
+        "dials": dial_changes(values, dict(recorded.manifest.rubric.dials), dict(rubric.dials)),
         "claims": before.height,
         "flips": changes["flipped"].sum(),
         "changed": changed_in_trust(before, after),

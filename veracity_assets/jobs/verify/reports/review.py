@@ -21,9 +21,7 @@ from veracity_assets.store.snapshots import Json
 def waiting(published: Published, dataset: str, log: Sequence[Correction]) -> pl.DataFrame:
     """Claims with a correction not in force, then those that need review, least confident first."""
     verdicts, standing = published.table("verdicts", dataset), Standing(log)
-    gone = {
-        line.claim_id: line.claim_key for line in log if line.claim_id not in verdicts["claim_id"]
-    }
+    gone = {x.claim_id: x.claim_key for x in log if x.claim_id not in verdicts["claim_id"]}
     keys = set(map(claim_key, published.table("claims", dataset).to_dicts() if gone else ()))
     orphans = CORRECTIONS.frame(
         as_row(line, number, LAPSED)
@@ -61,20 +59,15 @@ def propose(
         if not made:
             raise VeracityError(f"'{dataset}' has no correction of '{claim_id}' to undo.")
         if wanted := stated.get("item_id"):
-            stated["item_id"] = _item_id(
-                wanted, [x.item_id for x in made if x.item_id], "corrected item"
-            )
+            known = [line.item_id for line in made if line.item_id]
+            stated["item_id"] = _item_id(wanted, known, "corrected item")
         return validate(Correction, stated, "review")
 
-    record, leaf, text = (
-        record_of(latest_snapshot(published, dataset), dataset, claim_id),
-        None,
-        None,
-    )
+    record = record_of(latest_snapshot(published, dataset), dataset, claim_id)
+    leaf, text = None, None
     if stated["action"] != "verdict":
-        stated["item_id"] = _item_id(
-            stated["item_id"], [x["item_id"] for x in record.rows("items")], "item"
-        )
+        known = [item["item_id"] for item in record.rows("items")]
+        stated["item_id"] = _item_id(stated["item_id"], known, "item")
         items = [x for x in record.rows("items") if x["item_id"] == stated["item_id"]]
         if stated["action"] == "exclude":
             text = published.document(dataset, items[0]["collection"], items[0]["doc_id"])
@@ -83,16 +76,14 @@ def propose(
             stated["leaf_id"] = item["leaf_id"]
             leaves = published.table("leaves", dataset, claim_id=claim_id, leaf_id=item["leaf_id"])
             leaf, text = leaves["leaf"][0], item["excerpt"]
-    return validate(
-        Correction, stated | {"binding": binding(record.inputs["claim"], leaf, text)}, "review"
-    )
+    stated["binding"] = binding(record.inputs["claim"], leaf, text)
+    return validate(Correction, stated, "review")
 
 
 def key_of(published: Published, dataset: str, claim_id: str) -> str | None:
     """The claim's key, or None if the dataset no longer has the claim."""
-    return next(
-        map(claim_key, published.table("claims", dataset, claim_id=claim_id).to_dicts()), None
-    )
+    claims = published.table("claims", dataset, claim_id=claim_id).to_dicts()
+    return claim_key(claims[0]) if claims else None
 
 
 def _item_id(wanted: str, known: Sequence[str], noun: str) -> str:
@@ -113,9 +104,8 @@ def _judged(record: ClaimRecord, items: Sequence[Json], stated: Json) -> Json:
             f"Name one of the leaves of '{stated['item_id']}' with --leaf or `leaf_id`: {leaves}."
         )
     place = {name: meant[0][name] for name in ("leaf_id", "item_id")}
-    statuses = {
-        x["judge"]: x["status"] for x in record.rows("judgments") if x.items() >= place.items()
-    }
+    judgments = (row for row in record.rows("judgments") if row.items() >= place.items())
+    statuses = {row["judge"]: row["status"] for row in judgments}
     if (judge := stated.get("judge")) and judge not in statuses:
         raise VeracityError(f"'{judge}' did not judge it. {suggest(judge, statuses)}")
     for name, status in statuses.items():

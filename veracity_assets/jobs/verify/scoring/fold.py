@@ -28,9 +28,7 @@ def fold(
         any_failed=pl.col("verdict") == INCOMPLETE,
     )
     for depth in range(max(nodes["depth"].unique(), default=0), 0, -1):
-        level = nodes.filter(pl.col("depth") == depth).select(
-            "claim_id", "node", "parent", "parent_op"
-        )
+        level = nodes.filter(depth=depth).select("claim_id", "node", "parent", "parent_op")
         branches = (
             values.join(level, on=["claim_id", "node"])
             .sort(*claim, "node")

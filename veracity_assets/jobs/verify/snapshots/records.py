@@ -59,9 +59,8 @@ def claim_records(
         claim_rows = {name: rows[claim["claim_id"]] for name, rows in rows_of.items()}
         inputs = claim | {"tree": json.loads(claim["tree"])} | claim_rows
         record = ClaimRecord(inputs, numbers[claim["claim_id"]], {})
-        inputs |= {
-            part: [record.by_hash(row, BY_HASH) for row in claim_rows[part]] for part in WORDED
-        }
+        for part in WORDED:
+            inputs[part] = [record.by_hash(row, BY_HASH) for row in claim_rows[part]]
         records.append(record)
     return records
 
@@ -122,9 +121,8 @@ def verdicts_of(records: Iterable[ClaimRecord], *, as_computed: bool = False) ->
 
 
 def evidence_of(records: Sequence[ClaimRecord], judges: Iterable[str]) -> Evidence:
-    trees = {
-        r.claim_id: Node.model_validate(r.inputs["tree"]) for r in records if r.inputs["searches"]
-    }
+    searched = (record for record in records if record.inputs["searches"])
+    trees = {record.claim_id: Node.model_validate(record.inputs["tree"]) for record in searched}
     return Evidence(
         claims=pl.DataFrame([r.inputs for r in records], {"claim_id": TEXT, "claim": TEXT}),
         nodes=TREE_NODES.frame(

@@ -56,10 +56,9 @@ def _first_rule(case: Case, confidence: float, dials: TrustDials) -> tuple[str, 
     if counts["abstain"] or not two_thirds(len(agreeing)):
         return REVIEW, f"The panel is not agreed on a side: {split}."
     sure = [vote for vote in agreeing if (vote.confidence or 0) >= dials.safe_min]
+    too_small = f"The panel has under {FEWEST_MODELS} models from {FEWEST_VENDORS} vendors."
     lacks = {
-        f"The panel has under {FEWEST_MODELS} models from {FEWEST_VENDORS} vendors.": _is_small(
-            votes
-        ),
+        too_small: _is_small(votes),
         f"Too few judges reach {dials.safe_min:.2f}.": not two_thirds(len(sure)),
         f"Confidence is under {dials.safe_min:.2f}.": confidence < dials.safe_min,
     }

@@ -55,11 +55,7 @@ class Leaf:
     def independent(self, side: int) -> list[list[Source]]:
         """The sources on one side, joined where they share a cluster or an origin."""
         by_id = {source.item_id: source for source in self.on(side)}
-        links = [
-            (name, key)
-            for name, source in by_id.items()
-            for key in (source.cluster_id, source.origin)
-        ]
+        links = [(name, key) for name, x in by_id.items() for key in (x.cluster_id, x.origin)]
         return [[by_id[name] for name in group] for group in components(by_id, links)]
 
     def leaves(self) -> Iterator["Leaf"]:

@@ -16,7 +16,7 @@ from veracity_assets.jobs.verify.scoring.fold import fold
 from veracity_assets.jobs.verify.scoring.leaves import ENGINE, weigh
 from veracity_assets.jobs.verify.trust.case import Branch, Case, Finding, Leaf, Source, Vote
 from veracity_assets.models.vendors import Voter
-from veracity_assets.project.ladder import LOWEST_TIER, Ladder, Lowered, plain_name
+from veracity_assets.project.ladder import LOWEST_TIER, Ladder, ReliabilityRule, plain_name
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.search.terms import words
 
@@ -47,7 +47,7 @@ def build_cases(
 ) -> list[Case]:
     by_judge = leaf_scores.filter(pl.col("judge") != CONSENSUS)
     votes = by_claim(fold(evidence.nodes, by_judge, dials, by=["judge"]).sort("judge"))
-    items = by_claim(_speaking_items(evidence, signals.provenance, dials))
+    items = by_claim(_relevant_items(evidence, signals.provenance, dials))
     nodes, leaves = by_claim(evidence.nodes), by_claim(leaf_scores.filter(judge=CONSENSUS))
     vanished = by_claim(signals.vanished)
     examined = by_claim(signals.examinations.drop_nulls("found"))
@@ -84,7 +84,7 @@ def build_cases(
     return [case(claim) for claim in scored.sort("claim_id").iter_rows(named=True)]
 
 
-def _speaking_items(
+def _relevant_items(
     evidence: Evidence, provenance: pl.DataFrame, dials: ScoringDials
 ) -> pl.DataFrame:
     """The items that take a side or address their leaf, by the judges' median."""
@@ -110,10 +110,8 @@ def _sources(pool: list[Row], claim: Row, ladder: Ladder) -> list[Source]:
         if any(sides.get(cited, 0) * item["side"] < 0 for cited in item["trail"]):
             # It cites the other side in order to answer it, so it does not rest on it.
             as_origin = {f"origin_{name}": item[name] for name in ("status", "published")}
-            item = (
-                item | as_origin | {"origin": item["item_id"], "origin_type": item["source_type"]}
-            )
-            item |= {"loops": False, "credits": False}
+            as_origin |= {"origin": item["item_id"], "origin_type": item["source_type"]}
+            item = item | as_origin | {"loops": False, "credits": False}
         listed = [row for row in ladder.reliability if _lowers(row, item, claim)]
         tiers = [ladder.tier[item[name]] for name in ("source_type", "origin_type")]
         tiers += [row.tier for row in listed] + [LOWEST_TIER] * (item["origin_status"] in VOID)
@@ -122,7 +120,7 @@ def _sources(pool: list[Row], claim: Row, ladder: Ladder) -> list[Source]:
     return sources
 
 
-def _lowers(row: Lowered, item: Row, claim: Row) -> bool:
+def _lowers(row: ReliabilityRule, item: Row, claim: Row) -> bool:
     """Whether a reliability row applies to an item. An unknown subject or date matches."""
     is_named = any(_is_called(row.institution, name) for name in item["institutions"])
     about = {*item["subjects"], *(plain_name(claim[n]) for n in ("subject", "domain") if claim[n])}

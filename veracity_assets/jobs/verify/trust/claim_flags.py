@@ -22,15 +22,8 @@ def anchoring(case: Case) -> Iterator[Finding]:
                 [leaf for node in part for leaf in node.leaves()] for part in (strong, weak)
             )
             named = [", ".join(leaf.leaf_id for leaf in part) for part in (anchors, others)]
-            yield Finding(
-                f"Leaf {named[0]} is well supported, and leaf {named[1]} is not.",
-                tuple(
-                    source.item_id
-                    for leaf in anchors + others
-                    for source in leaf.sources
-                    if source.side
-                ),
-            )
+            items = tuple(x.item_id for leaf in anchors + others for x in leaf.sources if x.side)
+            yield Finding(f"Leaf {named[0]} is well supported, and leaf {named[1]} is not.", items)
 
 
 def self_reference(case: Case) -> Iterator[Finding]:

@@ -42,11 +42,7 @@ def confidence_of(case: Case, p: float, dials: TrustDials, *, is_about_a_judge: 
     if is_about_a_judge:
         ceilings.append("self_reference")
     lowest, unbound = min(ceilings, key=height), round(max(p, 1 - p), 12)
-    return (
-        Confidence(height(lowest), lowest)
-        if height(lowest) < unbound
-        else Confidence(unbound, None)
-    )
+    return Confidence(min(height(lowest), unbound), lowest if height(lowest) < unbound else None)
 
 
 def _sourcing_met(leaf: Leaf, side: int) -> list[str]:

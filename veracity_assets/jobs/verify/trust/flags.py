@@ -56,6 +56,5 @@ def _as_one(findings: Iterable[Finding]) -> Finding | None:
     if not (found := list(findings)):
         return None
     details = dict.fromkeys(finding.detail for finding in found)
-    return Finding(
-        " ".join(details), tuple(sorted({item for finding in found for item in finding.items}))
-    )
+    items = {item for finding in found for item in finding.items}
+    return Finding(" ".join(details), tuple(sorted(items)))

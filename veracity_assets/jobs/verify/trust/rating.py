@@ -51,9 +51,7 @@ def _is_outdated(leaf: Leaf, case: Case) -> bool:
     if new_grade > old_grade or old_grade == 4 > new_grade:
         return False
     supported_on = [source.published for source in older]
-    refuted_on = [
-        source.published for source in newer if source.published and _grade([source]) <= old_grade
-    ]
+    refuted_on = [x.published for x in newer if x.published and _grade([x]) <= old_grade]
     gap = case.ladder.patterns.outdated_days
     return bool(refuted_on) and all(
         on and (min(refuted_on) - on).days >= gap for on in supported_on

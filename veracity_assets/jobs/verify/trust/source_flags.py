@@ -23,9 +23,7 @@ def confidence_laundering(case: Case) -> Iterator[Finding]:
     for group in groups:
         cited = {source.origin for source in group if source.credits}
         # An origin that the others credit is not one of the outlets that repeat it.
-        outlets = {
-            name for source in group for name in source.printed_by[source.item_id in cited :]
-        }
+        outlets = {name for x in group for name in x.printed_by[x.item_id in cited :]}
         if len(outlets) >= case.ladder.patterns.outlets:
             origin = min(cited or {source.origin for source in group})
             yield _finding(f"{len(outlets):,} outlets resolve to one origin, {origin}.", group)
@@ -74,19 +72,23 @@ def preprint_pump(case: Case) -> Iterator[Finding]:
     today = checked_on(case.claim) or case.claim["event_date"]
     days = case.ladder.patterns.recent_preprint_days
 
-    def is_shaky(source: Source) -> bool:
+    def is_unreliable(source: Source) -> bool:
         posted = source.origin_published or source.published
         is_recent = bool(today and posted and (today - posted).days <= days)
         return source.origin_type == "preprint" and (is_recent or source.origin_status in VOID)
 
     for leaf in case.leaves:
         # A withdrawn preprint is never read, so it has no side.
-        shaky = [s for s in leaf.sources if is_shaky(s) and (s.side > 0 or s.status in VOID)]
-        is_withdrawn = any(source.origin_status in VOID for source in shaky)
+        unreliable = [
+            s for s in leaf.sources if is_unreliable(s) and (s.side > 0 or s.status in VOID)
+        ]
+        is_withdrawn = any(source.origin_status in VOID for source in unreliable)
         unvetted = not any(source.tier <= 2 for source in leaf.on(1))
-        if shaky and (unvetted or 2 * sum(source.mass for source in shaky) > leaf.mass(1)):
+        if unreliable and (
+            unvetted or 2 * sum(source.mass for source in unreliable) > leaf.mass(1)
+        ):
             state = "was withdrawn" if is_withdrawn else f"is under {days} days old"
-            yield _finding(f"Support rests on a preprint that {state}.", shaky)
+            yield _finding(f"Support rests on a preprint that {state}.", unreliable)
 
 
 def data_disappearance(case: Case) -> Iterator[Finding]:
@@ -95,9 +97,8 @@ def data_disappearance(case: Case) -> Iterator[Finding]:
     ]:
         yield _finding("It rests on a source that is discontinued.", ended)
     if case.vanished:
-        yield Finding(
-            "A source in the baseline snapshot has left the corpus.", tuple(case.vanished)
-        )
+        detail = "A source in the baseline snapshot has left the corpus."
+        yield Finding(detail, tuple(case.vanished))
 
 
 def institutional_capture(case: Case) -> Iterator[Finding]:

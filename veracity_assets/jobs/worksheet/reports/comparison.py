@@ -8,9 +8,9 @@ import polars as pl
 from veracity_assets.engine.reports.changes import (
     Settings,
     changes_between,
+    dial_changes,
     of_models,
     overview,
-    turned,
 )
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.worksheet.facts import FACTS
@@ -27,7 +27,7 @@ def rescore(published: Published, dataset: str, values: Mapping[str, object]) ->
     then, now = ({rule.item: rule.note for rule in rules.by_kind.values()} for rules in (old, new))
     return {
         "dataset": dataset,
-        "dials": turned(values, then, now),
+        "dials": dial_changes(values, then, now),
         **_moves(*(_by_claim(snapshot.worksheets(rules)[0]) for rules in (old, new))),
     }
 

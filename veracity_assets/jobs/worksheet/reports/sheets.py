@@ -23,18 +23,11 @@ def worksheets(published: Published, dataset: str, piece: str | None = None) -> 
     """`piece` is one piece's id or reference."""
     snapshot = WorksheetSnapshot(published.folder(dataset))
     rules = snapshot.manifest.rules
-    sheets = (
-        published.table("worksheets", dataset)
-        .join(
-            published.table("pieces", dataset).select("piece_id", "text", "withheld"), on="piece_id"
-        )
-        .sort("status", "gaps", "piece_id", descending=[True, True, False])
-        .to_dicts()
-    )
+    texts = published.table("pieces", dataset).select("piece_id", "text", "withheld")
+    joined = published.table("worksheets", dataset).join(texts, on="piece_id")
+    sheets = joined.sort("status", "gaps", "piece_id", descending=[True, True, False]).to_dicts()
     if piece is not None:
-        known = [
-            name for sheet in sheets for name in (sheet["piece_id"], sheet["piece_ref"]) if name
-        ]
+        known = [sheet[key] for sheet in sheets for key in ("piece_id", "piece_ref") if sheet[key]]
         if not (
             sheets := [
                 sheet for sheet in sheets if piece in (sheet["piece_id"], sheet["piece_ref"])
@@ -46,9 +39,8 @@ def worksheets(published: Published, dataset: str, piece: str | None = None) -> 
     by_piece = in_order.partition_by("piece_id", as_dict=True)
     for sheet in sheets:
         text, piece_rows = sheet.pop("text"), by_piece.get((sheet["piece_id"],), rows.clear())
-        sheet["rows"] = [
-            _row(x, text, rules.by_kind.get(x["claim_kind"])) for x in piece_rows.to_dicts()
-        ]
+        claims = piece_rows.to_dicts()
+        sheet["rows"] = [_row(row, text, rules.by_kind.get(row["claim_kind"])) for row in claims]
     about = {"dataset": dataset, "snapshot_id": snapshot.id, "checklist": rules.name}
     return about | {"notice": f"{NOTICE} {DISCLAIMER}", "worksheets": sheets}
 

@@ -19,19 +19,15 @@ def ndcg(claims: pl.DataFrame, results: pl.DataFrame) -> Figure:
         .agg(pl.col("doc_id").unique(maintain_order=True).head(RANKS_SCORED))
         .iter_rows()
     )
-    return mean(
-        [
-            sum(
-                GAINS[at]
-                for at, doc_id in enumerate(ranked.get(claim_id, ()))
-                if doc_id in relevant
-            )
-            / sum(GAINS[: len(set(relevant))])
-            if relevant
-            else math.nan
-            for claim_id, relevant in claims.select("claim_id", "relevant_doc_ids").iter_rows()
-        ]
-    )
+
+    def score(claim_id: str, relevant: list[str] | None) -> float:
+        if not relevant:
+            return math.nan
+        found = enumerate(ranked.get(claim_id, ()))
+        gain = sum(GAINS[at] for at, doc_id in found if doc_id in relevant)
+        return gain / sum(GAINS[: len(set(relevant))])
+
+    return mean([score(*claim) for claim in claims["claim_id", "relevant_doc_ids"].iter_rows()])
 
 
 def document_label_f1(
@@ -51,9 +47,7 @@ def document_label_f1(
         said.setdefault(claim_id, set()).add((doc_id, side))
     hits, totals = [], []
     for claim_id, pro, con in claims["claim_id", "supporting_doc_ids", "refuting_doc_ids"].rows():
-        gold = {
-            (doc_id, side) for side, doc_ids in ((1, pro), (-1, con)) for doc_id in doc_ids or ()
-        }
+        gold = {(doc_id, 1) for doc_id in pro or ()} | {(doc_id, -1) for doc_id in con or ()}
         predicted = set() if pro is None else said.get(claim_id, set())
         hits.append(2 * len(gold & predicted))
         totals.append(len(gold) + len(predicted))

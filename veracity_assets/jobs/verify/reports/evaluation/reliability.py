@@ -31,12 +31,9 @@ def calibration_error(confidence: Array, right: Truths) -> Figure:
 
 def reliability_diagram(confidence: Array, right: Truths) -> Iterator[dict[str, float]]:
     bins = _bins(confidence)
-    for in_bin in (bins == number for number in np.unique(bins[bins >= 0])):
-        yield {
-            "n": in_bin.sum(),
-            "confidence": confidence[in_bin].mean(),
-            "accuracy": right[in_bin].mean(),
-        }
+    for number in np.unique(bins[bins >= 0]):
+        stated, correct = confidence[bins == number], right[bins == number]
+        yield {"n": len(stated), "confidence": stated.mean(), "accuracy": correct.mean()}
 
 
 def murphy(confidence: Array, right: Truths) -> dict[str, float]:

@@ -148,9 +148,8 @@ def calibrate(
         "ndcg_at_10": ndcg(claims, results),
         "document_label_f1": document_label_f1(claims, results, judgments),
     }
-    values = {name: figure.value for name, figure in figures.items()} | reliability.murphy(
-        *selective(rows)
-    )
+    values = {name: figure.value for name, figure in figures.items()}
+    values |= reliability.murphy(*selective(rows))
     bounds = {name: {"low": low, "high": high} for name, (low, high) in intervals(figures).items()}
     exposure = pl.Series(list(_exposure(claims, trainings)), dtype=TEXT)
     return (
@@ -188,9 +187,5 @@ def _cuts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
             rows.with_columns(group=group).drop_nulls("group").group_by("group")
         ):
             figures = {n: figure.value for n, figure in of_answers(members).items()}
-            yield figures | {
-                "cut": cut,
-                "group": name,
-                "n": members.height,
-                "confidence": members["confidence"].mean(),
-            }
+            size = {"n": members.height, "confidence": members["confidence"].mean()}
+            yield figures | size | {"cut": cut, "group": name}

@@ -80,11 +80,10 @@ def of_baseline(rows: pl.DataFrame, dials: ScoringDials) -> dict[str, Figure]:
     if p.is_null().all():
         return {}
     verdict = pl.when(p.is_null()).then(pl.lit(INCOMPLETE)).otherwise(band(pl.lit(p), dials))
-    cold = answered(rows.with_columns(verdict=verdict, confidence=0.5 + (p - 0.5).abs()))
-    figures = of_answers(cold) | of_confidence(cold)
-    return {
-        f"baseline_{n}": figures[n] for n in ("accuracy", "macro_f1", "coverage", "selective_brier")
-    }
+    baseline = answered(rows.with_columns(verdict=verdict, confidence=0.5 + (p - 0.5).abs()))
+    figures = of_answers(baseline) | of_confidence(baseline)
+    names = "accuracy", "macro_f1", "coverage", "selective_brier"
+    return {f"baseline_{name}": figures[name] for name in names}
 
 
 def agreement(rows: pl.DataFrame, votes: pl.DataFrame) -> Figure:
@@ -99,8 +98,6 @@ def pairs_of_judges(votes: pl.DataFrame) -> Iterator[dict[str, Any]]:
     for (judge, other), pair in both.group_by("judge", "judge_right"):
         first, second = pair["vote"].to_numpy(), pair["vote_right"].to_numpy()
         same = float(np.mean(first == second))
-        chance = sum(
-            float(np.mean(first == vote) * np.mean(second == vote)) for vote in sorted(set(first))
-        )
+        chance = sum(float(np.mean(first == x) * np.mean(second == x)) for x in sorted(set(first)))
         kappa = (same - chance) / (1 - chance) if chance < 1 else None
         yield {"judge": judge, "other": other, "n": pair.height, "agreement": same, "kappa": kappa}

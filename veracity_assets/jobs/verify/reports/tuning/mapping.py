@@ -48,11 +48,8 @@ def fit_mapping(labelled: pl.DataFrame) -> dict[str, float]:
         weights += step / max(1, np.abs(step).max())
     least = _threshold(softmax(terms @ weights, axis=1), gold)
     fitted = dict(zip(names, weights.round(2).tolist(), strict=True))
-    return fitted | {
-        "logit_scale": max(0, fitted["logit_scale"]),
-        "support_min": least,
-        "refute_min": least,
-    }
+    fitted["logit_scale"] = max(0, fitted["logit_scale"])
+    return fitted | {"support_min": least, "refute_min": least}
 
 
 def _threshold(probabilities: Array, gold: np.ndarray) -> float:

@@ -66,9 +66,8 @@ class Search:
         @cache
         def miscalibration(tried: Dials) -> float:
             figures = of_confidence(answered(self._recorded.assessed(tried).filter(is_training)))
-            return (figures["selective_brier"].value or 0) + ECE_WEIGHT * (
-                figures["ece"].value or 0
-            )
+            brier, ece = (figures[name].value or 0 for name in ("selective_brier", "ece"))
+            return brier + ECE_WEIGHT * ece
 
         noise = max(LEAST_GAIN, 1 / len(claim_ids))
         for _ in range(ROUNDS):
@@ -77,13 +76,10 @@ class Search:
                 dials = best if macro_f1(best) > macro_f1(dials) + noise else dials
 
         # How far directness weighs an item down also shapes confidence, where verdicts allow it.
-        shapes = _moves(
-            dials, "directness_midpoint", {"directness_midpoint": MIDPOINTS * self._is_local}
-        )
+        midpoints = MIDPOINTS if self._is_local else ()
+        shapes = (dials.model_copy(update={"directness_midpoint": x}) for x in midpoints)
         allowed = [dials, *(shape for shape in shapes if macro_f1(shape) >= macro_f1(dials))]
-        return min(
-            (_best_scale(candidate, miscalibration) for candidate in allowed), key=miscalibration
-        )
+        return min((_best_scale(tried, miscalibration) for tried in allowed), key=miscalibration)
 
 
 def _best_scale(dials: Dials, loss: Callable[[Dials], float]) -> Dials:
@@ -106,9 +102,8 @@ def _moves(dials: Dials, name: str, grid: dict[str, tuple[Any, ...]]) -> Iterato
         if name in grid:
             yield dials.model_copy(update={name: value})
         else:
-            yield _with_cuts(
-                dials, *((round(1 - value, 4), high) if name == "low" else (low, value))
-            )
+            cuts = (round(1 - value, 4), high) if name == "low" else (low, value)
+            yield _with_cuts(dials, *cuts)
 
 
 def _with_cuts(dials: Dials, low: float, high: float) -> Dials:

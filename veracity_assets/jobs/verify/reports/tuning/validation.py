@@ -61,9 +61,8 @@ def tune(recorded: Recorded, target_error: float | None) -> Tuned:
         dials = search.fit(list(folds))
     unseen, is_met = answered(pl.concat(held_out)), None
     if target_error is not None:
-        safe = [
-            x["confidence"] for x in risk_coverage(*selective(unseen)) if x["risk"] <= target_error
-        ]
+        curve = risk_coverage(*selective(unseen))
+        safe = [point["confidence"] for point in curve if point["risk"] <= target_error]
         dials, is_met = dials.model_copy(update={"safe_min": min(safe, default=1.0)}), bool(safe)
     left_out = verdicts.height - usable.height
     return Tuned(dials, usable.height, left_out, _figures(usable), _figures(unseen), is_met)
