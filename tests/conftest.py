@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
-    if "orchestration" in item.path.parent.name or item.get_closest_marker("dagster"):
+    if item.path.parent.name == "orchestration" or item.get_closest_marker("dagster"):
         item.add_marker("slow")
 
 

@@ -67,6 +67,7 @@ def test_the_package_keeps_every_version_that_it_has_shipped():
     assert {(path.name, shipped.text_digest(path.read_text())[:8]) for path in files} == listed
 
 
+@pytest.mark.slow
 def test_a_colleague_gets_the_same_snapshot_with_no_key_server_or_model(
     chatting, server, models, tmp_path, monkeypatch
 ):

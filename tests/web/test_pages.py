@@ -70,6 +70,7 @@ def test_strictness_rescores_beside_the_published_verdict_as_the_command_does(cl
     assert client.get(f"{MAIN}/claims/moss?strictness=nan").status_code == 422
 
 
+@pytest.mark.slow
 def test_a_panel_has_a_chart_and_a_vote_for_each_judge_and_a_cold_baseline(newsroom, server):
     newsroom.settings["judges"] = {"mine": server.settings()}
     newsroom.main["judges"] = ["local", "mine"]
@@ -112,6 +113,7 @@ def test_the_difference_between_snapshots_names_its_cause(client, newsroom):
 
 
 @pytest.mark.parametrize("code", ["en", "fr"])
+@pytest.mark.slow
 def test_markup_stays_text_on_every_page(client, code):
     correction = {"action": "verdict", "claim_id": ODD_ID, "verdict": "refuted", "reason": MARKUP}
     client.post(f"/api/v1{MAIN}/reviews", json=correction).raise_for_status()
@@ -134,6 +136,7 @@ def test_markup_stays_text_on_every_page(client, code):
     assert len(waiting) > 30 and showing > 6
 
 
+@pytest.mark.slow
 def test_the_queue_shows_evidence_as_an_editor_corrected_it(newsroom):
     newsroom.main["dials"]["safe_min"] = 1
     newsroom.save().build()

@@ -126,6 +126,7 @@ def test_drift_compares_only_snapshots_with_the_same_labelled_claims(built):
     assert [one["accuracy"] for one in drift] == [pytest.approx(1 / 3), 1, None]
 
 
+@pytest.mark.slow
 def test_an_editors_verdict_moves_no_snapshots_figures(built):
     built.json("review", "main", "comets", "--verdict", "refuted", "--reason", "We looked.")
     built.main["dials"]["mass_min"] = 9.0
@@ -134,6 +135,7 @@ def test_an_editors_verdict_moves_no_snapshots_figures(built):
     assert [corrected[x] for x in ("accuracy", "ece")] == [first[x] for x in ("accuracy", "ece")]
 
 
+@pytest.mark.slow
 def test_the_cold_baseline_is_scored_beside_the_rubric(chatting, server):
     server.replies["baseline"] = lambda asked: {"probability": 0.9}
     chatting.build()

@@ -78,6 +78,7 @@ def test_diff_gives_each_claim_the_dial_or_document_that_moved_it(built):
     assert found["otters"] == ["the claim was edited"]
 
 
+@pytest.mark.slow
 def test_diff_names_a_prompt_a_weight_and_a_model(built):
     built.edit_shipped("prompts/direction_v2.md", '"{{leaf}}"', '"It is not so that {{leaf}}"')
     assert [cause.split(":")[0] for cause in causes(built)["otters"]] == ["prompt direction"]
@@ -100,6 +101,7 @@ def test_max_flips_is_a_gate(built):
 @pytest.mark.parametrize(
     ("dial", "value"), [("scale", 0.5), ("support_min", 0.99), ("basis_weights", [1, 1, 1])]
 )
+@pytest.mark.slow
 def test_rescore_writes_nothing_and_foretells_the_run(built, models, dial, value):
     foretold = dict(built.sql("SELECT claim_id, p FROM verdicts"))
     before = built.stored()

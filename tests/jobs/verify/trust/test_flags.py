@@ -189,6 +189,7 @@ def test_the_flags_reproduce_from_the_snapshot(project):
     assert project("reproduce", "main").status == 0
 
 
+@pytest.mark.slow
 def test_a_source_that_left_since_the_baseline_snapshot_is_named(built):
     built.main["baseline_snapshot"] = built.snapshot().name[:8]
     del built.documents["otters-b"], built.documents["tides"]
