@@ -14,7 +14,7 @@ from pathlib import Path
 
 from harness import arguments, configure, report, veracity, write_rows
 
-from veracity_assets.project.settings import LocalJudgeSettings
+from veracity_assets.models.judges.local import LocalJudgeSettings
 
 WINDOW_TOKENS, OVERLAP_TOKENS = 512, 64
 PAGE_CHARS = 3000

@@ -10,7 +10,7 @@ import Stemmer
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from veracity_assets.project.settings import LocalJudgeSettings
+from veracity_assets.models.judges.local import LocalJudgeSettings
 
 BATCH = 4
 """On a CPU, larger batches of whole abstracts are slower."""

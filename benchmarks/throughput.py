@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from veracity_assets.jobs.verify.gathering.directness import ask_directness
+from veracity_assets.models import registry
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.registry import Panel
+from veracity_assets.models.chat.model import ChatJudgeSettings
+from veracity_assets.models.judge import Panel
 from veracity_assets.project.project import Project
-from veracity_assets.project.services import ChatJudgeSettings
 from veracity_assets.project.settings import Settings
 from veracity_assets.store.call_cache import CallCache
 
@@ -62,8 +62,8 @@ def measure(count: int, port: int, scratch: Path) -> None:
     settings = ChatJudgeSettings(
         provider="openai", base_url=f"http://127.0.0.1:{port}", model="any", concurrency=CONCURRENCY
     )
-    panel = Panel(judges={"any": ChatModel.of("any", settings)})
-    prompt = Project(scratch, Settings()).prompt("directness")
+    project = Project(scratch, Settings(judges={"any": settings}))
+    panel, prompt = Panel({"any": registry.judge(project, "any")}), project.prompt("directness")
     cache = CallCache(scratch / "calls.sqlite")
     calls = Calls(cache, Budget(cache), "benchmark", "directness")
 

@@ -14,8 +14,8 @@ from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.jobs.worksheet.facts import VOICES
 from veracity_assets.jobs.worksheet.names import first_word
 from veracity_assets.jobs.worksheet.voice import Prose
+from veracity_assets.models.judges.local import LocalJudgeSettings
 from veracity_assets.models.local import LocalModel
-from veracity_assets.project.settings import LocalJudgeSettings
 
 WORDINGS = Path(__file__).parent / "wordings"
 SHORT_NAMES = 0.2

@@ -14,6 +14,8 @@ from typer.core import TyperArgument, TyperOption
 
 from veracity_assets.cli.app import build_app
 from veracity_assets.engine.graph import all_tables
+from veracity_assets.models.chat.model import ChatJudgeSettings
+from veracity_assets.models.judges.local import LocalJudgeSettings
 from veracity_assets.project import services, settings
 from veracity_assets.project.cluster import ClusterSettings
 from veracity_assets.project.jobs import all_jobs
@@ -27,8 +29,8 @@ SETTINGS = {
     services.WebCollection: ("A collection on the web", "collections.NAME", "web"),
     settings.Dataset: ("A dataset", "datasets.NAME", "inputs"),
     **{x.settings: (f"A {x.name} dataset", "datasets.NAME", "inputs") for x in all_jobs()},
-    settings.LocalJudgeSettings: ("A built-in judge", "judges.NAME", "scoring"),
-    services.ChatJudgeSettings: ("A chat judge", "judges.NAME", "chat-judges"),
+    LocalJudgeSettings: ("A built-in judge", "judges.NAME", "scoring"),
+    ChatJudgeSettings: ("A chat judge", "judges.NAME", "chat-judges"),
     settings.SearchSettings: ("Search", "search", "scale"),
     settings.PrivacySettings: ("Privacy", "privacy", "privacy"),
     settings.StorageSettings: ("Storage", "storage", "storage"),

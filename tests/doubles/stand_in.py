@@ -13,6 +13,8 @@ from veracity_assets.models.answer import Answer
 from veracity_assets.models.local import LocalModel
 from veracity_assets.search.terms import terms, words
 
+REAL_ANSWER = LocalModel.answer
+
 
 class StandIn:
     def __init__(self):
@@ -22,7 +24,11 @@ class StandIn:
 
     def install(self, set_attribute=setattr):
         set_attribute(hub, "locate", lambda *_: (Path("stand-in"), "stand-in"))
-        set_attribute(LocalModel, "answer", lambda model, requests: self.answer(model, requests))
+
+        def answer(model, requests):
+            return (self.answer if model.runtime == "torch" else REAL_ANSWER)(model, requests)
+
+        set_attribute(LocalModel, "answer", answer)
 
     def answer(self, model, requests):
         for index, texts in enumerate(requests):

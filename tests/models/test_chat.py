@@ -15,17 +15,20 @@ from tests.doubles.server import DROP, HANG, Response
 from veracity_assets.jobs.verify.claims.extraction import Extraction
 from veracity_assets.jobs.verify.gathering.direction import Direction
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
+from veracity_assets.models import registry
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.chat.messages import tagged
-from veracity_assets.models.chat.model import ChatModel
+from veracity_assets.models.question import Question, Request
 from veracity_assets.models.remote.failures import Failure
 from veracity_assets.project import shipped
+from veracity_assets.project.project import Project
 from veracity_assets.project.prompts import read_prompt
-from veracity_assets.project.services import ChatJudgeSettings
+from veracity_assets.project.settings import Settings
 from veracity_assets.store.call_cache import CallCache
 
 PROMPT = read_prompt(shipped.file("prompts", "direction_v2.md"), DirectionHeader)
+QUESTION = Question("direction", Direction, tokens=(400, 60))
 GOOD = {"quote": "", "direction": -1, "strength": 0.7, "basis": "mixed"}
 TEXT = json.dumps(GOOD)
 PROVIDERS = ["openai", "anthropic"]
@@ -36,13 +39,13 @@ def ask(server, tmp_path):
     cache = CallCache(tmp_path / "calls.sqlite")
 
     def ask(count=1, **settings):
-        model = ChatModel.of("mine", ChatJudgeSettings(**server.settings(**settings)))
+        project = Project(tmp_path, Settings(judges={"mine": server.settings(**settings)}))
         calls = Calls(cache, Budget(cache), "main", "test")
         asked = [
-            ("claim", {"statement": "Otters eat.", "excerpt": f"Otters eat {n}."})
+            Request("claim", {"statement": "Otters eat.", "excerpt": f"Otters eat {n}."})
             for n in range(count)
         ]
-        replies = calls.chat(model, PROMPT, Direction, asked)
+        replies = registry.judge(project, "mine").answer(QUESTION, PROMPT, asked, calls)
         causes = " ".join(calls.tally.unanswered)
         return SimpleNamespace(replies=replies, causes=causes, ledger=cache.ledger())
 

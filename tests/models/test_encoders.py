@@ -17,11 +17,11 @@ TEXTS = ["It opened.", "The swing bridge opened to traffic in 1962, after four y
 
 @pytest.mark.parametrize("role", ["embedder", "directness", "direction"])
 def test_the_quick_path_gives_what_the_published_code_gives(role):
-    from veracity_assets.models.runtime import load
+    from veracity_assets.models.backends.pytorch import load
 
     project = Project(Path(), Settings())
     registry.download([registry.embedder(project)])
-    model = getattr(registry.ready(project, "local"), role, registry.embedder(project))
+    model = getattr(registry.ready(project, "local").classifiers, role, registry.embedder(project))
     loaded = load(model.model_copy(update={"dtype": "float32"}))
     requests = [(text,) if role == "embedder" else (text, CLAIM) for text in TEXTS]
     batch = [tokens for _, tokens in loaded.tokenize(dict(enumerate(requests)))]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -14,6 +14,7 @@ from veracity_assets.engine.partitions import Scope
 from veracity_assets.engine.step import ConfigInput, Fingerprint, Step
 from veracity_assets.hashing import digest
 from veracity_assets.models import registry
+from veracity_assets.models.judge import Judge
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
 from veracity_assets.store.logs import LogLine, require_owners, reviews_of
@@ -26,6 +27,10 @@ def flat(value: Any, name: str = "") -> Fingerprint:
     """Nested settings under dotted names."""
     if isinstance(value, BaseModel):
         value = value.model_dump(mode="json")
+    elif isinstance(value, Judge):
+        value = value.identity
+    elif is_dataclass(value):
+        value = vars(value)
     if not isinstance(value, dict):
         return {name: value if isinstance(value, str) else json.dumps(value)}
     prefix = f"{name}." if name else ""
@@ -98,10 +103,10 @@ def models_of(job: str) -> tuple[ConfigInput, ConfigInput, ConfigInput]:
 
 def _files(project: Project, collection: str) -> CollectionFiles | None:
     """A web collection has none."""
-    own = project.settings.collections[collection]
-    if not isinstance(own, Collection):
+    settings = project.settings.collections[collection]
+    if not isinstance(settings, Collection):
         return None
-    return CollectionFiles.of(project, own, collection)
+    return CollectionFiles.of(project, settings, collection)
 
 
 def file_facts(files: CollectionFiles | None) -> Fingerprint:

@@ -14,6 +14,9 @@ import polars as pl
 from veracity_assets.engine.assets import Asset
 from veracity_assets.engine.step import Derived, Step
 from veracity_assets.errors import VeracityError
+from veracity_assets.models import registry
+from veracity_assets.models.local import LocalModel
+from veracity_assets.models.question import Probe
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Dataset
 from veracity_assets.project.validation import Strict
@@ -58,6 +61,8 @@ class Job(ABC):
     withdrawal_tables: Sequence[Table] = ()
     """Those that `withdraw` reads."""
     reviews_call_models = False
+    probe: Probe | None = None
+    """`veracity doctor` tries each judge with the first that any job has."""
 
     @cached_property
     def folder(self) -> Path:
@@ -81,6 +86,10 @@ class Job(ABC):
 
     def check(self, project: Project, dataset: str) -> None:  # noqa: B027
         """Raise if the dataset's rubric or dials are wrong. Called as a project is loaded."""
+
+    def models(self, project: Project, dataset: str) -> list[LocalModel]:
+        """The local models to download and lock. By default its judges', less cross-encoders."""
+        return [x for x in registry.panel(project, dataset).models if x.task != "relevance"]
 
     def is_complete(self, summary: Json) -> bool:
         return True

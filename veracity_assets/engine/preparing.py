@@ -6,7 +6,6 @@ from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.engine.planner import make_plan
 from veracity_assets.errors import VeracityError
 from veracity_assets.models import registry
-from veracity_assets.models.chat.model import ChatModel
 
 
 def prepare(context: ExecutionContext, datasets: Sequence[str]) -> None:
@@ -20,6 +19,5 @@ def prepare(context: ExecutionContext, datasets: Sequence[str]) -> None:
             "input_usd_per_million and output_usd_per_million in veracity.toml; 0 if it is free."
         )
     for name in calls.judges:
-        if isinstance(judge := registry.judge(project, name), ChatModel):
-            judge.api_key()
+        registry.judge(project, name).check_ready()
     context.fetch_models(datasets)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-Request = TypeVar("Request", contravariant=True)
+Sent = TypeVar("Sent", contravariant=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,21 @@ class Answer:
         return {name: getattr(self, name) for name in names} | {"status": status}
 
 
-class Model(Protocol[Request]):
+class Model(Protocol[Sent]):
     @property
     def name(self) -> str: ...
 
-    def key(self, request: Request) -> str:
+    @property
+    def stops_itself(self) -> bool:
+        """If not, `Calls` applies the cap on calls, and cuts it off when the run is stopped."""
+
+    def key(self, request: Sent) -> str:
         """A hash of everything that shapes the answer, and of nothing else."""
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[list[Answer]]:
+    def answer(self, requests: Sequence[Sent]) -> Iterator[list[Answer]]:
         """Answer every request, in any order, yielding as soon as there is something to keep."""
+
+
+def answer_once(model: Model[Sent], request: Sent) -> Answer:
+    (answer,) = [answer for answers in model.answer([request]) for answer in answers]
+    return answer

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from threading import Event, Lock
 from typing import TYPE_CHECKING
 
-from veracity_assets.models.chat.model import ChatModel
 from veracity_assets.store.call_cache import CallCache
 
 if TYPE_CHECKING:
@@ -28,18 +27,18 @@ class Allowance:
     def reserve(allowances: Sequence["Allowance"], usd: float) -> str | None:
         """Take one call from each, or else take nothing and say why."""
         with COUNTING:
-            for one in allowances:
-                if one.calls < 1 or one.usd < usd:
-                    return one.out_of_calls if one.calls < 1 else one.out_of_money
-            for one in allowances:
-                one.calls, one.usd = one.calls - 1, one.usd - usd
+            for left in allowances:
+                if left.calls < 1 or left.usd < usd:
+                    return left.out_of_calls if left.calls < 1 else left.out_of_money
+            for left in allowances:
+                left.calls, left.usd = left.calls - 1, left.usd - usd
         return None
 
     @staticmethod
     def refund(allowances: Sequence["Allowance"], usd: float) -> None:
         with COUNTING:
-            for one in allowances:
-                one.usd += usd
+            for left in allowances:
+                left.usd += usd
 
 
 @dataclass(frozen=True)
@@ -65,11 +64,11 @@ class Budget:
         self.services: dict[str, Service] = {}
         """Each keeps its pace, and whether it is down, from step to step."""
 
-    def allowances(self, model: ChatModel) -> list[Allowance]:
-        calls, usd = model.settings.daily_calls, model.settings.daily_cost_usd
+    def allowances(self, judge: str, calls: int | None, usd: float | None) -> list[Allowance]:
+        """The run's, and what is left of the judge's daily `calls` and `usd`."""
         if calls is None and usd is None:
             return [self.of_run]
-        calls_today, usd_today = self._cache.spent_today(model.judge)
+        calls_today, usd_today = self._cache.spent_today(judge)
         today = Allowance(
             _less(calls, calls_today),
             _less(usd, usd_today),

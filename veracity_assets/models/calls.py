@@ -1,41 +1,66 @@
 """The gate to every model: ask only what the cache lacks, and keep each answer as it comes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.models.answer import Answer, Model, Request
+from veracity_assets.models.answer import Answer, Model, Sent
 from veracity_assets.models.budget import Allowance, Budget
-from veracity_assets.models.chat.messages import Fields
-from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.local import LocalModel
+from veracity_assets.models.question import Fields, Question
+from veracity_assets.models.replies import Reply
 from veracity_assets.progress import Advance, progress
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.call_cache import CallCache
 
-OwnReply = TypeVar("OwnReply", bound=Reply)
-Counts = dict[tuple[str, str], float]
-"""Calls, by judge and call."""
+Counts = dict[tuple[str, Question[Any, Any]], float]
+"""Calls, by judge and question."""
 
 
 @dataclass(frozen=True)
-class Question:
-    """What a judge is asked. Only such calls are counted and ledgered; search's are just cached."""
+class Asking:
+    """A question being put to a judge. Such calls are counted and ledgered; search's are not."""
 
-    call: str
-    prompt_version: str
     judge: str
-    claim_ids: Sequence[str]
-    """The claim behind each request."""
+    question: Question[Any, Any]
+    prompt: Prompt[Any]
+    calls: "Calls"
+
+    def ask(
+        self, model: Model[Sent], requests: Sequence[Sent], owners: Sequence[str]
+    ) -> list[bytes | None]:
+        """`owners` has the id of the claim, text or piece behind each request."""
+        return self.calls.ask(model, requests, f"{self.judge}: {self.question.name}", self, owners)
+
+    def in_words(
+        self, items: Sequence[Any], model_for: Callable[[Prompt[Any]], Model[Fields]]
+    ) -> list[Any]:
+        """The results, from a model that follows a prompt and replies in the question's schema."""
+        requests, results = [*map(self.question.request, items)], [None] * len(items)
+        by_guidance = defaultdict(list)
+        for at, request in enumerate(requests):
+            by_guidance[request.guidance].append(at)
+        for guidance, places in by_guidance.items():
+            owners, fields, _ = zip(*(requests[at] for at in places), strict=True)
+            texts = self.ask(model_for(self.prompt.plus(guidance)), fields, owners)
+            replies = {text: self._parse(text) for text in set(texts) if text}
+            for at, text in zip(places, texts, strict=True):
+                results[at] = self.question.read(items[at], replies[text]) if text else None
+        return results
+
+    def _parse(self, cached: bytes) -> Reply:
+        try:
+            return self.question.reply.model_validate_json(cached)
+        except ValueError:
+            cause = f"an answer to `{self.question.name}` cannot be read"
+            raise self.calls.cache.damaged(cause) from None
 
 
 class Wanted(NamedTuple):
     judge: str
-    call: str
+    question: Question[Any, Any]
     chars: int
 
 
@@ -70,7 +95,7 @@ class Tally:
 
     @property
     def cost_usd(self) -> float | None:
-        costs = [one.usd for one in self.spent.values()]
+        costs = [spent.usd for spent in self.spent.values()]
         return None if None in costs else sum(filter(None, costs), 0.0)
 
 
@@ -80,66 +105,19 @@ class Calls:
     def __init__(
         self, cache: CallCache, budget: Budget, dataset: str, stage: str, *, dry_run: bool = False
     ) -> None:
-        self._cache = cache
+        self.cache = cache
         self._place = {"dataset": dataset, "stage": stage}
         self.dry_run = dry_run
         self.budget = budget
         self.tally = Tally()
 
-    def chat(
-        self,
-        model: ChatModel,
-        prompt: Prompt[Any],
-        reply: type[OwnReply],
-        requests: Sequence[tuple[str, Fields]],
-        call: str | None = None,
-        guidance: Sequence[str | None] = (),
-    ) -> list[OwnReply | None]:
-        """Each request is a claim's id, and the fields that the model is to read.
-
-        A request's `guidance` goes after the prompt's body, since fields are never instructions.
-        """
-        groups: dict[str | None, list[int]] = defaultdict(list)
-        for at in range(len(requests)):
-            groups[guidance[at] if guidance else None].append(at)
-        replies: dict[int, OwnReply | None] = {}
-        for text, places in groups.items():
-            own = [requests[at] for at in places]
-            replies |= zip(
-                places, self._chat(model, prompt.plus(text), reply, own, call), strict=True
-            )
-        return [replies[at] for at in range(len(requests))]
-
-    def _chat(
-        self,
-        model: ChatModel,
-        prompt: Prompt[Any],
-        reply: type[OwnReply],
-        requests: Sequence[tuple[str, Fields]],
-        call: str | None,
-    ) -> list[OwnReply | None]:
-        from veracity_assets.models.chat.conversation import Conversation
-
-        claim_ids = [claim_id for claim_id, _ in requests]
-        question = Question(call or prompt.call, prompt.version, model.judge, claim_ids)
-        replies = self.ask(
-            Conversation(model, prompt, reply, self.budget),
-            [fields for _, fields in requests],
-            f"{model.judge}: {question.call}",
-            question,
-        )
-        try:
-            read = {text: reply.model_validate_json(text) for text in set(replies) if text}
-        except ValueError:
-            raise self._cache.damaged(f"an answer to `{question.call}` cannot be read") from None
-        return [read[text] if text else None for text in replies]
-
     def ask(
         self,
-        model: Model[Request],
-        requests: Sequence[Request],
+        model: Model[Sent],
+        requests: Sequence[Sent],
         shown: str | Advance,
-        question: Question | None = None,
+        asking: Asking | None = None,
+        owners: Sequence[str] = (),
     ) -> list[bytes | None]:
         """A reply to each request, or None where there is none. A failure is never cached.
 
@@ -149,40 +127,40 @@ class Calls:
         first: dict[str, int] = {}
         for at, key in enumerate(keys):
             first.setdefault(key, at)
-        replies = self._cache.get(list(first))
+        replies = self.cache.get(list(first))
         # In the order of their hashes, so that one claim's failures do not look like an outage.
         missing = [first[key] for key in sorted(first.keys() - replies.keys())]
         if not isinstance(shown, str):
             shown(len(keys) - len(missing), skipped=True)
-        if question:
+        if asking:
             self.tally.cached_calls += len(replies)
         if missing and self.dry_run:
             self.tally.unanswered["not asked yet"] += len(missing)
-            for at in missing if question else ():
-                assert question
+            for at in missing if asking else ():
+                assert asking
                 chars = len(str(requests[at]))
-                self.tally.wanted[keys[at]] = Wanted(question.judge, question.call, chars)
+                self.tally.wanted[keys[at]] = Wanted(asking.judge, asking.question, chars)
         elif missing and self.budget.limits.cache_only:
-            who = question.judge if question else model.name
+            who = asking.judge if asking else model.name
             self.tally.unanswered[f"{who}: the cache has no answer."] += len(missing)
         elif missing:
-            for answers in self._answers(model, [requests[at] for at in missing], shown, question):
+            for answers in self._answers(model, [requests[at] for at in missing], shown, asking):
                 placed = [(missing[answer.index], answer) for answer in answers]
-                replies |= self._keep(placed, keys, model.name, question)
-                if self.budget.called_off.is_set() and isinstance(model, LocalModel):
-                    break  # a chat model stops by itself, once its requests in flight are back
+                replies |= self._keep(placed, keys, model.name, asking, owners)
+                if self.budget.called_off.is_set() and not model.stops_itself:
+                    break
             if self.budget.called_off.is_set():
                 raise VeracityError("The run was stopped. The answers that it had are kept.")
         return [replies.get(key) for key in keys]
 
     def _answers(
         self,
-        model: Model[Request],
-        requests: list[Request],
+        model: Model[Sent],
+        requests: list[Sent],
         shown: str | Advance,
-        question: Question | None,
+        asking: Asking | None,
     ) -> Iterator[list[Answer]]:
-        if question and isinstance(model, LocalModel):  # a chat model keeps to the budget itself
+        if asking and not model.stops_itself:
             refusals = [Allowance.reserve([self.budget.of_run], 0) for _ in requests]
             yield [Answer(at, None, why, asked=False) for at, why in enumerate(refusals) if why]
             requests = requests[: refusals.count(None)]
@@ -201,24 +179,25 @@ class Calls:
         answers: Sequence[tuple[int, Answer]],
         keys: Sequence[str],
         model: str,
-        question: Question | None,
+        asking: Asking | None,
+        owners: Sequence[str],
     ) -> dict[str, bytes]:
         good = {keys[at]: answer.reply for at, answer in answers if answer.reply is not None}
         ledger = [
             self._place
-            | {name: getattr(question, name) for name in ("call", "prompt_version", "judge")}
-            | {"claim_id": question.claim_ids[at], "model": model, "key": keys[at]}
+            | {"call": asking.question.name, "prompt_version": asking.prompt.version}
+            | {"judge": asking.judge, "claim_id": owners[at], "model": model, "key": keys[at]}
             | sent.usage
             for at, answer in answers
-            if question
+            if asking
             for sent in answer.tries
         ]
-        self._cache.put(good, ledger)
+        self.cache.put(good, ledger)
         self.tally.model_calls += len(ledger)
         for sent in (sent for _, answer in answers for sent in answer.tries):
-            if question:
+            if asking:
                 is_billed = sent.reply is not None or sent.cost_usd is not None
-                self.tally.spend(question.call, Spent(1, sent.cost_usd if is_billed else 0))
-        who = question.judge if question else model
+                self.tally.spend(asking.question.name, Spent(1, sent.cost_usd if is_billed else 0))
+        who = asking.judge if asking else model
         self.tally.unanswered.update(f"{who}: {a.error}" for _, a in answers if a.error)
         return good

@@ -9,16 +9,14 @@ import torch
 import transformers
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.models.local import LocalModel, Texts
-from veracity_assets.models.runtime import (
+from veracity_assets.models.backends.pytorch import (
     CLAIM_SIDE,
-    DEVICE,
-    TOKENS_PER_BATCH,
-    Loaded,
     Tokenized,
+    TorchBackend,
     by_length,
     load,
 )
+from veracity_assets.models.local import LocalModel, Texts
 from veracity_assets.models.training import Recipe
 from veracity_assets.progress import progress
 
@@ -43,10 +41,12 @@ def fine_tune(
         optimizer, int(WARM_UP * len(batches)), len(batches)
     )
     # The weights stay in float32, because a step is too small to move a bfloat16.
-    precision = torch.autocast(DEVICE, torch.bfloat16, enabled=model.dtype == "bfloat16")
+    precision = torch.autocast(
+        loaded.device.type, torch.bfloat16, enabled=model.dtype == "bfloat16"
+    )
     with progress(f"Training on {len(examples):,} pairs", len(batches)) as advance:
         for batch in batches:
-            for part in by_length(batch, TOKENS_PER_BATCH // 2):
+            for part in by_length(batch, loaded.tokens_per_batch // 2):
                 with precision:
                     loss = _loss(loaded, part, classes)
                 (loss / len(batch)).backward()
@@ -62,8 +62,8 @@ def fine_tune(
 
 def _thaw(network: Any, layers: int) -> list[Any]:
     """The parameters of the last `layers` layers and of the head. Only these have dropout."""
-    stacks = [one for one in network.base_model.modules() if isinstance(one, torch.nn.ModuleList)]
-    head = [one for one in network.children() if one is not network.base_model]
+    stacks = [x for x in network.base_model.modules() if isinstance(x, torch.nn.ModuleList)]
+    head = [child for child in network.children() if child is not network.base_model]
     network.requires_grad_(False)
     for module in [*[layer for stack in stacks for layer in stack][-layers:], *head]:
         module.requires_grad_(True).train()
@@ -77,10 +77,12 @@ def _batches(examples: list[Tokenized], recipe: Recipe) -> Iterator[list[Tokeniz
         yield from (order[at : at + size] for at in range(0, len(order), size))
 
 
-def _loss(loaded: Loaded, part: list[Tokenized], classes: Sequence[int]) -> Any:
-    inputs = loaded.tokenizer.pad([tokens for _, tokens in part], return_tensors="pt").to(DEVICE)
+def _loss(loaded: TorchBackend, part: list[Tokenized], classes: Sequence[int]) -> Any:
+    inputs = loaded.tokenizer.pad([tokens for _, tokens in part], return_tensors="pt").to(
+        loaded.device
+    )
     logits = loaded.network(**inputs).logits[:, loaded.logits]
-    wanted = torch.tensor([classes[at] for at, _ in part], device=DEVICE)
+    wanted = torch.tensor([classes[at] for at, _ in part], device=loaded.device)
     if loaded.task == "relevance":
         logits = torch.cat([torch.zeros_like(logits), logits], dim=1)
     return torch.nn.functional.cross_entropy(logits, wanted, reduction="sum")

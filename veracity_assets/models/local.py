@@ -1,28 +1,34 @@
-"""Hugging Face models run in this process. Their raw outputs are what the cache keeps."""
+"""A model that a backend runs in this process. Its raw outputs are what the cache keeps."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
 from veracity_assets.models import hub
-from veracity_assets.models.answer import Answer
+from veracity_assets.models.answer import Answer, answer_once
 from veracity_assets.models.training import Training
+from veracity_assets.project.project import Project
+from veracity_assets.project.providers import BACKENDS
+from veracity_assets.project.settings import BackendSettings
 from veracity_assets.project.validation import Strict
 
-Task = Literal["embed", "relevance", "entailment"]
-"""A text's unit vector; a (query, passage) logit; or a (premise, hypothesis) pair's logits for
-entailment, neutral and contradiction, in that order."""
+Task = Literal["embed", "relevance", "entailment", "generate"]
+"""A text's unit vector; a (query, passage) logit; a (premise, hypothesis) pair's logits for
+entailment, neutral and contradiction, in that order; or the reply to (instructions, message)."""
 
 Texts = tuple[str, ...]
 
 STORED_AS: dict[Task, str] = {"embed": "<f2", "relevance": "<f4", "entailment": "<f4"}
+SAMPLE = ("The county's log shows that the bridge opened in 2019.", "The bridge opened in 2019.")
 
 
 class LocalModel(Strict):
@@ -32,12 +38,21 @@ class LocalModel(Strict):
     """None until it has been downloaded, or locked."""
     runtime: str = "torch"
     dtype: str
+    device: str = Field(default="auto", exclude_if=lambda device: device == "auto")
     folder: Path | None = Field(exclude=True)
+    stops_itself: ClassVar[bool] = False
 
     @classmethod
-    def find(
-        cls, task: Task, name: str, dtype: str, root: Path, locked: str | None = None
-    ) -> "LocalModel":
+    def of(cls, project: Project, task: Task, settings: BackendSettings, key: str) -> Self:
+        """The model that a setting names. What is stated comes first, then the lock."""
+        lock, name = project.lock, getattr(settings, key)
+        name = name if key in settings.model_fields_set else lock.models.get(key, name)
+        dtype = lock.dtype if lock.dtype and settings.dtype == "auto" else settings.dtype
+        found = cls.find(task, name, dtype, project.root, lock.revisions.get(name))
+        return found.model_copy(update={"runtime": settings.runtime, "device": settings.device})
+
+    @classmethod
+    def find(cls, task: Task, name: str, dtype: str, root: Path, locked: str | None = None) -> Self:
         """With a `locked` revision, its cached answers can be found without its files."""
         folder, revision = hub.locate(name, root, locked) or (None, locked)
         is_own_folder = folder is not None and folder.name != revision
@@ -49,6 +64,11 @@ class LocalModel(Strict):
             folder=folder,
         )
 
+    def with_weights(self, folder: Path) -> Self:
+        """The model in `folder`, on the same backend."""
+        found = self.find(self.task, str(folder), self.dtype, folder)
+        return found.model_copy(update={"runtime": self.runtime, "device": self.device})
+
     @property
     def is_from_the_hub(self) -> bool:
         return self.folder is None or self.folder.name == self.revision
@@ -58,12 +78,17 @@ class LocalModel(Strict):
         return Training.read(self.folder) if self.folder else None
 
     def key(self, request: Texts) -> str:
-        return digest([self.task, self.name, self.revision, self.runtime, self.dtype, request])
+        device = [] if self.device == "auto" else [self.device]
+        backend = self.runtime, self.dtype, *device
+        return digest([self.task, self.name, self.revision, *backend, request])
 
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
-        from veracity_assets.models.runtime import run
+        yield from import_module(BACKENDS[self.runtime]).BACKEND(self).answer(requests)
 
-        return run(self, requests)
+    def diagnose(self) -> str:
+        if error := answer_once(self, SAMPLE[:1] if self.task == "embed" else SAMPLE).error:
+            raise VeracityError(f"{self.name}: {error}")
+        return f"{self.name} ran{f' in {self.dtype}' * (self.runtime != 'python')}."
 
     def encode(self, output: NDArray[np.floating]) -> bytes:
         return output.astype(STORED_AS[self.task]).tobytes()
@@ -76,6 +101,15 @@ class LocalModel(Strict):
         logits = self.decode(reply).astype(float)
         odds = np.exp(logits - logits.max())
         return list((odds / odds.sum()).tolist())
+
+
+class Classifiers(Strict):
+    """The models that a question's `classify` works with."""
+
+    directness: LocalModel
+    direction: LocalModel
+    picker: LocalModel
+    """Chooses the sentences that `direction` reads: `directness`, unless `train` made one."""
 
 
 @cache

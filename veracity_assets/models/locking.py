@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from veracity_assets.models import registry
+from veracity_assets.models.judges.local import LocalJudgeSettings
 from veracity_assets.models.local import best_dtype
 from veracity_assets.project import shipped
 from veracity_assets.project.lock import LOCK_FILE, Lock
 from veracity_assets.project.project import Project
-from veracity_assets.project.settings import LocalJudgeSettings, SearchSettings
+from veracity_assets.project.settings import SearchSettings
 from veracity_assets.store.files import write_whole
 
 
@@ -18,7 +19,7 @@ def completed(project: Project, datasets: Iterable[str]) -> Lock:
         key: usual[key] for key in ("embedding_model", "reranker", "model", "directness_model")
     }
     used = registry.needed(project, datasets)
-    revisions = {one.name: one.revision for one in used if one.revision and one.is_from_the_hub}
+    revisions = {x.name: x.revision for x in used if x.revision and x.is_from_the_hub}
     return Lock(
         runtime=lock.runtime,
         dtype=lock.dtype or best_dtype(),

@@ -9,18 +9,19 @@ from pydantic import (
     BeforeValidator,
     Discriminator,
     Field,
+    SerializeAsAny,
     Tag,
     field_validator,
     model_validator,
 )
 
 from veracity_assets.errors import VeracityError, suggest
-from veracity_assets.project import jobs, shipped
+from veracity_assets.project import jobs, providers, shipped
 from veracity_assets.project.cluster import ClusterSettings
 from veracity_assets.project.inheritance import with_inherited
 from veracity_assets.project.ladder import SourceType
 from veracity_assets.project.plugins import FunctionName
-from veracity_assets.project.services import ChatJudgeSettings, WebCollection
+from veracity_assets.project.services import JudgeSettings, WebCollection
 from veracity_assets.project.serving import ServeSettings
 from veracity_assets.project.validation import Strict
 
@@ -35,7 +36,6 @@ def _name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_name)]
-Dtype = Literal["auto", "float32", "bfloat16"]
 
 
 class Collection(Strict):
@@ -99,6 +99,11 @@ class Dataset(Strict):
             raise ValueError("a name is given twice")
         return names
 
+    @property
+    def all_judges(self) -> tuple[str, ...]:
+        """The panel, and any judge that its job gives another role."""
+        return self.judges
+
     def check_against(self, settings: "Settings") -> None:
         """Raise `ValueError` if it names something that the other settings lack."""
         settings.require("collections", "collections", *self.collections)
@@ -135,30 +140,26 @@ def _of_its_job(values: Any) -> Any:
     return job.settings.model_validate(values)
 
 
-class LocalJudgeSettings(Strict):
-    provider: Literal["local"] = "local"
-    """May be left out."""
-    model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    """An NLI model with three labels, by its hub name or folder. It gives the direction."""
-    function: FunctionName | None = None
-    """Your own `module:function`, in that model's place."""
-    directness_model: str = CROSS_ENCODER
-    """A cross-encoder. It gives directness, and chooses the sentences that are read."""
-    dtype: Dtype = "auto"
+def _runtime(name: str) -> str:
+    if name not in providers.BACKENDS:
+        raise ValueError(f"there is no runtime '{name}'. {suggest(name, providers.BACKENDS)}")
+    return name
+
+
+class BackendSettings(Strict):
+    runtime: Annotated[str, AfterValidator(_runtime)] = "torch"
+    """The backend that runs the models. It is part of the cache key."""
+    device: Annotated[str, Field(pattern=r"^[a-z]+(:\d+)?$")] = "auto"
+    """`auto` is a GPU if there is one. Any other, such as `cuda:1`, is part of the cache key."""
+    dtype: Literal["auto", "float32", "bfloat16"] = "auto"
     """`auto` is `bfloat16` with AVX-512 BF16 or AMX. It is part of the cache key."""
-    languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
-    """What the models read. A claim in another language is `not_checkable`."""
-    vendor: str | None = None
-    """Who made the model, for the panel's action. By default, told from its name."""
 
 
-class SearchSettings(Strict):
+class SearchSettings(BackendSettings):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     """Makes the vectors of sections and queries."""
     reranker: str = CROSS_ENCODER
     """A cross-encoder, which reorders each search's best."""
-    dtype: Dtype = "auto"
-    """As for the built-in judge."""
 
 
 class PrivacySettings(Strict):
@@ -185,20 +186,21 @@ def _kind_of_collection(values: Any) -> str:
     return "[web]" if stated.keys() & {"source", "function"} else "[files]"
 
 
-def _kind_of_judge(values: Any) -> str:
-    stated = values if isinstance(values, dict) else getattr(values, "__dict__", {})
-    is_local = stated.get("provider", None if "base_url" in stated else "local") == "local"
-    return "[local]" if is_local else "[chat]"
+def _of_its_provider(values: Any) -> Any:
+    if not isinstance(values, dict):
+        return values
+    # One with an address is checked as a chat judge, which must state its provider.
+    name = str(values.get("provider", "openai" if "base_url" in values else "local"))
+    if name not in providers.JUDGES:
+        raise ValueError(f"there is no provider '{name}'. {suggest(name, providers.JUDGES)}")
+    return providers.judge_class(name).settings_model.model_validate(values)
 
 
 AnyCollection = Annotated[
     Annotated[Collection, Tag("[files]")] | Annotated[WebCollection, Tag("[web]")],
     Discriminator(_kind_of_collection),
 ]
-AnyJudge = Annotated[
-    Annotated[LocalJudgeSettings, Tag("[local]")] | Annotated[ChatJudgeSettings, Tag("[chat]")],
-    Discriminator(_kind_of_judge),
-]
+AnyJudge = Annotated[SerializeAsAny[JudgeSettings], BeforeValidator(_of_its_provider)]
 
 
 class Settings(Strict):
@@ -228,7 +230,7 @@ class Settings(Strict):
     def _with_local(cls, judges: dict[str, Any]) -> dict[str, Any]:
         if CONSENSUS in judges:
             raise ValueError(f"'{CONSENSUS}' is the name of the judges' median; choose another")
-        return {"local": LocalJudgeSettings()} | judges
+        return {"local": _of_its_provider({})} | judges
 
     @model_validator(mode="after")
     def _references_exist(self) -> Self:

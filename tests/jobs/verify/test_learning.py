@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from tests.doubles.stand_in import REAL_ANSWER
 from tests.doubles.stories import Story, doc, told
 from veracity_assets.jobs.verify.learning.folds import folds_of
 from veracity_assets.jobs.verify.reports.tuning.mapping import fit_mapping
@@ -82,8 +83,6 @@ def tiny(tmp_path, models, monkeypatch):
     """An untrained NLI model that knows one word. Folders of models run for real."""
     import transformers
 
-    from veracity_assets.models import runtime
-
     words = {
         word: n for n, word in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "not", "nothing"])
     }
@@ -113,7 +112,7 @@ def tiny(tmp_path, models, monkeypatch):
     monkeypatch.setattr(
         LocalModel,
         "answer",
-        lambda own, asked: (models.answer if own.revision == "stand-in" else runtime.run)(
+        lambda own, asked: (models.answer if own.revision == "stand-in" else REAL_ANSWER)(
             own, asked
         ),
     )

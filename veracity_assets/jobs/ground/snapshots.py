@@ -16,8 +16,8 @@ from veracity_assets.jobs.ground.settings import SupportHeader
 from veracity_assets.jobs.ground.support import UNIT_JUDGMENTS
 from veracity_assets.jobs.ground.thresholds import ThresholdSet
 from veracity_assets.jobs.ground.units import UNITS
+from veracity_assets.models.judge import Panel
 from veracity_assets.models.local import LocalModel
-from veracity_assets.models.registry import Panel
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.project.validation import validate
 from veracity_assets.store.formats import SNAPSHOT_FORMAT
@@ -59,7 +59,7 @@ def describe_run(
 ) -> Manifest:
     return Manifest(
         thresholds=thresholds,
-        judges=panel.on_record,
+        judges=panel.main_models,
         embedder=embedder.model_dump(mode="json"),
         prompt=prompt.on_record,
     )

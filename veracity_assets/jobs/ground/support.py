@@ -1,7 +1,6 @@
 """Asking each judge how far a sentence's evidence supports it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,10 +12,11 @@ from veracity_assets.jobs.ground.cutting import plain
 from veracity_assets.jobs.ground.passages import UNIT_EVIDENCE, Row, as_passages, by_sentence
 from veracity_assets.jobs.ground.settings import SupportHeader
 from veracity_assets.jobs.ground.sources import Source
-from veracity_assets.models.calls import Calls, Counts, Question
-from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import Reply, Unit
-from veracity_assets.models.registry import LocalJudge, Panel
+from veracity_assets.models.calls import Asking, Calls, Counts
+from veracity_assets.models.judge import Panel
+from veracity_assets.models.local import Classifiers
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.search.language import foreign_language
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, Column, Table
@@ -66,74 +66,65 @@ def ask_support(
     prompt: Prompt[SupportHeader],
     calls: Calls,
 ) -> tuple[pl.DataFrame, ...]:
-    """The judgments, and what chat judges quoted. Until answered, a judgment is `failed`."""
+    """The judgments, and what the judges quoted. Until answered, a judgment is `failed`."""
     evidence = by_sentence(passages)
     every: list[Row] = [
-        row | {"passages": evidence.get((row["unit_id"], row["sentence"])), "status": "failed"}
+        row
+        | {"passages": evidence.get((row["unit_id"], row["sentence"])), "status": "failed"}
+        | {"source": sources[row["source_id"]], "source_chars": prompt.header.chat_source_chars}
         for row in statements.iter_rows(named=True)
     ]
-    ready = [row for row in every if row["passages"]]
     judgments: list[Row] = []
     quotations: list[Row] = []
     for name, judge in panel.judges.items():
-        if isinstance(judge, LocalJudge):
-            answers = _ask_local(ready, sources, name, judge, languages[name], prompt, calls)
-        else:
-            answers = _ask_chat(ready, sources, judge, prompt, calls)
-        for row in every:
-            answer = next(answers) if row["passages"] else {}
+        ready = {at: row for at, row in enumerate(every) if row["passages"]}
+        asked = {at: row for at, row in ready.items() if _reads(languages.get(name), row)}
+        replies = judge.answer(SUPPORT, prompt, list(asked.values()), calls)
+        answers = {at: {"status": "foreign"} for at in ready} | dict(
+            zip(asked, replies, strict=True)
+        )
+        for at, row in enumerate(every):
+            answer: Row = answers.get(at) or {}
             judgments.append(row | answer | {"judge": name})
-            quoted = answer.get("spans", ())
-            quotations += as_passages(row, sources[row["source_id"]], quoted, "judge")
+            quotations += as_passages(row, row["source"], answer.get("spans", ()), "judge")
     ranks = pl.int_range(1, pl.len() + 1).over(SENTENCE)
     return UNIT_JUDGMENTS.frame(judgments), QUOTATIONS.frame(quotations).with_columns(rank=ranks)
 
 
 def open_calls(statements: pl.DataFrame, passages: pl.DataFrame, panel: Panel) -> Counts:
     """The calls that wait for sentences to be embedded."""
-    waiting = statements.join(passages, on=SENTENCE, how="anti").height
-    each = {name: 1 if name in panel.chat else 2 for name in panel.judges}
-    return {(name, "support"): waiting * calls for name, calls in each.items() if waiting}
+    waiting = statements.join(passages, on=SENTENCE, how="anti").to_dicts()
+    return {(name, SUPPORT): x.most_calls(SUPPORT, waiting) for name, x in panel.judges.items()}
+
+
+def _reads(languages: tuple[str, ...] | None, row: Row) -> bool:
+    texts = row["statement"], premise(row["passages"])
+    return not (languages and any(foreign_language(text, languages) for text in texts))
 
 
 def premise(passages: Sequence[Row]) -> str:
     """In the source's order. A heading or a cell gets a full stop, to part it from the next."""
-    texts = (plain(one["text"]) for one in sorted(passages, key=lambda one: one["start_char"]))
+    texts = (plain(x["text"]) for x in sorted(passages, key=lambda x: x["start_char"]))
     return " ".join(text + "." * text[-1:].isalnum() for text in texts)
 
 
-def _ask_local(
-    rows: Sequence[Row],
-    sources: dict[str, Source],
-    name: str,
-    judge: LocalJudge,
-    languages: tuple[str, ...],
-    prompt: Prompt[SupportHeader],
-    calls: Calls,
-) -> Iterator[dict[str, Any]]:
-    pairs = {
-        (at, reading): (premise(passages), row["statement"])
-        for at, row in enumerate(rows)
-        if not any(
-            foreign_language(x, languages) for x in (row["statement"], premise(row["passages"]))
-        )
-        for reading, passages in enumerate(_readings(row["passages"], sources[row["source_id"]]))
-    }
-    question = Question("support", prompt.version, name, [rows[at]["text_id"] for at, _ in pairs])
-    replies = calls.ask(judge.direction, list(pairs.values()), f"{name}: support", question)
-    probabilities = {
-        key: judge.direction.probabilities(reply)
-        for key, reply in zip(pairs, replies, strict=True)
-        if reply
-    }
-    for at in range(len(rows)):
-        if (at, 0) not in pairs:
-            yield {"status": "foreign"}
-        elif (one := probabilities.get((at, 0))) and (other := probabilities.get((at, 1))):
-            entailment, contradiction = max(one[0], other[0]), (one[2] + other[2]) / 2
-            yield {"status": "ok", "entailment": entailment, "contradiction": contradiction}
+def _classify(rows: Sequence[Row], models: Classifiers, asking: Asking) -> Iterator[Row | None]:
+    model = models.direction
+    readings = [(row, x) for row in rows for x in _readings(row["passages"], row["source"])]
+    pairs = [(premise(passages), row["statement"]) for row, passages in readings]
+    replies = asking.ask(model, pairs, [row["text_id"] for row, _ in readings])
+    for both in zip(replies[::2], replies[1::2], strict=True):
+        if both[0] and both[1]:
+            entailed, _, contradicted = zip(
+                *(model.probabilities(x) for x in both if x), strict=True
+            )
+            yield {
+                "status": "ok",
+                "entailment": max(entailed),
+                "contradiction": sum(contradicted) / 2,
+            }
         else:
-            yield {}
+            yield None
 
 
 def _readings(passages: Sequence[Row], source: Source) -> tuple[Sequence[Row], Sequence[Row]]:
@@ -144,47 +135,45 @@ def _readings(passages: Sequence[Row], source: Source) -> tuple[Sequence[Row], S
     if passages[0]["found_by"] == "reviewer":
         return passages, passages
     starts = source.sentences["start_char"]
-    best = [starts.search_sorted(one["start_char"]) for one in passages[:BEST_PASSAGES]]
+    best = [starts.search_sorted(x["start_char"]) for x in passages[:BEST_PASSAGES]]
     places = {0, *best, *(max(0, at - 1) for at in best[:WITH_PRECEDING])}
     return passages, source.sentences[sorted(places)].select("start_char", text="plain").to_dicts()
 
 
-def _ask_chat(
-    rows: Sequence[Row],
-    sources: dict[str, Source],
-    model: ChatModel,
-    prompt: Prompt[SupportHeader],
-    calls: Calls,
-) -> Iterator[dict[str, Any]]:
-    limit = prompt.header.chat_source_chars
-    shown = [_shown(row["passages"], sources[row["source_id"]], limit) for row in rows]
-    texts = [sources[row["source_id"]].text for row in rows]
-    requests = [
-        (
-            row["text_id"],
-            {"source": "\n".join(x.of(text) for x in own), "statement": row["statement"]},
-        )
-        for row, own, text in zip(rows, shown, texts, strict=True)
-    ]
-    replies = calls.chat(model, prompt, Support, requests)
-    for reply, own, text in zip(replies, shown, texts, strict=True):
-        if reply is None:
-            yield {}
-            continue
-        within = Span(own[0].start, own[-1].end)
-        quotes = [quote for quote in reply.quotes[:MOST_QUOTES] if quote.strip()]
-        found = filter(None, (locate(quote, within.of(text)) for quote in quotes))
-        spans = [Span(within.start + start, within.start + end) for start, end in found]
-        yield dict(reply) | {"spans": spans, "status": "ok" if spans or not quotes else "misquoted"}
+def _request(row: Row) -> Request:
+    shown = "\n".join(span.of(row["source"].text) for span in _shown(row))
+    return Request(row["text_id"], {"source": shown, "statement": row["statement"]})
 
 
-def _shown(passages: Sequence[Row], source: Source, limit: int) -> list[Span]:
+def _read(row: Row, reply: Support) -> Row:
+    shown = _shown(row)
+    within = Span(shown[0].start, shown[-1].end)
+    quotes = [quote for quote in reply.quotes[:MOST_QUOTES] if quote.strip()]
+    found = filter(None, (locate(quote, within.of(row["source"].text)) for quote in quotes))
+    spans = [Span(within.start + start, within.start + end) for start, end in found]
+    return dict(reply) | {"spans": spans, "status": "ok" if spans or not quotes else "misquoted"}
+
+
+def _shown(row: Row) -> list[Span]:
     """A reviewer's passages alone. Else the source, or as much around the passages as fits."""
-    own = sorted(Span(one["start_char"], one["end_char"]) for one in passages)
+    passages, source, limit = row["passages"], row["source"], row["source_chars"]
+    spans = sorted(Span(x["start_char"], x["end_char"]) for x in passages)
     if passages[0]["found_by"] == "reviewer":
-        return own
+        return spans
     starts, ends = (source.sentences[name].to_numpy() for name in ("start_char", "end_char"))
-    distances = np.abs(starts[:, None] - [span.start for span in own]).min(axis=1)
+    distances = np.abs(starts[:, None] - [span.start for span in spans]).min(axis=1)
     nearest = distances.argsort(kind="stable")
-    fitting = max(len(own), int(((ends - starts)[nearest].cumsum() <= limit).sum()))
+    fitting = max(len(spans), int(((ends - starts)[nearest].cumsum() <= limit).sum()))
     return [Span(int(starts[at]), int(ends[at])) for at in sorted(nearest[:fitting])]
+
+
+SUPPORT = Question[Row, Row](
+    "support",
+    Support,
+    tokens=(1500, 120),
+    counted_apart=True,
+    request=_request,
+    read=_read,
+    classify=_classify,
+    classifier_calls=lambda _: 2,
+)

@@ -4,12 +4,15 @@ from base64 import b64encode
 
 from veracity_assets.engine.assets import Asset, Frames
 from veracity_assets.engine.step import Derived
+from veracity_assets.jobs.verify.gathering.quality import ASK_QUALITY
 from veracity_assets.jobs.verify.reports.evaluation import plots, tables
 from veracity_assets.jobs.verify.steps import config
 from veracity_assets.jobs.verify.steps.corrections import CORRECTION_LOG
 
-WITH_CHAT = (
-    Derived(lambda panel, writer: panel.chat or writer.chat, config.PANEL, config.WRITER),
+WITH_WRITTEN_REPLIES = (
+    Derived(
+        lambda panel, writer: panel.taking(ASK_QUALITY) or writer.judge, config.PANEL, config.WRITER
+    ),
     "models",
 )
 IS_CORRECTED = Derived(bool, CORRECTION_LOG)
@@ -49,27 +52,27 @@ ASSETS = (
     Asset("correction_log", "settings", optional=(IS_CORRECTED, "scoring_dials")),
     Asset("directness_prompt", "prompts"),
     Asset("direction_prompt", "prompts"),
-    Asset("quality_prompt", "prompts", optional=WITH_CHAT),
+    Asset("quality_prompt", "prompts", optional=WITH_WRITTEN_REPLIES),
     Asset(
         "claim_prompts",
         "prompts",
         tuple(f"{x}_prompt" for x in ("extract", "triage", "guidance", "decompose", "baseline")),
         "The prompts that extract, triage and decompose claims.",
-        optional=WITH_CHAT,
+        optional=WITH_WRITTEN_REPLIES,
     ),
     Asset(
         "search_prompts",
         "prompts",
         ("queries*_prompt", "roots*_prompt"),
         "The prompts that write queries and trace sources to their roots.",
-        optional=WITH_CHAT,
+        optional=WITH_WRITTEN_REPLIES,
     ),
     Asset(
         "second_look_prompts",
         "prompts",
         ("wording_prompt", "context_prompt", "advisor_prompt"),
         "The prompts of the examiner and the advisor.",
-        optional=WITH_CHAT,
+        optional=WITH_WRITTEN_REPLIES,
     ),
     Asset("extracted_claims", "claims", optional=(Derived(bool, config.ARTICLES), "claims")),
     Asset("claims", "claims"),

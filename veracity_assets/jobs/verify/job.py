@@ -9,7 +9,9 @@ import polars as pl
 from veracity_assets.engine.departures import Tables
 from veracity_assets.engine.job import Job
 from veracity_assets.engine.reports.published import Published
+from veracity_assets.jobs.verify import casting
 from veracity_assets.jobs.verify.assets import ASSETS
+from veracity_assets.jobs.verify.gathering.direction import PROBE
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader, DirectnessHeader
 from veracity_assets.jobs.verify.gathering.judgments import JUDGMENTS
 from veracity_assets.jobs.verify.gathering.kept import sharing_pools
@@ -22,6 +24,8 @@ from veracity_assets.jobs.verify.settings import VerifySettings
 from veracity_assets.jobs.verify.snapshots.folder import Snapshot
 from veracity_assets.jobs.verify.steps import results as last
 from veracity_assets.jobs.verify.verdicts import CLAIM_VERDICTS
+from veracity_assets.models import registry
+from veracity_assets.models.local import LocalModel
 from veracity_assets.project.project import Project
 from veracity_assets.store.snapshots import Json
 
@@ -41,6 +45,7 @@ class Verify(Job):
     )
     open_calls = MappingProxyType({last.verdicts: last.OPEN_CALLS})
     dials_key = "rubric"
+    probe = PROBE
     own_words = MappingProxyType({"items": "title", "corrections": "reason"})
 
     open_snapshot = staticmethod(Snapshot)
@@ -52,6 +57,10 @@ class Verify(Job):
 
     def check(self, project: Project, dataset: str) -> None:
         rubric_of(project, dataset)
+        casting.procedure(project, dataset)
+
+    def models(self, project: Project, dataset: str) -> list[LocalModel]:
+        return [registry.searchers(project).reranker, *registry.panel(project, dataset).models]
 
     def is_complete(self, summary: Json) -> bool:
         return INCOMPLETE not in summary["verdicts"]

@@ -6,7 +6,6 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from veracity_assets.jobs.verify.dials import Depth
-from veracity_assets.project.services import ChatJudgeSettings
 from veracity_assets.project.settings import Name, Settings, TableDataset
 
 
@@ -43,9 +42,11 @@ class VerifySettings(TableDataset):
     def is_a_table(self) -> bool:
         return not self.extract
 
+    @property
+    def all_judges(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.writer, *self.judges, self.advisor)))
+
     def check_against(self, settings: Settings) -> None:
         super().check_against(settings)
         for key in ("writer", "advisor"):
             settings.require(key, "judges", *filter(None, [getattr(self, key)]))
-        if self.advisor and not isinstance(settings.judges[self.advisor], ChatJudgeSettings):
-            raise ValueError("advisor: it takes a chat judge to give reasons")

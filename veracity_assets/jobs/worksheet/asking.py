@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from veracity_assets.documents.sentences import Span
-from veracity_assets.jobs.worksheet.chat_reader import read_by_chat
+from veracity_assets.jobs.worksheet import chat_reader
 from veracity_assets.jobs.worksheet.checklist import Wordings
 from veracity_assets.jobs.worksheet.drafts import Piece
 from veracity_assets.jobs.worksheet.facts import (
@@ -20,9 +20,10 @@ from veracity_assets.jobs.worksheet.facts import (
     Fact,
 )
 from veracity_assets.jobs.worksheet.local_reader import LocalReader, most_calls
-from veracity_assets.models.calls import Calls, Counts
-from veracity_assets.models.local import LocalModel
-from veracity_assets.models.registry import LocalJudge, Panel
+from veracity_assets.models.calls import Asking, Calls, Counts
+from veracity_assets.models.judge import Panel
+from veracity_assets.models.local import Classifiers, LocalModel
+from veracity_assets.models.question import Question
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.language import foreign_language
 from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
@@ -47,6 +48,34 @@ READINGS = Table(
 )
 
 
+class Reading(NamedTuple):
+    """A piece, and what all of a dataset's pieces are read with."""
+
+    piece: Piece
+    wordings: Wordings
+    embedder: LocalModel
+
+
+def _classify(
+    items: Sequence[Reading], models: Classifiers, asking: Asking
+) -> list[list[Claim] | None]:
+    if not items:
+        return []
+    reader = LocalReader(items[0].wordings, items[0].embedder, models.direction, asking)
+    return reader.read([item.piece for item in items])
+
+
+WORKSHEET = Question[Reading, list[Claim]](
+    "worksheet",
+    chat_reader.Worksheet,
+    tokens=(2500, 900),
+    request=lambda item: chat_reader.request(item.piece, item.wordings),
+    read=lambda item, reply: chat_reader.claims_in(reply, item.piece, item.wordings),
+    classify=_classify,
+    classifier_calls=lambda item: most_calls(item.piece, item.wordings),
+)
+
+
 @dataclass(frozen=True)
 class Readers:
     panel: Panel
@@ -58,8 +87,10 @@ class Readers:
     def refusal(self, name: str, piece: Piece) -> str | None:
         if piece["cause"]:
             return str(piece["cause"])
-        if name in self.panel.chat:
-            return None if piece["has_sections"] or self.send_uncut else UNCUT
+        if self.panel.judges[name].is_remote and not (piece["has_sections"] or self.send_uncut):
+            return UNCUT
+        if name not in self.languages:
+            return None
         sample = " ".join(piece["text"].split())[:SAMPLE_CHARS]
         language = foreign_language(sample, self.languages[name])
         return language and f"the judge '{name}' does not read its language ({language})"
@@ -73,13 +104,10 @@ def read_facts(
     answers: dict[str, list[list[Claim]]] = {piece["piece_id"]: [] for piece in every}
     for name, judge in readers.panel.judges.items():
         causes = {piece["piece_id"]: readers.refusal(name, piece) for piece in every}
-        own = [piece for piece in every if not causes[piece["piece_id"]]]
-        if isinstance(judge, LocalJudge):
-            reader = LocalReader(wordings, readers.embedder, judge.direction, calls)
-            read = reader.read(own, name, readers.prompt.version)
-        else:
-            read = read_by_chat(own, wordings, judge, readers.prompt, calls)
-        for piece, claims in zip(own, read, strict=True):
+        asked = [piece for piece in every if not causes[piece["piece_id"]]]
+        items = [Reading(piece, wordings, readers.embedder) for piece in asked]
+        read = judge.answer(WORKSHEET, readers.prompt, items, calls)
+        for piece, claims in zip(asked, read, strict=True):
             if claims is None:
                 causes[piece["piece_id"]] = FAILED
             else:
@@ -95,14 +123,16 @@ def read_facts(
 
 
 def open_calls(
-    pieces: pl.DataFrame, readings: pl.DataFrame, wordings: Wordings, panel: Panel
+    pieces: pl.DataFrame, readings: pl.DataFrame, wordings: Wordings, readers: Readers
 ) -> Counts:
-    """The built-in judge's, which wait for sentences to be embedded."""
-    waiting = readings.filter(~pl.col("judge").is_in(list(panel.chat)), cause=FAILED)
+    """The most calls that the unanswered pieces can take."""
+    waiting = readings.filter(cause=FAILED).select("piece_id", "judge").join(pieces, on="piece_id")
     counts: Counts = {}
-    for piece in waiting.join(pieces, on="piece_id").iter_rows(named=True):
-        key = piece["judge"], "worksheet"
-        counts[key] = counts.get(key, 0) + most_calls(piece, wordings)
+    for name, judge in readers.panel.judges.items():
+        items = [
+            Reading(x, wordings, readers.embedder) for x in waiting.filter(judge=name).to_dicts()
+        ]
+        counts[name, WORKSHEET] = judge.most_calls(WORKSHEET, items)
     return counts
 
 
@@ -121,13 +151,13 @@ def _rows(piece: Piece, answers: Sequence[Sequence[Claim]]) -> Iterator[dict[str
     for number, start in enumerate(piece["unread_starts"], 1):
         in_order.append([Claim(f"{WITHHELD}{number}", UNREAD_SECTION, Span(start, start), Fact())])
     for at, group in enumerate(in_order):
-        agreed = {name: _agreed([getattr(one, name) for one in group]) for name in FACTS}
+        agreed = {name: _agreed([getattr(x, name) for x in group]) for name in FACTS}
         claim = group[0]._replace(code=group[0].code or f"C-{at + 1}", **agreed)
         yield claim.as_row(piece["text"]) | {"piece_id": piece["piece_id"], "position": at}
 
 
-def _is_same(one: Claim, other: Claim) -> bool:
-    return one.code == other.code if one.code else one.span.overlaps(other.span)
+def _is_same(claim: Claim, other: Claim) -> bool:
+    return claim.code == other.code if claim.code else claim.span.overlaps(other.span)
 
 
 def _agreed(facts: Sequence[Fact]) -> Any:

@@ -1,4 +1,4 @@
-"""A chat judge as a reader, once a piece. Code checks each answer against the words it quotes."""
+"""The worksheet as one request a piece. Each answer is checked against the words it quotes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,10 +19,8 @@ from veracity_assets.jobs.worksheet.facts import (
     Fact,
 )
 from veracity_assets.jobs.worksheet.paragraphs import plain
-from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.project.prompts import NoHeader, Prompt
+from veracity_assets.models.question import Request
+from veracity_assets.models.replies import Reply
 
 MOST_CLAIMS = 200
 EXAMPLES_SHOWN = 2
@@ -44,19 +42,12 @@ class Worksheet(Reply):
     rows: Annotated[list[Stated], Field(max_length=MOST_CLAIMS)]
 
 
-def read_by_chat(
-    pieces: Sequence[Piece],
-    wordings: Wordings,
-    model: ChatModel,
-    prompt: Prompt[NoHeader],
-    calls: Calls,
-) -> list[list[Claim] | None]:
-    requests = [(piece["piece_id"], _fields(piece)) for piece in pieces]
-    replies = calls.chat(model, prompt.plus(_described(wordings)), Worksheet, requests)
-    return [
-        list(_claims(Layout(piece), reply.rows, wordings)) if reply else None
-        for piece, reply in zip(pieces, replies, strict=True)
-    ]
+def request(piece: Piece, wordings: Wordings) -> Request:
+    return Request(piece["piece_id"], _fields(piece), _described(wordings))
+
+
+def claims_in(reply: Worksheet, piece: Piece, wordings: Wordings) -> list[Claim]:
+    return list(_claims(Layout(piece), reply.rows, wordings))
 
 
 def _fields(piece: Piece) -> dict[str, object]:
@@ -89,10 +80,10 @@ def _claims(layout: Layout, rows: Sequence[Stated], wordings: Wordings) -> Itera
             yield draft.claim
             continue
         kind = draft.claim.claim_kind.value
-        own = draft.block.parts if draft.block else [draft.claim.span]
+        parts = draft.block.parts if draft.block else [draft.claim.span]
         yield draft.claim._replace(
-            asserted_by=_fact(layout, row.asserted_by, row.asserted_by_quote, own, draft),
-            time_frame=_fact(layout, row.time_frame, row.time_frame_quote, own, draft),
+            asserted_by=_fact(layout, row.asserted_by, row.asserted_by_quote, parts, draft),
+            time_frame=_fact(layout, row.time_frame, row.time_frame_quote, parts, draft),
             note_placement=_placement(layout, row, layout.places(draft, drafts))
             if wordings.item_of(kind)
             else Fact(UNREAD if kind == UNREAD else NOWHERE),
@@ -121,10 +112,10 @@ def _found(
             yield Draft(claim, label, span and [span], next(holding, None)), row
 
 
-def _fact(layout: Layout, value: str, quote: str, own: Sequence[Span], draft: Draft) -> Fact:
+def _fact(layout: Layout, value: str, quote: str, parts: Sequence[Span], draft: Draft) -> Fact:
     if not quote.strip():
         return Fact(value, None if value in (NOT_STATED, NO_PERIOD, UNREAD) else draft.claim.span)
-    span = _located(layout, quote, [*own, Span(0, len(layout.text))])
+    span = _located(layout, quote, [*parts, Span(0, len(layout.text))])
     return Fact(value, span) if span else Fact()
 
 

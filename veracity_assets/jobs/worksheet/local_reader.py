@@ -14,7 +14,7 @@ from veracity_assets.jobs.worksheet.nearest_neighbours import Likeness, Vectors
 from veracity_assets.jobs.worksheet.notes import Candidate, Pair
 from veracity_assets.jobs.worksheet.periods import time_frame
 from veracity_assets.jobs.worksheet.voice import HYPOTHESES, Logits, Prose
-from veracity_assets.models.calls import Calls, Question
+from veracity_assets.models.calls import Asking
 from veracity_assets.models.local import LocalModel
 
 LEAST_CLAIM = 0.26
@@ -36,11 +36,11 @@ class Sought(NamedTuple):
 
 class LocalReader:
     def __init__(
-        self, wordings: Wordings, embedder: LocalModel, nli: LocalModel, calls: Calls
+        self, wordings: Wordings, embedder: LocalModel, nli: LocalModel, asking: Asking
     ) -> None:
-        self._wordings, self._embedder, self._nli, self._calls = wordings, embedder, nli, calls
+        self._wordings, self._embedder, self._nli, self._asking = wordings, embedder, nli, asking
 
-    def read(self, pieces: Sequence[Piece], judge: str, version: str) -> list[list[Claim] | None]:
+    def read(self, pieces: Sequence[Piece]) -> list[list[Claim] | None]:
         """None for a piece about which any call went unanswered."""
         layouts = [Layout(piece) for piece in pieces]
         wanted = [list(_texts(layout)) for layout in layouts]
@@ -59,8 +59,7 @@ class LocalReader:
         pairs = [list(self._pairs(own or ())) for own in sought]
         owners = [piece["piece_id"] for piece, own in zip(pieces, pairs, strict=True) for _ in own]
         every = [pair for own in pairs for pair in own]
-        question = Question("worksheet", version, judge, owners)
-        replies = self._calls.ask(self._nli, every, f"{judge}: worksheet", question)
+        replies = self._asking.ask(self._nli, every, owners)
         answered = {pair: reply for pair, reply in zip(every, replies, strict=True) if reply}
         entailment = {pair: self._nli.probabilities(reply)[0] for pair, reply in answered.items()}
         logits = {pair: self._nli.decode(reply) for pair, reply in answered.items()}
@@ -84,7 +83,9 @@ class LocalReader:
 
     def _embedded(self, texts: Sequence[str]) -> Vectors:
         unique = list(dict.fromkeys(texts))
-        replies = self._calls.ask(self._embedder, [(x,) for x in unique], "Embedding sentences")
+        replies = self._asking.calls.ask(
+            self._embedder, [(x,) for x in unique], "Embedding sentences"
+        )
         return {x: self._embedder.decode(y) for x, y in zip(unique, replies, strict=True) if y}
 
     def _sought(self, layout: Layout, of_sentences: Likeness, of_notes: Likeness) -> list[Sought]:

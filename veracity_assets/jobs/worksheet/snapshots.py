@@ -45,7 +45,7 @@ def describe_run(rules: Rules, wordings: Wordings, readers: Readers) -> Manifest
     return Manifest(
         rules=rules,
         wordings=digest(wordings.model_dump(mode="json"))[:16],
-        judges=readers.panel.on_record,
+        judges=readers.panel.main_models,
         embedder=readers.embedder.model_dump(mode="json"),
         prompt=readers.prompt.on_record,
     )

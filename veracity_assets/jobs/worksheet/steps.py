@@ -132,4 +132,4 @@ worksheet_snapshots = Step(
     alias="worksheet_snapshots",
 )
 
-OPEN_CALLS = Derived(open_calls, pieces.rows, readings, WORDINGS, PANEL)
+OPEN_CALLS = Derived(open_calls, pieces.rows, readings, WORDINGS, readers)

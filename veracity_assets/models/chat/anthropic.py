@@ -4,8 +4,8 @@ from typing import Any
 
 from veracity_assets.models.chat.messages import Completion, Form, count
 from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import without
 from veracity_assets.models.remote.failures import Transient
+from veracity_assets.models.replies import without
 
 NOT_TAKEN = {"minimum", "maximum", "minLength", "minItems", "maxItems"}
 READ = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")

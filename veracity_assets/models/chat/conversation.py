@@ -10,13 +10,14 @@ from veracity_assets.hashing import digest
 from veracity_assets.models.answer import Answer
 from veracity_assets.models.budget import Allowance, Budget
 from veracity_assets.models.chat import anthropic, openai
-from veracity_assets.models.chat.messages import CHARS_PER_TOKEN, Completion, Fields, Form, tagged
+from veracity_assets.models.chat.messages import Completion, Form, tagged
 from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import Reply
+from veracity_assets.models.question import CHARS_PER_TOKEN, Fields
 from veracity_assets.models.remote import failures
 from veracity_assets.models.remote.failures import Failure
 from veracity_assets.models.remote.service import Service
 from veracity_assets.models.remote.threads import concurrently
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import Prompt
 
 PROVIDERS = {"openai": openai, "anthropic": anthropic}
@@ -29,6 +30,8 @@ class FieldRefused(Failure):
 
 
 class Conversation:
+    stops_itself = True
+
     def __init__(
         self, model: ChatModel, prompt: Prompt[Any], reply: type[Reply], budget: Budget
     ) -> None:
@@ -45,7 +48,9 @@ class Conversation:
     def answer(self, requests: Sequence[Fields]) -> Iterator[list[Answer]]:
         """Each try is admitted at the most that it can cost, so no cap is ever passed."""
         service, settings = self._service(), self._model.settings
-        allowances = self._budget.allowances(self._model)
+        allowances = self._budget.allowances(
+            self._model.judge, settings.daily_calls, settings.daily_cost_usd
+        )
         started, stopped_by, has_ended = 0, None, False
 
         def reserve(request: Fields) -> str | None:

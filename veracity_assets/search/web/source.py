@@ -40,6 +40,8 @@ class Lookup:
     work: Callable[[Any], list[Hit]]
     service: Service
 
+    stops_itself = True
+
     @property
     def name(self) -> str:
         return self.source.name

@@ -10,12 +10,14 @@ from veracity_assets.documents.never_send import BAR
 from veracity_assets.jobs.verify.claims.tree import Node
 from veracity_assets.jobs.verify.claims.written_tree import WrittenTree
 from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.roles import Writer
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.registry import Writer
+from veracity_assets.models.question import Question, Request
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.language import foreign_language
 from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, Column, Table
 
+DECOMPOSE = Question[Request, WrittenTree]("decompose", WrittenTree, tokens=(40, 120))
 ENGLISH = ("en",)
 BLANKED = "Part of it is blanked out, as a section on the never-send list is."
 
@@ -93,16 +95,16 @@ def build_trees(
     nodes: list[dict[str, Any]] = []
     for claim in rows:
         given = claim["tree"]
-        own = Node.model_validate_json(given) if given else made.get(claim["claim_id"])
-        tree = own or Node(id="a", text=claim["claim"])
-        reason = BLANKED if BAR in claim["claim"] else own and _why_not_checkable(tree, writer)
+        known = Node.model_validate_json(given) if given else made.get(claim["claim_id"])
+        tree = known or Node(id="a", text=claim["claim"])
+        reason = BLANKED if BAR in claim["claim"] else known and _why_not_checkable(tree, writer)
         if not reason and (checkable := tree.checkable()):
             nodes += flatten(claim["claim_id"], checkable)
             leaves += [
-                claim | {"leaf_id": leaf.id, "leaf": leaf.text, "failed": not own}
+                claim | {"leaf_id": leaf.id, "leaf": leaf.text, "failed": not known}
                 for leaf in checkable.leaves()
             ]
-            if own and not given and writer.chat:
+            if known and not given and writer.judge:
                 reason = _translation(claim["claim"], checkable)
         trees.append(claim | {"tree": tree.as_json(), "reason": reason})
     return CLAIM_TREES.frame(trees), TREE_NODES.frame(nodes), LEAVES.frame(leaves)
@@ -111,11 +113,11 @@ def build_trees(
 def _write(
     claims: list[dict[str, Any]], writer: Writer, prompt: Prompt[NoHeader], calls: Calls
 ) -> Iterator[Node | None]:
-    if not writer.chat:
+    if not writer.judge:
         yield from (split_safely(claim["claim"]) for claim in claims)
         return
-    requests = [(claim["claim_id"], {"claim": claim["claim"]}) for claim in claims]
-    replies = calls.chat(writer.chat, prompt, WrittenTree, requests)
+    requests = [Request(claim["claim_id"], {"claim": claim["claim"]}) for claim in claims]
+    replies = writer.judge.answer(DECOMPOSE, prompt, requests, calls)
     for claim, reply in zip(claims, replies, strict=True):
         tree = reply.tree() if reply else None
         if tree and not tree.op and not foreign_language(claim["claim"], ENGLISH):

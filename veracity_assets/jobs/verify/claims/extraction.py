@@ -20,10 +20,11 @@ from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import sampled, shard_of, text_digest
 from veracity_assets.jobs.verify.claims.reading import CLAIMS
 from veracity_assets.jobs.verify.claims.tree import MAX_CLAIM_CHARS
+from veracity_assets.jobs.verify.roles import Writer
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.registry import Writer
+from veracity_assets.models.judge import Judge
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
 
 EXTRACTED_CLAIMS = CLAIMS.named("extracted_claims")
@@ -62,6 +63,9 @@ class Extraction(Reply):
     claims: Annotated[list[Claim], Field(max_length=CLAIMS_PER_PASSAGE)]
 
 
+EXTRACT = Question[Request, Extraction]("extract", Extraction, tokens=(700, 400))
+
+
 def extract_claims(
     articles: Articles, writer: Writer, prompt: Prompt[NoHeader], calls: Calls
 ) -> pl.DataFrame:
@@ -69,8 +73,8 @@ def extract_claims(
     passages = [
         (article, span) for article in _read(articles) for _, span in section_spans(article["text"])
     ]
-    if writer.chat:
-        rows = list(_written(passages, writer.chat, prompt, calls))
+    if writer.judge:
+        rows = list(_written(passages, writer.judge, prompt, calls))
     else:
         rows = [row for article, span in passages for row in _sentences(article, span)]
     claims = CLAIMS.frame(row | {"as_of": articles.as_of} for row in rows)
@@ -94,10 +98,10 @@ def _read(articles: Articles) -> Iterator[Row]:
 
 
 def _sentences(article: Row, passage: Span) -> Iterator[Row]:
-    """The built-in judge writes no text, so it takes each sentence that asserts something."""
+    """Without a writer, each sentence that asserts something is a claim."""
     text = article["text"]
-    for one in sentence_spans(passage.of(text)):
-        start, end = passage.start + one.start, passage.start + one.end
+    for found in sentence_spans(passage.of(text)):
+        start, end = passage.start + found.start, passage.start + found.end
         span = Span(mark.end() if (mark := LIST_MARK.match(text, start, end)) else start, end)
         sentence = span.of(text).replace("\u2019", "'")
         if len(sentence.split()) >= FEWEST_WORDS and not ASSERTS_NOTHING.search(sentence):
@@ -105,10 +109,10 @@ def _sentences(article: Row, passage: Span) -> Iterator[Row]:
 
 
 def _written(
-    passages: list[tuple[Row, Span]], model: ChatModel, prompt: Prompt[NoHeader], calls: Calls
+    passages: list[tuple[Row, Span]], judge: Judge, prompt: Prompt[NoHeader], calls: Calls
 ) -> Iterator[Row]:
     requests = [
-        (
+        Request(
             article["doc_id"],
             {
                 "title": article["title"],
@@ -119,7 +123,7 @@ def _written(
         )
         for article, span in passages
     ]
-    replies = calls.chat(model, prompt, Extraction, requests)
+    replies = judge.answer(EXTRACT, prompt, requests, calls)
     for (article, passage), reply in zip(passages, replies, strict=True):
         text = passage.of(article["text"])
         if reply is None:

@@ -1,4 +1,4 @@
-"""A claim's circumstances: those that its row states, and those that a chat writer can tell."""
+"""A claim's circumstances: those that its row states, and those that the examiner can tell."""
 
 import re
 from contextlib import suppress
@@ -9,9 +9,10 @@ import polars as pl
 
 from veracity_assets.jobs.verify.claims.reading import CIRCUMSTANCES, CLAIM
 from veracity_assets.jobs.verify.columns import CLAIM_ID
+from veracity_assets.jobs.verify.roles import Procedure
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.registry import Procedure
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.ladder import plain_name
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, Column, Table
@@ -58,6 +59,9 @@ class Triage(Reply):
     about_motive: bool
 
 
+ASK_TRIAGE = Question[Request, Triage]("triage", Triage, tokens=(40, 40))
+
+
 def triage_claims(
     claims: pl.DataFrame,
     procedure: Procedure,
@@ -69,8 +73,9 @@ def triage_claims(
     replies: dict[str, Triage | None] = {}
     if procedure.examiner and (procedure.triage or procedure.is_deep):
         asked = claims.filter(pl.col("extraction_failed").is_null())
-        requests = [(r.pop("claim_id"), r) for r in asked["claim_id", "claim", "as_of"].to_dicts()]
-        answers = calls.chat(procedure.examiner, prompt, Triage, requests)
+        shown = asked["claim_id", "claim", "as_of"].to_dicts()
+        requests = [Request(row.pop("claim_id"), row) for row in shown]
+        answers = procedure.examiner.answer(ASK_TRIAGE, prompt, requests, calls)
         replies = dict(zip(asked["claim_id"], answers, strict=True))
     sections = _sections(guidance.body) if procedure.examiner else {}
     for row in rows:
@@ -89,8 +94,8 @@ def triage_claims(
 
 def in_their_circumstances(leaves: pl.DataFrame, triage: pl.DataFrame) -> pl.DataFrame:
     """The leaves of these claims, each with its guidance. One without its triage has failed."""
-    own = triage.select("claim_id", "guidance", "triage_failed")
-    return leaves.join(own, on="claim_id", maintain_order="left").with_columns(
+    guided = triage.select("claim_id", "guidance", "triage_failed")
+    return leaves.join(guided, on="claim_id", maintain_order="left").with_columns(
         failed=pl.col("failed") | pl.col("triage_failed")
     )
 

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from veracity_assets.jobs.verify.claims.tree import MAX_CLAIM_CHARS, Node
-from veracity_assets.models.chat.replies import Reply
+from veracity_assets.models.replies import Reply
 
 MOST_LEAVES = 12
 MOST_NODES = 3 * MOST_LEAVES

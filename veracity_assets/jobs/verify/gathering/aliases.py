@@ -1,13 +1,14 @@
-"""Asking a chat writer which of a pool's roots are names for one origin."""
+"""Asking the writer which of a pool's roots are names for one origin."""
 
 import re
 
 import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.roles import Writer
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.registry import Writer
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.schema import DATASET, INTEGER, TEXTS, Column, Table
 
@@ -31,11 +32,14 @@ class Aliases(Reply):
     groups: list[list[int]]
 
 
+ASK_ALIASES = Question[Request, Aliases]("roots_canon", Aliases, tokens=(250, 30))
+
+
 def find_aliases(
     earlier: pl.DataFrame, new: pl.DataFrame, writer: Writer, prompt: Prompt[NoHeader], calls: Calls
 ) -> pl.DataFrame:
     """Over the whole of each pool that the pass added to."""
-    if not writer.chat:
+    if not writer.judge:
         return ALIASES.frame()
     pools = (
         pl.concat(frame.select(*LEAF, "roots", "failed") for frame in (earlier, new))
@@ -50,10 +54,13 @@ def find_aliases(
         pool["names"] = dict(enumerate(filter(IS_A_NAME.fullmatch, pool["roots"]), 1))
     asked = [pool for pool in pools if not pool["failed"] and len(pool["names"]) > 1]
     requests = [
-        (pool["claim_id"], {"origins": "\n".join(f"{n}. {x}" for n, x in pool["names"].items())})
+        Request(
+            pool["claim_id"], {"origins": "\n".join(f"{n}. {x}" for n, x in pool["names"].items())}
+        )
         for pool in asked
     ]
-    for pool, reply in zip(asked, calls.chat(writer.chat, prompt, Aliases, requests), strict=True):
+    replies = writer.judge.answer(ASK_ALIASES, prompt, requests, calls)
+    for pool, reply in zip(asked, replies, strict=True):
         if reply is None:
             rows.append(pool | {"number": 0})
         for number, group in enumerate(reply.groups if reply else ()):

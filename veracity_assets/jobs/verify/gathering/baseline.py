@@ -1,11 +1,12 @@
-"""The cold baseline: what a chat judge makes of a claim with no evidence at all."""
+"""The cold baseline: what a judge makes of a claim with no evidence at all."""
 
 import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID, JUDGE
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.replies import Reply, Unit
-from veracity_assets.models.registry import Panel
+from veracity_assets.models.judge import Panel
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, Column, Table
 
@@ -27,17 +28,20 @@ class Baseline(Reply):
     probability: Unit
 
 
+BASELINE = Question[Request, Baseline]("baseline", Baseline, tokens=(40, 20), counted_apart=True)
+
+
 def ask_baseline(
     claims: pl.DataFrame, panel: Panel, prompt: Prompt[NoHeader], calls: Calls
 ) -> pl.DataFrame:
     asked = claims.filter(pl.col("extraction_failed").is_null()).select(
         "claim_id", "claim", "as_of"
     )
-    requests = [(row.pop("claim_id"), row) for row in asked.to_dicts()]
+    requests = [Request(row.pop("claim_id"), row) for row in asked.to_dicts()]
     return BASELINES.frame(
         {"claim_id": claim_id, "judge": name, "p": reply and reply.probability}
-        for name, model in panel.chat.items()
-        for (claim_id, _), reply in zip(
-            requests, calls.chat(model, prompt, Baseline, requests), strict=True
+        for name, judge in panel.taking(BASELINE).items()
+        for claim_id, reply in zip(
+            asked["claim_id"], judge.answer(BASELINE, prompt, requests, calls), strict=True
         )
     )

@@ -1,7 +1,7 @@
 """Asking each judge which way an excerpt points."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import polars as pl
 from pydantic import field_validator
@@ -16,16 +16,17 @@ from veracity_assets.jobs.verify.columns import (
     LEAF,
     LEAF_ID,
 )
-from veracity_assets.jobs.verify.gathering.directness import chat_request
+from veracity_assets.jobs.verify.gathering.directness import Row, excerpt_request
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import LOGITS, directness
 from veracity_assets.jobs.verify.gathering.premises import best_sentences, premise
 from veracity_assets.jobs.verify.scoring.leaves import BASES
-from veracity_assets.models.calls import Calls, Question
-from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import Reply, Unit
-from veracity_assets.models.registry import LocalJudge, Panel
+from veracity_assets.models.calls import Asking, Calls
+from veracity_assets.models.judge import Panel
+from veracity_assets.models.local import Classifiers
+from veracity_assets.models.question import Probe, Question
+from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
 
@@ -73,6 +74,46 @@ class Direction(Reply):
         return direction
 
 
+def _read(item: Row, reply: Direction) -> Row:
+    span = locate(reply.quote, item["excerpt"])
+    stated = {f"stated_{name}": value for name, value in reply}
+    return stated | {"quote": span and span.of(item["excerpt"])}
+
+
+def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list[Row | None]:
+    header, model = asking.prompt.header, models.direction
+    quotes = best_sentences(items, asking.judge, models.picker, header, asking.calls)
+    pairs = [
+        (premise(items[at]["title"], quote, header), header.about(items[at]["statement"]))
+        for at, quote in quotes.items()
+    ]
+    replies = asking.ask(model, pairs, [items[at]["claim_id"] for at in quotes])
+    answers = {
+        at: dict(zip(LOGITS, model.decode(reply).tolist(), strict=True), quote=quotes[at])
+        for at, reply in zip(quotes, replies, strict=True)
+        if reply
+    }
+    return [answers.get(at) for at in range(len(items))]
+
+
+ASK_DIRECTION = Question[Row, Row](
+    "direction",
+    Direction,
+    tokens=(400, 60),
+    request=lambda item: excerpt_request(item, item["statement"], item["guidance"]),
+    read=_read,
+    classify=_classify,
+)
+PROBE = Probe(
+    ASK_DIRECTION,
+    {
+        "statement": "The Orrin bridge opened in 2019.",
+        "excerpt": "The county's log shows that the Orrin bridge opened on 4 March 2019.",
+    },
+    lambda reply: reply.direction == 1,
+)
+
+
 def ask_direction(
     leaves: pl.DataFrame,
     results: pl.DataFrame,
@@ -82,12 +123,13 @@ def ask_direction(
     calls: Calls,
 ) -> pl.DataFrame:
     """Off-topic and retracted items are not asked about. Until answered, the rest are `failed`."""
-    header, is_chat = prompt.header, pl.col("judge").is_in(list(panel.chat))
-    least = pl.when(is_chat).then(header.chat_skip_below).otherwise(header.skip_below)
+    header, is_stated = prompt.header, pl.col("stated_directness").is_not_null()
+    least = pl.when(is_stated).then(header.chat_skip_below).otherwise(header.skip_below)
     items = (
         directness_answers.join(results, on=ITEM)
         .join(leaves, on=LEAF)
         .with_columns(
+            statement="leaf",
             direction_prompt=pl.lit(prompt.stamp),
             is_direct=directness(GATE_DIALS) >= least,
         )
@@ -102,69 +144,19 @@ def ask_direction(
     )
     to_ask = ((pl.col("status") == "failed") & pl.col("is_direct")).fill_null(False)
     rows = items.filter(~to_ask).select(*JUDGMENT, "direction_prompt", "status").to_dicts()
-    return DIRECTION.frame([*rows, *answers_of(items.filter(to_ask), panel, prompt, calls)])
+    answered = answers_of(ASK_DIRECTION, items.filter(to_ask), panel, prompt, calls)
+    return DIRECTION.frame([*rows, *answered])
 
 
 def answers_of(
+    question: Question[Row, Row],
     items: pl.DataFrame,
     panel: Panel,
     prompt: Prompt[DirectionHeader],
     calls: Calls,
-    *,
-    negated: bool = False,
-) -> Iterator[dict[str, Any]]:
-    """Each row of `items`, with its judge's answer if one came."""
-    call, word = ("polarity", prompt.header.negated) if negated else ("direction", str)
+) -> Iterator[Row]:
+    """Each row of `items`, with its judge's answer about its `statement` if one came."""
     for name, judge in panel.judges.items():
-        own = items.filter(judge=name).to_dicts()
-        if isinstance(judge, LocalJudge):
-            answers = _ask_local(own, name, judge, prompt, calls, call, word)
-        else:
-            answers = _ask_chat(own, judge, prompt, calls, call, word)
-        yield from (item | answer for item, answer in zip(own, answers, strict=True))
-
-
-def _ask_chat(
-    items: Sequence[dict[str, Any]],
-    model: ChatModel,
-    prompt: Prompt[DirectionHeader],
-    calls: Calls,
-    call: str,
-    word: Callable[[str], str],
-) -> Iterator[dict[str, Any]]:
-    requests = [chat_request(item, word(item["leaf"])) for item in items]
-    guidance = [item["guidance"] for item in items]
-    replies = calls.chat(model, prompt, Direction, requests, call, guidance)
-    for item, reply in zip(items, replies, strict=True):
-        if reply is None:
-            yield {}
-        else:
-            span = locate(reply.quote, item["excerpt"])
-            stated = {f"stated_{name}": value for name, value in reply}
-            yield stated | {"status": "ok", "quote": span and span.of(item["excerpt"])}
-
-
-def _ask_local(
-    items: Sequence[dict[str, Any]],
-    name: str,
-    judge: LocalJudge,
-    prompt: Prompt[DirectionHeader],
-    calls: Calls,
-    call: str,
-    word: Callable[[str], str],
-) -> Iterator[dict[str, Any]]:
-    header = prompt.header
-    quotes = best_sentences(items, name, judge, header, calls)
-    pairs = [
-        (premise(items[at]["title"], quote, header), header.about(word(items[at]["leaf"])))
-        for at, quote in quotes.items()
-    ]
-    question = Question(call, prompt.version, name, [items[at]["claim_id"] for at in quotes])
-    asked = calls.ask(judge.direction, pairs, f"{name}: {call}", question)
-    replies = dict(zip(quotes, asked, strict=True))
-    for at in range(len(items)):
-        if reply := replies.get(at):
-            logits = zip(LOGITS, judge.direction.decode(reply).tolist(), strict=True)
-            yield {"status": "ok", "quote": quotes[at], **dict(logits)}
-        else:
-            yield {}
+        asked = items.filter(judge=name).to_dicts()
+        for item, answer in zip(asked, judge.answer(question, prompt, asked, calls), strict=True):
+            yield item | answer | {"status": "ok"} if answer else item

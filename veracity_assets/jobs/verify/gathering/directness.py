@@ -1,5 +1,6 @@
 """Asking each judge whether an excerpt is about this exact leaf."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -14,10 +15,11 @@ from veracity_assets.jobs.verify.columns import (
     LEAF_ID,
 )
 from veracity_assets.jobs.verify.gathering.headers import DirectnessHeader
-from veracity_assets.models.calls import Calls, Question
-from veracity_assets.models.chat.messages import Fields
-from veracity_assets.models.chat.replies import Reply, Unit
-from veracity_assets.models.registry import LocalJudge, Panel
+from veracity_assets.models.calls import Asking, Calls
+from veracity_assets.models.judge import Panel
+from veracity_assets.models.local import Classifiers
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.search.index import with_context
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, Column, Table
@@ -39,9 +41,36 @@ DIRECTNESS = Table(
     ),
 )
 
+Row = dict[str, Any]
+
 
 class Directness(Reply):
     directness: Unit
+
+
+def excerpt_request(item: Row, statement: str, guidance: str | None = None) -> Request:
+    shown = {name: item[name] for name in ("title", "heading", "excerpt")}
+    return Request(item["claim_id"], {"statement": statement} | shown, guidance)
+
+
+def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list[Row | None]:
+    # The same pair as search's reranker scored, so with one cross-encoder this costs no call.
+    about, model = asking.prompt.header.about, models.directness
+    pairs = [
+        (about(x["leaf"]), with_context(x["title"], x["heading"], x["excerpt"])) for x in items
+    ]
+    replies = asking.ask(model, pairs, [item["claim_id"] for item in items])
+    return [{"relevance_logit": float(model.decode(x)[0])} if x else None for x in replies]
+
+
+ASK_DIRECTNESS = Question[Row, Row](
+    "directness",
+    Directness,
+    tokens=(400, 20),
+    request=lambda item: excerpt_request(item, item["leaf"]),
+    read=lambda _, reply: {"stated_directness": reply.directness},
+    classify=_classify,
+)
 
 
 def ask_directness(
@@ -51,51 +80,14 @@ def ask_directness(
     prompt: Prompt[DirectnessHeader],
     calls: Calls,
 ) -> pl.DataFrame:
-    items = results.join(leaves, on=LEAF, maintain_order="left")
-    pairs = items.select("claim_id", "leaf", "title", "heading", "excerpt").to_dicts()
-    answers = []
-    for name, judge in panel.judges.items():
-        logits: list[float | None] = [None] * len(pairs)
-        stated = list(logits)
-        if isinstance(judge, LocalJudge):
-            logits = _ask_local(pairs, name, judge, prompt, calls)
-        else:
-            replies = calls.chat(judge, prompt, Directness, [chat_request(one) for one in pairs])
-            stated = [reply.directness if reply else None for reply in replies]
-        answers.append(
-            items.select(ITEM).with_columns(
-                judge=pl.lit(name),
-                relevance_logit=pl.Series(logits, dtype=FLOAT),
-                stated_directness=pl.Series(stated, dtype=FLOAT),
-            )
+    joined = results.join(leaves, on=LEAF, maintain_order="left")
+    items = joined.select(*ITEM, "leaf", "title", "heading", "excerpt").to_dicts()
+    return DIRECTNESS.frame(
+        item
+        | (answer or {})
+        | {"judge": name, "directness_prompt": prompt.stamp, "status": "ok" if answer else "failed"}
+        for name, judge in panel.judges.items()
+        for item, answer in zip(
+            items, judge.answer(ASK_DIRECTNESS, prompt, items, calls), strict=True
         )
-    failed = pl.coalesce("relevance_logit", "stated_directness").is_null()
-    return pl.concat(answers).with_columns(
-        directness_prompt=pl.lit(prompt.stamp),
-        status=pl.when(failed).then(pl.lit("failed")).otherwise(pl.lit("ok")),
     )
-
-
-def chat_request(item: dict[str, Any], statement: str | None = None) -> tuple[str, Fields]:
-    shown = {name: item[name] for name in ("title", "heading", "excerpt")}
-    return item["claim_id"], {"statement": statement or item["leaf"]} | shown
-
-
-def _ask_local(
-    items: list[dict[str, Any]],
-    name: str,
-    judge: LocalJudge,
-    prompt: Prompt[DirectnessHeader],
-    calls: Calls,
-) -> list[float | None]:
-    # The same pair as search's reranker scored, so with one cross-encoder this costs no call.
-    pairs = [
-        (
-            prompt.header.about(one["leaf"]),
-            with_context(one["title"], one["heading"], one["excerpt"]),
-        )
-        for one in items
-    ]
-    question = Question("directness", prompt.version, name, [one["claim_id"] for one in items])
-    replies = calls.ask(judge.directness, pairs, f"{name}: directness", question)
-    return [float(judge.directness.decode(reply)[0]) if reply else None for reply in replies]

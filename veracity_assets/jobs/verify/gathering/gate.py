@@ -8,7 +8,7 @@ from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS, GATE_LADDER
 from veracity_assets.jobs.verify.gathering.judgments import build_judgments, raw_answers
 from veracity_assets.jobs.verify.scoring.bands import settled
 from veracity_assets.jobs.verify.scoring.evidence import Evidence
-from veracity_assets.models.registry import Panel
+from veracity_assets.models.judge import Panel
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, Column, Table
 

@@ -1,18 +1,31 @@
-"""The calls that a rehearsal left open, because they hang on answers not yet had."""
+"""Counting the calls that may be needed, depending on answers that are not cached yet."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
 import polars as pl
 
+from veracity_assets.jobs.verify.claims.decomposition import DECOMPOSE
 from veracity_assets.jobs.verify.claims.extraction import CLAIMS_PER_PASSAGE
+from veracity_assets.jobs.verify.claims.triage import ASK_TRIAGE
 from veracity_assets.jobs.verify.claims.written_tree import MOST_LEAVES
 from veracity_assets.jobs.verify.dials import GatheringDials
+from veracity_assets.jobs.verify.gathering.aliases import ASK_ALIASES
+from veracity_assets.jobs.verify.gathering.baseline import BASELINE
+from veracity_assets.jobs.verify.gathering.direction import ASK_DIRECTION
+from veracity_assets.jobs.verify.gathering.directness import ASK_DIRECTNESS
+from veracity_assets.jobs.verify.gathering.polarity import POLARITY
+from veracity_assets.jobs.verify.gathering.quality import ASK_QUALITY
+from veracity_assets.jobs.verify.gathering.queries import BOTH_SIDES, ONE_SIDE
 from veracity_assets.jobs.verify.gathering.results import first_pass_size
+from veracity_assets.jobs.verify.gathering.roots import ASK_ROOTS
+from veracity_assets.jobs.verify.roles import Procedure, Writer
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE
+from veracity_assets.jobs.verify.second_look.advisor import ADVISE
 from veracity_assets.jobs.verify.second_look.escalation import escalates
+from veracity_assets.jobs.verify.second_look.examination import CONTEXT, WORDING
 from veracity_assets.models.calls import Counts
-from veracity_assets.models.registry import Panel, Procedure, Writer
+from veracity_assets.models.judge import Panel
 
 
 @dataclass(frozen=True)
@@ -48,8 +61,9 @@ class OpenCalls:
     procedure: Procedure
     dials: GatheringDials
 
-    def count(self, outlook: Outlook) -> Counts:
+    def count(self, *, most: bool) -> Counts:
         """Every missing answer, and every answer about what a missing one may bring."""
+        outlook = MOST if most else LIKELY
         dials, failed = self.dials, pl.col("status") == "failed"
         passages = int(self.claims["extraction_failed"].sum())
         treeless = int(self.leaves["failed"].sum())
@@ -67,7 +81,7 @@ class OpenCalls:
         ungated = undecided.join(self.gate_flags, on="claim_id", how="anti")
         third += flagged * (self.leaves.join(ungated, on="claim_id").height + new_leaves)
         second *= outlook.second_pass_share * bool(dials.second_pass_items)
-        pool = first_pass_size(dials) if self.writer.chat else dials.results_per_query
+        pool = first_pass_size(dials) if self.writer.judge else dials.results_per_query
         items = first * min(pool, dials.max_pool_size) + second * dials.second_pass_items
         items += third * dials.max_pool_size
 
@@ -77,28 +91,29 @@ class OpenCalls:
             unsorted = self.directness.filter(failed, judge=name).height
             waiting = self.direction.filter(failed, judge=name).height - unsorted
             directions = max(0, waiting) + (unsorted + items) * outlook.direct_share
-            counts[name, "directness"] = unsorted + items
-            counts[name, "direction"] = directions
-            counts[name, "polarity"] = directions * polarity
-        for name in self.panel.chat:
-            own = self.quality.filter(judge=name)
-            counts[name, "quality"] = own["stated_quality"].null_count() + items
-            counts[name, "baseline"] = new_claims
-        if chat := self.writer.chat:
+            counts[name, ASK_DIRECTNESS] = unsorted + items
+            counts[name, ASK_DIRECTION] = directions
+            counts[name, POLARITY] = directions * polarity
+        for name in self.panel.taking(ASK_QUALITY):
+            rated = self.quality.filter(judge=name)
+            counts[name, ASK_QUALITY] = rated["stated_quality"].null_count() + items
+        for name in self.panel.taking(BASELINE):
+            counts[name, BASELINE] = new_claims
+        if writer := self.writer.judge:
             rootless = self.roots.filter("failed")
             pools = rootless.select("claim_id", "leaf_id").n_unique() if rootless.height else 0
-            counts[chat.judge, "decompose"] = trees
-            counts[chat.judge, "queries"] = first * bool(dials.queries_per_side)
-            counts[chat.judge, "queries_side"] = second * bool(dials.queries_per_side)
-            counts[chat.judge, "roots"] = rootless.height + items
-            counts[chat.judge, "roots_canon"] = 2 * pools + first + second + third
+            counts[writer.name, DECOMPOSE] = trees
+            counts[writer.name, BOTH_SIDES] = first * bool(dials.queries_per_side)
+            counts[writer.name, ONE_SIDE] = second * bool(dials.queries_per_side)
+            counts[writer.name, ASK_ROOTS] = rootless.height + items
+            counts[writer.name, ASK_ALIASES] = 2 * pools + first + second + third
         claims = undecided.height + new_claims
         if examiner := self.procedure.examiner:
             escalated = undecided.height - ungated.height
             deep = claims if self.procedure.is_deep else escalated + flagged * (claims - escalated)
-            counts[examiner.judge, "queries"] += third
-            counts[examiner.judge, "triage"] = claims if self.procedure.triage else deep
-            counts[examiner.judge, "wording"] = counts[examiner.judge, "context"] = deep
+            counts[examiner.name, BOTH_SIDES] += third
+            counts[examiner.name, ASK_TRIAGE] = claims if self.procedure.triage else deep
+            counts[examiner.name, WORDING] = counts[examiner.name, CONTEXT] = deep
         if advisor := self.procedure.advisor:
-            counts[advisor.judge, "advisor"] = claims * outlook.uncertain_share
+            counts[advisor.name, ADVISE] = claims * outlook.uncertain_share
         return counts

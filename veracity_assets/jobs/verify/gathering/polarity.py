@@ -1,5 +1,7 @@
 """The polarity check: asked again under the negated leaf, a direction should flip."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from veracity_assets.hashing import digest
@@ -13,12 +15,12 @@ from veracity_assets.jobs.verify.columns import (
     LEAF_ID,
 )
 from veracity_assets.jobs.verify.dials import GatheringDials
-from veracity_assets.jobs.verify.gathering.direction import DIRECTION, answers_of
+from veracity_assets.jobs.verify.gathering.direction import ASK_DIRECTION, DIRECTION, answers_of
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import direction_and_strength
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.registry import Panel
+from veracity_assets.models.judge import Panel
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, Column, Table
 
@@ -38,6 +40,7 @@ POLARITY_CHECKS = Table(
         Column("flipped", BOOLEAN, "Null where the call failed, or neither took a side.", True),
     ),
 )
+POLARITY = replace(ASK_DIRECTION, name="polarity", prompt="direction", counted_apart=True)
 
 
 def check_polarity(
@@ -59,7 +62,9 @@ def check_polarity(
         .join(leaves, on=LEAF)
         .sort(JUDGMENT)
     )
-    negated = DIRECTION.frame(answers_of(asked, panel, prompt, calls, negated=True)).select(
+    negations = pl.Series([*map(prompt.header.negated, asked["leaf"])], dtype=pl.String)
+    answers = answers_of(POLARITY, asked.with_columns(statement=negations), panel, prompt, calls)
+    negated = DIRECTION.frame(answers).select(
         *JUDGMENT, negated_direction=pl.when(status="ok").then(direction)
     )
     before, after = pl.col("direction"), pl.col("negated_direction")

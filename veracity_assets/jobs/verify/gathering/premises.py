@@ -7,7 +7,7 @@ from typing import Any
 from veracity_assets.documents.sentences import sentence_spans
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.registry import LocalJudge
+from veracity_assets.models.local import LocalModel
 
 TITLE_CHARS = 300
 """So that no title leaves the NLI model without room for the quote."""
@@ -27,7 +27,7 @@ def sentences_of(excerpt: str) -> list[str]:
 def best_sentences(
     items: Sequence[dict[str, Any]],
     name: str,
-    judge: LocalJudge,
+    model: LocalModel,
     header: DirectionHeader,
     calls: Calls,
 ) -> dict[int, str]:
@@ -36,20 +36,19 @@ def best_sentences(
     sentences = [sentences_of(item["excerpt"]) for item in items]
     pairs = [
         (item["leaf"], sentence)
-        for item, own in zip(items, sentences, strict=True)
-        for sentence in (own if len(own) > count else ())
+        for item, shown in zip(items, sentences, strict=True)
+        for sentence in (shown if len(shown) > count else ())
     ]
-    model = judge.picker
     replies = dict(zip(pairs, calls.ask(model, pairs, f"{name}: choosing sentences"), strict=True))
     quotes = {}
-    for at, (item, own) in enumerate(zip(items, sentences, strict=True)):
-        if len(own) > count:
-            scores = [model.decode(r)[0] for s in own if (r := replies[item["leaf"], s])]
-            if len(scores) < len(own):
+    for at, (item, shown) in enumerate(zip(items, sentences, strict=True)):
+        if len(shown) > count:
+            scores = [model.decode(r)[0] for s in shown if (r := replies[item["leaf"], s])]
+            if len(scores) < len(shown):
                 continue
-            best = sorted(range(len(own)), key=scores.__getitem__, reverse=True)[:count]
+            best = sorted(range(len(shown)), key=scores.__getitem__, reverse=True)[:count]
             if item["source_type"] in header.with_closing_sentence:
-                best.append(len(own) - 1)
-            own = [own[position] for position in sorted(set(best))]
-        quotes[at] = " ".join(own)
+                best.append(len(shown) - 1)
+            shown = [shown[position] for position in sorted(set(best))]
+        quotes[at] = " ".join(shown)
     return quotes

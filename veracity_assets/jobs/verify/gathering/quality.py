@@ -1,4 +1,4 @@
-"""Asking each chat judge how good a source is, blind to the leaf and to the side that it helps."""
+"""Asking each judge how good a source is, blind to the leaf and to the side that it helps."""
 
 import re
 from typing import Any
@@ -7,9 +7,9 @@ import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM_ID, JUDGE, JUDGMENT, LEAF, LEAF_ID
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.messages import Fields
-from veracity_assets.models.chat.replies import Reply, Unit
-from veracity_assets.models.registry import Panel
+from veracity_assets.models.judge import Panel
+from veracity_assets.models.question import Fields, Question, Request
+from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.terms import terms
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, Column, Table
@@ -37,6 +37,9 @@ class Quality(Reply):
     quality: Unit
 
 
+ASK_QUALITY = Question[Request, Quality]("quality", Quality, tokens=(330, 20))
+
+
 def ask_quality(
     leaves: pl.DataFrame,
     queries: pl.DataFrame,
@@ -46,8 +49,8 @@ def ask_quality(
     prompt: Prompt[NoHeader],
     calls: Calls,
 ) -> pl.DataFrame:
-    """The built-in judge is not asked: its quality comes from the ladder."""
-    if not panel.chat:
+    """For a judge that does not take the question, quality comes from the ladder."""
+    if not (judges := panel.taking(ASK_QUALITY)):
         return QUALITY.frame()
     items = (
         results.filter(~pl.col("retracted"))
@@ -58,13 +61,12 @@ def ask_quality(
         .sort(*LEAF, "item_id")
         .to_dicts()
     )
-    requests = [(item["claim_id"], _blind(item)) for item in items]
-    guidance = [item["guidance"] for item in items]
+    requests = [Request(item["claim_id"], _blind(item), item["guidance"]) for item in items]
     return QUALITY.frame(
         item | {"judge": name, "stated_quality": reply and reply.quality}
-        for name, model in panel.chat.items()
+        for name, judge in judges.items()
         for item, reply in zip(
-            items, calls.chat(model, prompt, Quality, requests, guidance=guidance), strict=True
+            items, judge.answer(ASK_QUALITY, prompt, requests, calls), strict=True
         )
     )
 
@@ -83,6 +85,8 @@ def _blind(item: dict[str, Any]) -> Fields:
 
 def _topic(written: str, leaf: str) -> str:
     """A writer may give the leaf away as its topic."""
-    own = set(terms(leaf))
-    restates = len(own & set(terms(written))) > max(2, len(own) / 2) or own <= set(terms(written))
+    of_leaf = set(terms(leaf))
+    restates = len(of_leaf & set(terms(written))) > max(2, len(of_leaf) / 2) or of_leaf <= set(
+        terms(written)
+    )
     return NO_TOPIC if restates or not 0 < len(written.split()) <= TOPIC_WORDS else written.strip()

@@ -7,10 +7,11 @@ import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
 from veracity_assets.jobs.verify.dials import GatheringDials
+from veracity_assets.jobs.verify.roles import Procedure, Writer
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.model import ChatModel
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.registry import Procedure, Writer
+from veracity_assets.models.judge import Judge
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
 
@@ -45,6 +46,10 @@ class OneSide(Reply):
     queries: list[str]
 
 
+BOTH_SIDES = Question[Request, BothSides]("queries", BothSides, tokens=(40, 70))
+ONE_SIDE = Question[Request, OneSide]("queries_side", OneSide, tokens=(80, 30))
+
+
 def first_queries(
     leaves: pl.DataFrame,
     writer: Writer,
@@ -52,7 +57,7 @@ def first_queries(
     dials: GatheringDials,
     calls: Calls,
 ) -> pl.DataFrame:
-    return _for_both_sides(leaves, writer.chat, prompt, dials.queries_per_side, calls)
+    return _for_both_sides(leaves, writer.judge, prompt, dials.queries_per_side, calls)
 
 
 def escalated_queries(
@@ -71,19 +76,16 @@ def escalated_queries(
 
 def _for_both_sides(
     leaves: pl.DataFrame,
-    model: ChatModel | None,
+    judge: Judge | None,
     prompt: Prompt[NoHeader],
     count: int,
     calls: Calls,
 ) -> pl.DataFrame:
     ready, rows = leaves.filter(~pl.col("failed")).to_dicts(), _unwritten(leaves.filter("failed"))
-    if not model or not count:
+    if not judge or not count:
         return QUERIES.frame(rows + [r for leaf in ready for r in _rows(leaf, _itself(leaf))])
-    requests = [
-        (leaf["claim_id"], {"statement": leaf["leaf"], "count": count, "tried": leaf.get("tried")})
-        for leaf in ready
-    ]
-    replies = calls.chat(model, prompt, BothSides, requests, guidance=_guidance(ready))
+    requests = [_request(leaf, count=count, tried=leaf.get("tried")) for leaf in ready]
+    replies = judge.answer(BOTH_SIDES, prompt, requests, calls)
     for leaf, reply in zip(ready, replies, strict=True):
         if reply is None:
             rows.append(leaf | {"position": 0})
@@ -113,17 +115,13 @@ def second_queries(
         .to_dicts()
     )
     count, rows = dials.queries_per_side, _unwritten(gate.filter(pl.col("one_sided").is_null()))
-    if not writer.chat or not count:
+    if not writer.judge or not count:
         return QUERIES.frame(rows + [r for leaf in wanting for r in _rows(leaf, _itself(leaf))])
     requests = [
-        (
-            leaf["claim_id"],
-            {"statement": leaf["leaf"], "side": leaf["weaker_side"], "count": count}
-            | {"tried": "\n".join(leaf["tried"])},
-        )
+        _request(leaf, side=leaf["weaker_side"], count=count, tried="\n".join(leaf["tried"]))
         for leaf in wanting
     ]
-    replies = calls.chat(writer.chat, prompt, OneSide, requests, guidance=_guidance(wanting))
+    replies = writer.judge.answer(ONE_SIDE, prompt, requests, calls)
     for leaf, reply in zip(wanting, replies, strict=True):
         if reply is None:
             rows.append(leaf | {"position": 0})
@@ -133,8 +131,8 @@ def second_queries(
     return QUERIES.frame(rows)
 
 
-def _guidance(leaves: list[Row]) -> list[str | None]:
-    return [leaf["guidance"] for leaf in leaves]
+def _request(leaf: Row, **fields: object) -> Request:
+    return Request(leaf["claim_id"], {"statement": leaf["leaf"], **fields}, leaf["guidance"])
 
 
 def _itself(leaf: Row) -> list[tuple[str, str | None]]:

@@ -1,4 +1,4 @@
-"""Where an item's information comes from: what code can tell, and what a chat writer reads."""
+"""Where an item's information comes from: what code can tell, and what the writer reads."""
 
 import re
 from collections.abc import Container
@@ -10,9 +10,10 @@ from veracity_assets.documents.addresses import DOI, address
 from veracity_assets.documents.directory import Directory
 from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF_ID
 from veracity_assets.jobs.verify.gathering.kept import Kept
+from veracity_assets.jobs.verify.roles import Writer
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.registry import Writer
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.terms import words
 from veracity_assets.store.schema import BOOLEAN, DATASET, TEXTS, Column, Table
@@ -55,12 +56,15 @@ class Roots(Reply):
     roots: list[str]
 
 
+ASK_ROOTS = Question[Request, Roots]("roots", Roots, tokens=(900, 40))
+
+
 def documents_by_item(
     corpus: Directory, pages: pl.DataFrame, results: pl.DataFrame
 ) -> pl.DataFrame:
     """Those of these items, and those that they name as their root."""
-    both, own = (corpus, Directory(pages.lazy())), results.select("item_id")
-    roots = (root for x in both for root in x.about.join(own, on="item_id")["root"].drop_nulls())
+    both, ids = (corpus, Directory(pages.lazy())), results.select("item_id")
+    roots = (root for x in both for root in x.about.join(ids, on="item_id")["root"].drop_nulls())
     doc_ids = {*results["doc_id"], *roots}
     return pl.concat(
         x.whole(doc_ids).select("item_id", "text", "root", "doi", "author") for x in both
@@ -88,13 +92,13 @@ def find_roots(
         item["stated"] = recalled.get(at) or _stated_root(item, known)
         kept.keep(questions[at], item["stated"])
     replies: list[Roots | None] = [Roots(roots=[])] * len(items)
-    if writer.chat:
+    if writer.judge:
         shown = ("title", "author", "published", "url", "doi")
         requests = [
-            (one["claim_id"], {k: one[k] for k in shown} | {"document": one["text"][:CHARS_READ]})
-            for one in items
+            Request(x["claim_id"], {k: x[k] for k in shown} | {"document": x["text"][:CHARS_READ]})
+            for x in items
         ]
-        replies = calls.chat(writer.chat, prompt, Roots, requests)
+        replies = writer.judge.answer(ASK_ROOTS, prompt, requests, calls)
     return ROOTS.frame(
         item | _roots(item, reply.roots if reply else []) | {"failed": not reply}
         for item, reply in zip(items, replies, strict=True)
@@ -107,13 +111,13 @@ def _stated_root(item: dict[str, Any], known: Container[str]) -> str:
 
 
 def _roots(item: dict[str, Any], written: list[str]) -> dict[str, list[str]]:
-    """What the document states comes first, then a wire credit, then what a chat writer read."""
+    """What the document states comes first, then a wire credit, then what the writer read."""
     names = [*filter(None, (address(item[key]) for key in ("doi", "url"))), item["item_id"]]
     read = [
         address(root) or origin_name(root[:200]) for root in written[:MOST_WRITTEN] if words(root)
     ]
     stated = [item["stated"]] if item["root"] else []
-    credited = [origin_name(one or other) for one, other in WIRE_CREDIT.findall(item["text"])]
+    credited = [origin_name(lead or byline) for lead, byline in WIRE_CREDIT.findall(item["text"])]
     quoted = [
         *(f"doi:{doi.casefold()}" for doi in DOI.findall(item["excerpt"])),
         *(origin_name(name) for name in ACCORDING_TO.findall(item["excerpt"])),

@@ -14,7 +14,7 @@ from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.premises import best_sentences, premise, sentences_of
 from veracity_assets.jobs.verify.learning.folds import named_documents, sources_of
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.registry import LocalJudge
+from veracity_assets.models.local import Classifiers
 from veracity_assets.search.excerpts import excerpt_span
 
 UNNAMED_ITEMS = 1
@@ -93,10 +93,10 @@ def picking_examples(items: Sequence[Row]) -> list[Example]:
 
 
 def reading_examples(
-    items: Sequence[Row], name: str, judge: LocalJudge, header: DirectionHeader, calls: Calls
+    items: Sequence[Row], name: str, judge: Classifiers, header: DirectionHeader, calls: Calls
 ) -> list[Example]:
     """What the judge would read of each item, with its class: 0 for, 1 neither and 2 against."""
-    quotes = best_sentences(items, name, judge, header, calls)
+    quotes = best_sentences(items, name, judge.picker, header, calls)
     if failed := [item for at, item in enumerate(items) if at not in quotes]:
         cause = next(iter(calls.tally.unanswered))
         raise VeracityError(f"The claim '{failed[0]['claim_id']}' cannot be learned. {cause}")

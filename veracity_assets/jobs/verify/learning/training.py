@@ -43,10 +43,7 @@ def train(
     """`name` is the judge to start from, and `folder` is where the new model goes."""
     if folder.exists():
         raise VeracityError(f"{folder} already exists. Choose another folder with --out.")
-    if not isinstance(judge := registry.ready(project, name), registry.LocalJudge):
-        raise VeracityError(f"The judge '{name}' is a chat model. Only a local one can be trained.")
-    if judge.direction.runtime != "torch":
-        raise VeracityError(f"The judge '{name}' is a function, which has no weights to train.")
+    judge = registry.ready(project, name).trainable()
     claims = published.table("claims", dataset).drop_nulls("supporting_doc_ids")
     views = ("corrections", "leaves", "retrieval_results")
     corrected = corrected_items(*(published.table(view, dataset) for view in views))
@@ -112,7 +109,7 @@ def _learn(
 
     pairs, classes = [one.pair for one in examples], [int(one.label) for one in examples]
     fine_tune(model, pairs, classes, recipe, folder)
-    return LocalModel.find(model.task, str(folder), model.dtype, folder)
+    return model.with_weights(folder)
 
 
 def _figures(

@@ -4,6 +4,7 @@ import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
+from veracity_assets.jobs.verify.roles import Procedure
 from veracity_assets.jobs.verify.scoring.evidence import Evidence
 from veracity_assets.jobs.verify.second_look.briefing import briefings
 from veracity_assets.jobs.verify.second_look.escalation import gate_cases
@@ -11,8 +12,8 @@ from veracity_assets.jobs.verify.trust.assessment import assess
 from veracity_assets.jobs.verify.trust.cases import Signals
 from veracity_assets.jobs.verify.trust.rating import RATINGS, Rating
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.registry import Procedure
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.schema import DATASET, TEXT, TEXTS, Column, Table
 
@@ -40,6 +41,9 @@ class Advice(Reply):
     rating: Rating
 
 
+ADVISE = Question[Request, Advice]("advisor", Advice, tokens=(2000, 120), counted_apart=True)
+
+
 def advise(
     evidence: Evidence,
     signals: Signals,
@@ -53,25 +57,30 @@ def advise(
     assessed = assess(cases, ADVICE.frame(), GATE_DIALS).claims.to_dicts()
     shown = briefings((case.id for case in cases), results, evidence.judgments)
     read = [
-        (case, own, briefing)
-        for case, own, briefing in zip(cases, assessed, shown, strict=True)
-        if own["rating"] and (own["flags"] or (briefing.items and case.verdict not in CERTAIN))
+        (case, trust, briefing)
+        for case, trust, briefing in zip(cases, assessed, shown, strict=True)
+        if trust["rating"] and (trust["flags"] or (briefing.items and case.verdict not in CERTAIN))
     ]
     requests = [
-        (
+        Request(
             case.id,
-            {"claim": case.claim["claim"], "as_of": case.claim["as_of"], "rating": own["rating"]}
-            | {"flags": ", ".join(own["flags"]) or None, **briefing.fields},
+            {"claim": case.claim["claim"], "as_of": case.claim["as_of"], "rating": trust["rating"]}
+            | {"flags": ", ".join(trust["flags"]) or None, **briefing.fields},
+            case.claim["guidance"],
         )
-        for case, own, briefing in read
+        for case, trust, briefing in read
     ]
-    guidance = [case.claim["guidance"] for case, _, _ in read]
-    replies = calls.chat(procedure.advisor, prompt, Advice, requests, guidance=guidance)
+    replies = procedure.advisor.answer(ADVISE, prompt, requests, calls)
     rows = []
-    for (case, own, briefing), reply in zip(read, replies, strict=True):
-        row = {"claim_id": case.id, "shown_rating": own["rating"], "outcome": "failed", "items": []}
+    for (case, trust, briefing), reply in zip(read, replies, strict=True):
+        row = {
+            "claim_id": case.id,
+            "shown_rating": trust["rating"],
+            "outcome": "failed",
+            "items": [],
+        }
         if reply:
-            outcome = "concurs" if reply.rating == own["rating"] else "revises"
+            outcome = "concurs" if reply.rating == trust["rating"] else "revises"
             row |= dict(reply) | {"outcome": outcome, "items": briefing.cited(reply.items)}
         rows.append(row)
     return ADVICE.frame(rows)

@@ -1,16 +1,18 @@
 """Escalation: a claim that draws a flag at `standard` is run once more, at `full`."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID
 from veracity_assets.jobs.verify.dials import GatheringDials
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS, GATE_LADDER
+from veracity_assets.jobs.verify.roles import Procedure
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE, VERDICTS
 from veracity_assets.jobs.verify.scoring.evidence import Evidence
 from veracity_assets.jobs.verify.trust.case import Case
 from veracity_assets.jobs.verify.trust.cases import Signals, build_cases
 from veracity_assets.jobs.verify.trust.flags import raise_flags, raised
-from veracity_assets.models.registry import Procedure
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, TEXTS, Column, Table
 
 GATE_FLAGS = Table(
@@ -52,7 +54,7 @@ def flag_gate(evidence: Evidence, signals: Signals) -> pl.DataFrame:
 
 
 def at_full_depth(procedure: Procedure) -> Procedure:
-    return procedure.model_copy(update={"depth": "full"})
+    return replace(procedure, depth="full")
 
 
 def only_escalated(rows: pl.DataFrame, gate_flags: pl.DataFrame) -> pl.DataFrame:

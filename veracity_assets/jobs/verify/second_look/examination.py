@@ -7,13 +7,14 @@ import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
+from veracity_assets.jobs.verify.roles import Procedure
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE
 from veracity_assets.jobs.verify.scoring.evidence import Evidence
 from veracity_assets.jobs.verify.second_look.briefing import Briefing, briefings
 from veracity_assets.jobs.verify.second_look.escalation import only_escalated
 from veracity_assets.models.calls import Calls
-from veracity_assets.models.chat.replies import Reply
-from veracity_assets.models.registry import Procedure
+from veracity_assets.models.question import Question, Request
+from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, TEXTS, Column, Table
 
@@ -55,6 +56,10 @@ class Context(Reply):
     definition: OfContext
 
 
+WORDING = Question[Request, Wording]("wording", Wording, tokens=(40, 80), counted_apart=True)
+CONTEXT = Question[Request, Context]("context", Context, tokens=(2000, 150), counted_apart=True)
+
+
 def examine(
     evidence: Evidence,
     results: pl.DataFrame,
@@ -71,16 +76,19 @@ def examine(
     claims = whole if procedure.is_deep else only_escalated(whole, gate_flags)
     ids, guidance = claims["claim_id"].to_list(), claims["guidance"].to_list()
     shown = briefings(ids, results, evidence.judgments)
-    alone = [(key, {"claim": claim}) for key, claim in claims["claim_id", "claim"].rows()]
-    briefed = [(key, own | one.fields) for (key, own), one in zip(alone, shown, strict=True)]
+    alone = [Request(key, {"claim": claim}) for key, claim in claims["claim_id", "claim"].rows()]
+    briefed = [
+        Request(request.owner, {**request.fields, **briefing.fields}, text)
+        for request, briefing, text in zip(alone, shown, guidance, strict=True)
+    ]
     replies: dict[type[Reply], Sequence[Reply | None]] = {
-        Wording: calls.chat(procedure.examiner, wording, Wording, alone),
-        Context: calls.chat(procedure.examiner, context, Context, briefed, guidance=guidance),
+        Wording: procedure.examiner.answer(WORDING, wording, alone, calls),
+        Context: procedure.examiner.answer(CONTEXT, context, briefed, calls),
     }
     return EXAMINATIONS.frame(
         {"claim_id": claim_id} | row
-        for form, own in replies.items()
-        for claim_id, briefing, reply in zip(ids, shown, own, strict=True)
+        for form, answers in replies.items()
+        for claim_id, briefing, reply in zip(ids, shown, answers, strict=True)
         for row in _rows(form, reply, briefing)
     )
 

@@ -5,9 +5,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from veracity_assets.jobs.verify.dials import Depth
+from veracity_assets.jobs.verify.roles import Procedure, Writer
 from veracity_assets.jobs.verify.rubric_files import Rubric
 from veracity_assets.jobs.verify.verdicts import SCORING_VERSION
-from veracity_assets.models.registry import Panel, Procedure, Searchers, Writer
+from veracity_assets.models.judge import Panel
+from veracity_assets.models.registry import Searchers
 from veracity_assets.models.vendors import Voter
 from veracity_assets.project.ladder import Ladder
 from veracity_assets.project.prompts import Prompt
@@ -45,16 +47,11 @@ def describe_run(
         scoring_version=SCORING_VERSION,
         rubric=rubric,
         ladder=ladder,
-        judges={name: _stated(judge) for name, judge in panel.judges.items()},
-        writer=_stated(writer.chat) if writer.chat else None,
+        judges={name: judge.on_record for name, judge in panel.judges.items()},
+        writer=writer.judge.on_record if writer.judge else None,
         depth=procedure.depth,
-        advisor=_stated(procedure.advisor) if procedure.advisor else None,
+        advisor=procedure.advisor.on_record if procedure.advisor else None,
         voters=voters,
         search=searchers.model_dump(mode="json"),
         prompts={prompt.call: prompt.on_record for prompt in prompts},
     )
-
-
-def _stated(model: BaseModel) -> dict[str, Any]:
-    """Omits the endpoint: where a model is served does not affect the result."""
-    return model.model_dump(mode="json", exclude={"endpoint"})

@@ -8,6 +8,7 @@ from veracity_assets.engine.config import REGISTRY, file_facts, flat, prompt, se
 from veracity_assets.engine.partitions import Partition
 from veracity_assets.engine.step import CACHE, ConfigInput, Derived
 from veracity_assets.hashing import digest
+from veracity_assets.jobs.verify import casting
 from veracity_assets.jobs.verify.claims.extraction import Articles
 from veracity_assets.jobs.verify.dials import (
     ClusteringDials,
@@ -74,7 +75,7 @@ WRITER = setting(
     "writer",
     "models",
     "The judge that writes trees, queries and roots.",
-    registry.writer,
+    casting.writer,
     lambda writer: flat(writer, "writer"),
 )
 
@@ -82,20 +83,20 @@ PROCEDURE = setting(
     "procedure",
     "models",
     "The depth, and the judges that triage, examine and advise.",
-    registry.procedure,
+    casting.procedure,
 )
 VOTERS = setting(
     "vendors",
     "models",
     "Who made each judge's model.",
-    registry.voters,
+    casting.voters,
     lambda voters: {f"{name} is": f"{own.vendor}'s {own.model}" for name, own in voters.items()},
 )
 TRAININGS = setting(
     "trainings",
     "models",
     "What `train` taught the judges.",
-    registry.trainings,
+    casting.trainings,
     lambda trainings: {"the judges' training": f"#{digest([*map(flat, trainings)])[:32]}"},
 )
 BASELINE_SNAPSHOT = setting(

@@ -7,18 +7,15 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 import transformers
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.models.answer import Answer
+from veracity_assets.models.backend import Backend
 from veracity_assets.models.encoders import Bert, quicker
 from veracity_assets.models.local import LocalModel, Texts
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-TOKENS_PER_BATCH = 32_768 if DEVICE == "cuda" else 1_600
-"""On a CPU, a batch whose activations stay in its caches is faster than a larger one."""
 TOKENIZED_AT_ONCE = 4_096
 MAX_TOKENS = 512
 ROOM_FOR_EVIDENCE = 64
@@ -34,25 +31,6 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
-def run(model: LocalModel, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
-    loaded = _load(model)
-    for start in range(0, len(requests), TOKENIZED_AT_ONCE):
-        some = dict(enumerate(requests[start : start + TOKENIZED_AT_ONCE], start))
-        if too_long := loaded.claims_that_do_not_fit(some):
-            yield [Answer(index, None, "the claim is too long for it") for index in too_long]
-        fitting = loaded.tokenize({i: texts for i, texts in some.items() if i not in too_long})
-        for batch in by_length(fitting, TOKENS_PER_BATCH):
-            began = time.perf_counter()
-            outputs = loaded.forward([tokens for _, tokens in batch])
-            share_ms = 1000 * (time.perf_counter() - began) / len(batch)
-            yield [
-                Answer(index, model.encode(output), None, len(tokens["input_ids"]), 0, 0, share_ms)
-                if np.isfinite(output).all()
-                else Answer(index, None, "its output is not a number")
-                for (index, tokens), output in zip(batch, outputs, strict=True)
-            ]
-
-
 def by_length(entries: Sequence[Tokenized], tokens: int) -> Iterator[list[Tokenized]]:
     """Batches of like length, so that little of the work is padding."""
     waiting = sorted(entries, key=lambda entry: len(entry[1]["input_ids"]))
@@ -62,15 +40,22 @@ def by_length(entries: Sequence[Tokenized], tokens: int) -> Iterator[list[Tokeni
         yield batch
 
 
-class Loaded:
+class TorchBackend(Backend):
     def __init__(self, model: LocalModel, folder: Path) -> None:
+        super().__init__(model)
+        if model.task == "generate":
+            raise ValueError("the runtime 'torch' does not generate")
         self.task = model.task
+        best = "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = torch.device(best if model.device == "auto" else model.device)
+        self.tokens_per_batch = 1_600 if self.device.type == "cpu" else 32_768
+        """On a CPU, a batch whose activations stay in its caches is faster than a larger one."""
         kind = "AutoModel" if self.task == "embed" else "AutoModelForSequenceClassification"
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         self.network = (
             getattr(transformers, kind)
             .from_pretrained(folder, dtype=getattr(torch, model.dtype))
-            .to(DEVICE)
+            .to(self.device)
             .eval()
         )
         trained_on = _stated(folder / "sentence_bert_config.json", "max_seq_length")
@@ -86,6 +71,27 @@ class Loaded:
                 raise ValueError(f"an NLI model has three labels, and these are {list(labels)}")
         elif self.task == "relevance" and len(labels) != 1:
             raise ValueError(f"a cross-encoder has one output, and this has {len(labels)}")
+
+    def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
+        for start in range(0, len(requests), TOKENIZED_AT_ONCE):
+            some = dict(enumerate(requests[start : start + TOKENIZED_AT_ONCE], start))
+            if too_long := self.claims_that_do_not_fit(some):
+                yield [Answer(index, None, "the claim is too long for it") for index in too_long]
+            fitting = self.tokenize({i: texts for i, texts in some.items() if i not in too_long})
+            for batch in by_length(fitting, self.tokens_per_batch):
+                began = time.perf_counter()
+                outputs = self.forward([tokens for _, tokens in batch])
+                seconds = (time.perf_counter() - began) / len(batch)
+                yield [
+                    self.as_answer(
+                        index,
+                        output,
+                        seconds,
+                        input_tokens=len(tokens["input_ids"]),
+                        output_tokens=0,
+                    )
+                    for (index, tokens), output in zip(batch, outputs, strict=True)
+                ]
 
     def claims_that_do_not_fit(self, requests: dict[int, Texts]) -> set[int]:
         """Evidence may be cut to fit the model. A claim never is."""
@@ -121,7 +127,7 @@ class Loaded:
     @cached_property
     def _quicker(self) -> Bert | None:
         """A GPU does better on padded batches."""
-        return quicker(self.network, self.max_tokens) if DEVICE == "cpu" else None
+        return quicker(self.network, self.max_tokens) if self.device.type == "cpu" else None
 
     def _quickly(self, batch: list[dict[str, list[int]]]) -> Any:
         assert self._quicker
@@ -132,7 +138,7 @@ class Loaded:
 
     def _as_published(self, batch: list[dict[str, list[int]]]) -> Any:
         """The logits, or each text's last hidden states."""
-        inputs = self.tokenizer.pad(batch, return_tensors="pt").to(DEVICE)
+        inputs = self.tokenizer.pad(batch, return_tensors="pt").to(self.device)
         output = self.network(**inputs)
         if self.task != "embed":
             return output.logits
@@ -140,17 +146,17 @@ class Loaded:
         return [states[is_a_token] for states, is_a_token in each]
 
 
-def load(model: LocalModel) -> Loaded:
+def load(model: LocalModel) -> TorchBackend:
     if model.folder is None:
         raise VeracityError(f"The model '{model.name}' has not been downloaded.")
     try:
-        return Loaded(model, model.folder)
+        return TorchBackend(model, model.folder)
     except Exception as error:  # transformers and its weight readers share no base class
         cause = str(error).strip().partition("\n")[0]
         raise VeracityError(f"The model '{model.name}' cannot be used: {cause}") from None
 
 
-_load = lru_cache(maxsize=3)(load)
+BACKEND = lru_cache(maxsize=3)(load)
 
 
 def _stated(path: Path, key: str) -> Any:

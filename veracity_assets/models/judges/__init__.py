@@ -1,0 +1,1 @@
+"""The kinds of judge, one a file. `project/providers.py` lists them."""

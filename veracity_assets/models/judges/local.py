@@ -1,0 +1,90 @@
+"""The built-in judge: classifiers that run in this process. It writes no text."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from veracity_assets.errors import VeracityError
+from veracity_assets.models.calls import Asking
+from veracity_assets.models.judge import Json, Judge
+from veracity_assets.models.local import Classifiers, LocalModel
+from veracity_assets.models.question import Item, Question
+from veracity_assets.models.training import PICKER, Training
+from veracity_assets.project.plugins import FunctionName, Plugin
+from veracity_assets.project.services import JudgeSettings
+from veracity_assets.project.settings import CROSS_ENCODER, BackendSettings
+
+
+class LocalJudgeSettings(BackendSettings, JudgeSettings):
+    provider: str = "local"
+    """May be left out."""
+    model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    """An NLI model with three labels, by its hub name or folder. It gives the direction."""
+    function: FunctionName | None = None
+    """Your own `module:function`, in that model's place."""
+    directness_model: str = CROSS_ENCODER
+    """A cross-encoder. It gives directness, and chooses the sentences that are read."""
+    languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
+    """What the models read. A claim in another language is `not_checkable`."""
+
+
+class LocalJudge(Judge):
+    settings_model = LocalJudgeSettings
+    settings: LocalJudgeSettings
+
+    @cached_property
+    def classifiers(self) -> Classifiers:
+        project, settings = self.project, self.settings
+        picker = directness = LocalModel.of(project, "relevance", settings, "directness_model")
+        if (trained := project.path(settings.model) / PICKER).is_dir():
+            picker = directness.with_weights(trained)
+        if settings.function:
+            found = Plugin.find(settings.function, project.root).model_dump()
+            direction = LocalModel(
+                task="entailment", runtime="python", dtype="float32", folder=project.root, **found
+            )
+        else:
+            direction = LocalModel.of(project, "entailment", settings, "model")
+        return Classifiers(directness=directness, direction=direction, picker=picker)
+
+    @property
+    def identity(self) -> Json:
+        return self.classifiers.model_dump(mode="json")
+
+    def takes(self, question: Question[Any, Any]) -> bool:
+        return question.classify is not None
+
+    def respond(self, asking: Asking, items: Sequence[Any]) -> Iterable[Any]:
+        assert asking.question.classify
+        return asking.question.classify(items, self.classifiers, asking)
+
+    def most_calls(self, question: Question[Item, Any], items: Sequence[Item]) -> int:
+        return sum(map(question.classifier_calls, items))
+
+    @property
+    def main_model(self) -> Json:
+        return self.classifiers.direction.model_dump(mode="json")
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return self.settings.languages
+
+    @property
+    def models(self) -> list[LocalModel]:
+        return [model for _, model in self.classifiers]
+
+    @property
+    def training(self) -> Training | None:
+        return self.classifiers.direction.training
+
+    def trainable(self) -> Classifiers:
+        if self.settings.function:
+            raise VeracityError(
+                f"The judge '{self.name}' is a function, which has no weights to train."
+            )
+        return self.classifiers
+
+
+JUDGE = LocalJudge
