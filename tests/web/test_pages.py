@@ -155,7 +155,8 @@ def test_the_language_is_the_browsers_until_one_is_chosen(client):
 
 
 def test_french_has_every_phrase_and_word():
-    source = "".join(path.read_text() for path in TEMPLATES.iterdir())
+    templates = [*TEMPLATES.rglob("*.html"), *TEMPLATES.parents[2].glob("jobs/*/web/*/*.html")]
+    source = "".join(path.read_text() for path in templates)
     phrases = {one[1] for one in re.findall(r"""\b_\((["'])(.+?)\1[,)]""", source)}
     phrases |= {*re.findall(r'"(\{n\} [^"]+)"', source), *REASONS.values(), *BOUND_BY.values()}
     words = {x for own in (*CHOICES.values(), *VALUES.values()) for x in own}

@@ -13,9 +13,11 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from veracity_assets.errors import NotFound, VeracityError
 from veracity_assets.progress import stderr
+from veracity_assets.project.jobs import all_jobs
 from veracity_assets.project.project import Project
 from veracity_assets.web.api import routes as api
 from veracity_assets.web.guard import Guard, is_loopback, public_names
+from veracity_assets.web.job import pages_of
 from veracity_assets.web.pages import reviewing, signing_in
 from veracity_assets.web.pages import routes as pages
 from veracity_assets.web.pages.rendering import STATIC
@@ -49,9 +51,15 @@ def create_app(
     )
     limit = RateLimit(settings.submissions_per_minute)
     app.state.veracity = AppState(settings, LatestResults(project), people, limit, Runs(work))
-    app.include_router(api.router)
-    for own in (pages, reviewing, signing_in):
-        app.include_router(own.router, include_in_schema=False)
+    jobs = [*map(pages_of, all_jobs())]
+    app.include_router(api.whole_api(jobs))
+    for router in (
+        pages.router,
+        reviewing.router,
+        signing_in.router,
+        *(x.routers[0] for x in jobs),
+    ):
+        app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_request_bytes)
     app.middleware("http")(Guard(settings, host))

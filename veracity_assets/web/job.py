@@ -1,5 +1,125 @@
-"""A job's pages."""
+"""A job's part of the server. These defaults show the table of a job that has no pages."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any
+
+import polars as pl
+from fastapi import APIRouter
+from pydantic import AfterValidator, BaseModel, Field
+
+from veracity_assets.documents.decoding import unix_newlines
+from veracity_assets.engine.job import Job
+from veracity_assets.store.logs import Review
+from veracity_assets.store.snapshots import Json
+from veracity_assets.web.pages.paging import Pager
+from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.people import Person
+
+if TYPE_CHECKING:
+    from veracity_assets.web.results import Results
+
+Overrule = Annotated[bool, Field(description="Replace another reviewer's decision; else a 409.")]
+
+
+class ReviewForm(BaseModel):
+    """`choice` is the button that was chosen, and `words` what was typed."""
+
+    subject: Annotated[str, AfterValidator(unix_newlines)]
+    choice: str
+    words: str
+    item_id: str | None = None
+    leaf_id: str | None = None
+    seen: str | None = None
+    """A hash of the subject as it was shown."""
+    seen_until: str | None = None
+    """The time of the latest decision on it that was shown, or `0` if none was."""
+    back: Annotated[str, Field(pattern="^[a-z]*$")] = ""
+    """The section of the subject's own page, if the form is not in the queue."""
+    page: int = 1
+    place: int = 1
+    failed: bool = False
+
+
+class ReviewQueue(ABC):
+    """What waits for a reviewer, and what they may decide. Its page is the job's `queue.html`."""
+
+    request: type[BaseModel]
+    """A decision as the API takes it."""
+    line: type[Review]
+    """A decision as the review log has it."""
+
+    @abstractmethod
+    def waiting(self, results: "Results", failed: bool) -> pl.DataFrame:
+        """Less what the log has settled since, so that nobody waits for a run to go on working."""
+
+    def in_full(self, results: "Results", rows: pl.DataFrame) -> list[Json]:
+        """Some rows of `waiting`, each with what it takes to decide it."""
+        return rows.to_dicts()
+
+    @abstractmethod
+    def card(self, results: "Results", row: Json) -> Json:
+        """What the page shows beside a row of `in_full`."""
+
+    @abstractmethod
+    def read_form(self, results: "Results", form: ReviewForm) -> Json:
+        """The fields of a `request`."""
+
+    @abstractmethod
+    def line_for(self, results: "Results", stated: Json) -> Review:
+        """From the fields of a `request` and its `reviewer`."""
+
+
+class Intake(ABC):
+    """How one more row of input is sent in."""
+
+    noun: str
+    """The field of `request` that has its words. Its plural is the route."""
+    request: type[BaseModel]
+    result_field: str
+    result_type: Any
+    """The name and the type of its result in the API's answer."""
+
+    @abstractmethod
+    def as_row(self, results: "Results", stated: Json) -> Json:
+        """With an `id`. Read as the next run will read it, so that no bad row reaches the log."""
+
+    def known_id(self, results: "Results", person: Person, row: Json) -> str | None:
+        """Of the same row, if the dataset has it and they may see it."""
+        return None
+
+    def is_published(self, results: "Results", row_id: str) -> bool:
+        """False where the mere fact that an id exists may be withheld."""
+        return False
+
+    @abstractmethod
+    def result(self, results: "Results", row_id: str) -> Any:
+        """None until there is one. A missing answer is no result."""
 
 
 class JobPages:
-    pass
+    """Its templates are in `web/templates` of the job's folder, and are named `JOB/NAME`."""
+
+    routers: tuple[APIRouter, APIRouter] = (APIRouter(), APIRouter())
+    """Its own pages, and its own routes of the API."""
+    queue: ReviewQueue | None = None
+    intake: Intake | None = None
+    changes_are_private = False
+
+    def index(self, results: "Results", query: Mapping[str, str], pager: Pager) -> View:
+        """A dataset's own page."""
+        job = results.project.job(results.name)
+        rows = job.rows(results.project, results.published, results.name)
+        return View(f"{job.name}/index", {"rows": rows[pager.shown], "pager": pager.of(len(rows))})
+
+    def static_views(self, results: "Results") -> Mapping[str, Callable[[], View]]:
+        """By their files' stems, the other pages of a static site."""
+        return {}
+
+    def public_moves(self, results: "Results", report: Json) -> Json:
+        """What a reader may see of a comparison."""
+        return report
+
+
+def pages_of(job: Job) -> JobPages:
+    return job.pages() or JobPages()

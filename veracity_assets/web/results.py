@@ -1,4 +1,4 @@
-"""What the last run published. A request reads one edition, whatever is built meanwhile."""
+"""What the last run published. A request reads the same results throughout."""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -13,6 +13,7 @@ from veracity_assets.errors import NotFound, VeracityError
 from veracity_assets.project.project import SETTINGS_FILE, Project
 from veracity_assets.store import catalog
 from veracity_assets.store.warehouse import Warehouse
+from veracity_assets.web.job import pages_of
 from veracity_assets.web.people import Person
 
 VALUES_KEPT = 64
@@ -21,11 +22,11 @@ Value = TypeVar("Value")
 
 
 class Results:
-    """One dataset's part of an edition."""
+    """One dataset's published results."""
 
     def __init__(self, project: Project, published: Published, name: str) -> None:
         self.project, self.published, self.name = project, published, name
-        self.job = project.dataset(name).job
+        self.job, self.pages = project.dataset(name).job, pages_of(project.job(name))
         self.history = published.table("snapshots", name).sort("age")
         if self.history.is_empty():
             raise NotFound(f"'{name}' has no results yet.")
@@ -38,17 +39,20 @@ class Results:
         self._kept = lru_cache(VALUES_KEPT)(lambda make, *more: make(self, *more))
 
     def kept(self, make: Callable[..., Value], *more: Hashable) -> Value:
-        """`make(self, *more)`, worked out once for this edition."""
+        """`make(self, *more)`, worked out once for these results."""
         return cast(Value, self._kept(make, *more))
 
     def is_for(self, person: Person, row_id: str) -> bool:
         """Whether they may see the claim or text with this id."""
         return person.is_reviewer or self.private.get(row_id, person.name) == person.name
 
-    def require(self, *jobs: str) -> "Results":
-        if self.job not in jobs:
+    def require(self, job: str) -> "Results":
+        return self.having(self if self.job == job else None)
+
+    def having(self, part: Value | None) -> Value:
+        if part is None:
             raise NotFound(f"'{self.name}' is a `{self.job}` dataset, which has no such thing.")
-        return self
+        return part
 
 
 class PublishedResults:
@@ -71,7 +75,7 @@ class PublishedResults:
 
 
 class LatestResults:
-    """The next starts when a run has ended, a unit is rejected, or a table's file is touched."""
+    """Read again when a run has ended, text is withdrawn, or a table's file is touched."""
 
     def __init__(self, project: Project) -> None:
         self._files = Warehouse.of(project).catalog, project.root / SETTINGS_FILE
@@ -90,11 +94,8 @@ class LatestResults:
 
     def _read_stamp(self) -> list[Any]:
         project = self._results.project
-        logs = [
-            project.review_log(x)
-            for x, own in project.settings.datasets.items()
-            if own.job == "ground"
-        ]
+        names = project.settings.datasets
+        logs = [project.review_log(x) for x in names if project.job(x).withdrawal_tables]
         return [*map(_version, (*self._files, *logs, *self._results.files))]
 
 

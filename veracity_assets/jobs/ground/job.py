@@ -19,6 +19,7 @@ from veracity_assets.project.project import Project
 
 if TYPE_CHECKING:
     from veracity_assets.cli.job import JobCommands
+    from veracity_assets.web.job import JobPages
 
 
 class Ground(Job):
@@ -52,6 +53,11 @@ class Ground(Job):
         from veracity_assets.jobs.ground.cli.job import GroundCommands
 
         return GroundCommands(self)
+
+    def pages(self) -> "JobPages":
+        from veracity_assets.jobs.ground.web.job import GroundPages
+
+        return GroundPages()
 
 
 JOB = Ground()

@@ -31,6 +31,7 @@ from veracity_assets.store.snapshots import Json
 
 if TYPE_CHECKING:
     from veracity_assets.cli.job import JobCommands
+    from veracity_assets.web.job import JobPages
 
 
 class Verify(Job):
@@ -98,6 +99,11 @@ class Verify(Job):
         from veracity_assets.jobs.verify.cli.job import VerifyCommands
 
         return VerifyCommands(self)
+
+    def pages(self) -> "JobPages":
+        from veracity_assets.jobs.verify.web.job import VerifyPages
+
+        return VerifyPages()
 
 
 JOB = Verify()

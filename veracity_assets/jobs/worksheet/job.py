@@ -19,6 +19,7 @@ from veracity_assets.store.snapshots import Json
 
 if TYPE_CHECKING:
     from veracity_assets.cli.job import JobCommands
+    from veracity_assets.web.job import JobPages
 
 
 class Worksheet(Job):
@@ -52,6 +53,11 @@ class Worksheet(Job):
         from veracity_assets.jobs.worksheet.cli.job import WorksheetCommands
 
         return WorksheetCommands(self)
+
+    def pages(self) -> "JobPages":
+        from veracity_assets.jobs.worksheet.web.job import WorksheetPages
+
+        return WorksheetPages()
 
 
 JOB = Worksheet()

@@ -28,8 +28,8 @@ class _Paging:
             "snapshot_id": self.results.snapshot_id,
         }
 
-    def cut(self, every: Sequence[Json]) -> Json:
-        return self.page(every[self.offset : self.offset + self.limit], len(every))
+    def cut(self, rows: Sequence[Json]) -> Json:
+        return self.page(rows[self.offset : self.offset + self.limit], len(rows))
 
 
 Paging = Annotated[_Paging, Depends()]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 from veracity_assets.hashing import text_digest
-from veracity_assets.jobs.verify.reports.claim_review import claim_path
 
 
 @dataclass(frozen=True)
@@ -20,11 +19,9 @@ class ServerLinks:
     def dataset(self, name: str, section: str = "", **query: object) -> str:
         return f"/datasets/{name}{section and '/'}{section}{'?' * bool(query)}{urlencode(query)}"
 
-    def claim(self, dataset: str, claim_id: str) -> str:
-        return claim_path(dataset, claim_id)
-
-    def piece(self, dataset: str, piece_id: str) -> str:
-        return f"/datasets/{dataset}/pieces/{quote(piece_id, safe='')}"
+    def row(self, dataset: str, section: str, row_id: str) -> str:
+        """A browser would read `..` as a step up, so that gets a space, which no id ends in."""
+        return f"/datasets/{dataset}/{section}/{quote(row_id, safe='')}" + "%20" * (row_id in "..")
 
     def page(self, number: int) -> str:
         return f"?{urlencode(self.query | {'page': number})}"
@@ -52,10 +49,8 @@ class StaticLinks:
     def dataset(self, name: str, section: str = "") -> str:
         return self.file(section or "index")
 
-    def claim(self, dataset: str, claim_id: str) -> str:
-        return self.file(self.stem_of(claim_id))
-
-    piece = claim
+    def row(self, dataset: str, section: str, row_id: str) -> str:
+        return self.file(self.stem_of(row_id))
 
     def page(self, number: int) -> str:
         return self.file("index" if number == 1 else f"page-{number}")

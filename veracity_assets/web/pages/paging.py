@@ -1,7 +1,11 @@
 """Which page of a long list is shown."""
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from fastapi import Query
+
+Number = Annotated[int, Query(alias="page", ge=1, le=10**7)]
 
 
 class Pager(NamedTuple):

@@ -5,8 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
+from veracity_assets.engine.job import Job
+from veracity_assets.project.jobs import all_jobs
 from veracity_assets.store.snapshots import Json
 from veracity_assets.web.pages.language import LANGUAGES, language
 
@@ -21,14 +23,19 @@ class View(NamedTuple):
 
 def render(view: View, code: str, **around: object) -> str:
     """`around` is what `base.html` needs: the `links`, the `person` and so on."""
-    return _environment(code).get_template(f"{view.template}.html").render(view.values | around)
+    template = _environment(code, *all_jobs()).get_template(f"{view.template}.html")
+    return template.render(view.values | around)
 
 
 @cache
-def _environment(code: str) -> Environment:
+def _environment(code: str, *jobs: Job) -> Environment:
+    of_jobs = {
+        job.name: FileSystemLoader([job.folder / "web/templates", TEMPLATES / "job"])
+        for job in jobs
+    }
     own = language(code)
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=ChoiceLoader([PrefixLoader(of_jobs), FileSystemLoader(TEMPLATES)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

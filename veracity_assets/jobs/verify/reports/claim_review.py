@@ -1,18 +1,13 @@
 """Verdicts as schema.org ClaimReview."""
 
 from datetime import datetime
-from urllib.parse import quote
 
 from veracity_assets.project.serving import ServeSettings
 from veracity_assets.store.snapshots import Json
+from veracity_assets.web.pages.links import ServerLinks
 
 SCALE = {"false": 1, "mostly_false": 2, "mixed": 3, "mostly_true": 4, "true": 5}
 """The other five ratings have no numeric value."""
-
-
-def claim_path(dataset: str, claim_id: str) -> str:
-    """An id of `.` or `..` gets a trailing space, or browsers would treat it as a relative path."""
-    return f"/datasets/{dataset}/claims/{quote(claim_id, safe='')}" + "%20" * (claim_id in "..")
 
 
 def claim_review(verdict: Json, dataset: str, at: datetime, settings: ServeSettings) -> Json | None:
@@ -39,7 +34,8 @@ def claim_review(verdict: Json, dataset: str, at: datetime, settings: ServeSetti
         site = {"url": settings.url} if settings.url else {}
         review["author"] = {"@type": "Organization", "name": settings.publisher} | site
     if settings.url:
-        review["url"] = settings.url.rstrip("/") + claim_path(dataset, verdict["claim_id"])
+        path = ServerLinks({}).row(dataset, "claims", verdict["claim_id"])
+        review["url"] = settings.url.rstrip("/") + path
     return review
 
 

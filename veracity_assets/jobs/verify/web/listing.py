@@ -1,4 +1,4 @@
-"""Searching, filtering and sorting a dataset's claims, which are held in memory for an edition."""
+"""Searching, filtering and sorting a dataset's claims, which are held in memory."""
 
 from collections import Counter
 from dataclasses import dataclass

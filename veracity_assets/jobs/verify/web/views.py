@@ -15,10 +15,9 @@ from veracity_assets.jobs.verify.reports.evaluation.plots import (
 )
 from veracity_assets.jobs.verify.reports.evaluation.tables import SEEN_CLAIM
 from veracity_assets.jobs.verify.trust.confidence import BOUND_BY
-from veracity_assets.jobs.verify.web import listing
+from veracity_assets.jobs.verify.web import listing, reading
 from veracity_assets.jobs.verify.web.odds import odds_charts
 from veracity_assets.store.snapshots import TOMBSTONES, Json
-from veracity_assets.web import reading
 from veracity_assets.web.pages.marks import Mark, marked, quoted_in
 from veracity_assets.web.pages.paging import Pager
 from veracity_assets.web.pages.rendering import View
@@ -29,7 +28,7 @@ def claims_view(results: Results, wanted: listing.Selection, pager: Pager) -> Vi
     rows, total = listing.find_claims(results, wanted, pager.offset, pager.size)
     counts = results.kept(listing.verdict_counts)
     about = {"counts": counts, "wanted": wanted, "choices": listing.CHOICES}
-    return View("claims", about | {"rows": rows, "pager": pager.of(total)})
+    return View("verify/index", about | {"rows": rows, "pager": pager.of(total)})
 
 
 def claim_view(results: Results, claim_id: str, strictness: float | None = None) -> View:
@@ -58,7 +57,7 @@ def claim_view(results: Results, claim_id: str, strictness: float | None = None)
         "seen": binding(claim["claim"]),
         "settable": SETTABLE,
     }
-    return View("claim", values)
+    return View("verify/claim", values)
 
 
 def source_view(results: Results, claim_id: str, leaf_id: str, item_id: str) -> View:
@@ -75,7 +74,7 @@ def source_view(results: Results, claim_id: str, leaf_id: str, item_id: str) -> 
     marks = [Mark(Span(start, start + len(item["excerpt"])), "excerpt", "passage")]
     marks += [Mark(Span(start + one.start, start + one.end)) for one in _quoted(item)]
     stretches = marked(text, marks if start >= 0 else ())
-    return View("source", {"claim": claim, "item": item, "stretches": stretches})
+    return View("verify/source", {"claim": claim, "item": item, "stretches": stretches})
 
 
 def calibration_view(results: Results) -> View:
@@ -94,7 +93,7 @@ def calibration_view(results: Results) -> View:
         "cuts": cuts.filter(pl.col("cut") == "verdict").to_dicts(),
         "trained_on": cuts.filter(group=SEEN_CLAIM)["n"].sum(),
     }
-    return View("calibration", values)
+    return View("verify/calibration", values)
 
 
 def _quoted(item: Json) -> list[Span]:

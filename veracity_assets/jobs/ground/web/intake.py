@@ -1,0 +1,51 @@
+"""A text that is sent in."""
+
+from typing import Annotated, Literal
+
+from fastapi import HTTPException
+from pydantic import BaseModel, ConfigDict, Field
+
+from veracity_assets.jobs.ground.reading import MAX_CHARS, read_texts
+from veracity_assets.jobs.ground.serving import for_readers
+from veracity_assets.jobs.ground.web.api import ServedUnit, served_to_its_sender
+from veracity_assets.store.snapshots import Json
+from veracity_assets.web.job import Intake
+from veracity_assets.web.results import Results
+from veracity_assets.web.submissions import read_row
+
+
+class Text(BaseModel):
+    """Give `source`, or the `doc_id` of a document in the dataset's collections."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: Annotated[str, Field(min_length=1, max_length=MAX_CHARS["text"])]
+    source: str | list[str] | None = None
+    doc_id: str | None = None
+    kind: Literal["sentence", "claim", "thesis", "summary"] = "sentence"
+
+
+class TextIntake(Intake):
+    noun, request, result_field = "text", Text, "units"
+    result_type = Annotated[
+        list[ServedUnit] | None, Field(description="What may be served of a text.")
+    ]
+
+    def as_row(self, results: Results, stated: Json) -> Json:
+        """Without any section that is on the never-send list."""
+        if bool(stated.get("source")) == bool(doc_id := stated.get("doc_id")):
+            raise HTTPException(422, "Give either `source` or `doc_id`.")
+        names = results.project.dataset(results.name).collections
+        if doc_id and not any(results.published.document(results.name, x, doc_id) for x in names):
+            raise HTTPException(422, "None of the dataset's collections has that `doc_id`.")
+        row = read_row(results, read_texts, stated)
+        if not any(map(str.isalnum, row["text"])) or not (row["source"] or row["doc_id"]):
+            raise HTTPException(422, "The text or its source is empty, or on the never-send list.")
+        return {"id": row["text_id"]} | {name: row[name] for name in Text.model_fields}
+
+    def result(self, results: Results, row_id: str) -> list[Json] | None:
+        codes = results.published.table("text_units", results.name, text_id=row_id)["reason_codes"]
+        if codes.is_empty() or codes.list.contains("CALL_FAILED").any():
+            return None
+        units = served_to_its_sender(results, row_id).to_dicts()
+        return [for_readers(unit, "full") for unit in units]
