@@ -41,14 +41,14 @@ def ground_text(
     is_one = isinstance(source, str | bytes | Mapping) or _text_of(source) is not None
     parts = [*map(_part, source if isinstance(source, Iterable) and not is_one else [source])]
     loaded = None if project is None else Project.load(Path(project))
-    return one_text.ground(
-        text, parts, kind, loaded, {"judges": judges, "threshold_set": threshold_set}
-    )
+    is_a_record = isinstance(source, Mapping) and "page_content" not in source
+    settings: dict[str, object] = {"judges": judges, "threshold_set": threshold_set}
+    return one_text.ground(text, parts[0] if is_a_record else parts, kind, loaded, settings)
 
 
 def _part(part: object) -> object:
     if isinstance(part, str | Mapping):
-        return part if isinstance(part, str) else dict(part)
+        return part if isinstance(part, str) else {str(k): v for k, v in part.items()}
     if (text := _text_of(part)) is None:
         raise VeracityError(
             "A part of `source` must be a string, a mapping, or an object with a `text` or "

@@ -20,6 +20,7 @@ def read(tmp_path):
         "\n \n---\nstatus: retracted\n---\n",
         "\ufeff---\r\n# Checked in May.\r\n\r\nStatus: Retracted\r\n---\r\n",
         '<!-- Exported. -->\n---\n"status": retracted  # by the journal\n...\n',
+        "%YAML 1.2\n--- # About it.\nstatus: retracted\n---\n",
         '+++\nstatus = "retracted"\n+++\n',
     ],
 )
@@ -36,6 +37,12 @@ def test_front_matter_that_cannot_be_read_is_not_taken_for_text(read, text):
         read(text)
 
 
-def test_text_between_two_rules_is_no_front_matter(read):
-    text = "---\n# Kelp\n\nIt grows fast.\n\n---\nIt cures nothing."
+def test_front_matter_under_a_title_is_refused(read):
+    with pytest.raises(Unreadable, match="must come before"):
+        read("# Kelp\n---\nstatus: retracted\n---\nIt cures colds.")
+
+
+@pytest.mark.parametrize("start", ["# Kelp\n\nIt grows fast.", "\n# Kelp\n\nNote: it grows fast."])
+def test_text_between_two_rules_is_no_front_matter(read, start):
+    text = f"---\n{start}\n\n---\nIt cures nothing."
     assert read(text).text == text

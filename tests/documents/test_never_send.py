@@ -30,6 +30,14 @@ SPELLINGS = ("Distribution Record", "DISTRIBUTION   RECORD", "distribution_recor
         "(b) Distribution record",
         "Schedule 3 \u2013 Distribution record",
         "Distribution Record.",
+        "B. Internal Distribution Record.",
+        "iv. distribution record.",
+        "Confidential distribution record 2024",
+        "  ## Our distribution record:",
+        "<h2>Distribution&nbsp;record</h2>",
+        "**Distribution Record**\n\n(confidential)\n\n### Europe",
+        "## Distribution Record\n\n# of accounts 4",
+        "## Distribution Record\n\n```\n# Exported\n```",
         "Distribution Record\u00a0",
         "\u200bDistribution Record\u200b",
         "Internal Distribution Record for Q3",
@@ -53,6 +61,8 @@ def test_a_heading_is_matched_loosely(heading, line_end):
     [
         "The fund has a distribution record of ten years.\n\nIt pays quarterly.",
         "The fund has a long\ndistribution record.\nIt pays quarterly.",
+        "We keep a\ndistribution record\nfor each piece.",
+        "Distribution record-keeping is hard.\n\n- Strong distribution record\n- Low fees",
         "A distribution record is kept.\n\nSee the Distribution Record for more.",
     ],
 )
@@ -117,6 +127,20 @@ def test_a_text_with_a_blanked_part_does_not_pass(models, kind):
     result = ground_text(f"{source}\nDistribution record: 12% every year.", source, kind=kind)
     assert (result.verdict, result.served_text) == ("fail", "")
     assert result.units[-1].reason_codes == ("TEXT_BLANKED",) and "12%" not in str(result)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        {"body": f"Intro.\n\n## Distribution Record\n\n{APPROVER}"},
+        [{"content": f"Intro.\n\n## Distribution Record\n\n{APPROVER}"}],
+        {"intro": "Hello.", "more": {"distribution_record": [APPROVER]}},
+    ],
+)
+def test_a_section_inside_a_record_is_withheld(models, source):
+    result = ground_text(APPROVER, source, kind="summary")
+    assert result.verdict == "fail"
+    assert not [x for unit in result.units for x in unit.evidence if "quokka" in str(x).lower()]
 
 
 def test_a_claim_with_a_blanked_part_gets_no_verdict(project):

@@ -1,8 +1,9 @@
 """Blanking the sections on the never-send list. This happens on reading, before any other step."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from veracity_assets.documents.headings import BOLD, Heading, extract_headings, headings, is_coded
 from veracity_assets.documents.sentences import Span
@@ -14,17 +15,24 @@ EXTRACT_MARKERS = {"piece", "distribution_record", "schedule_of_claims", "claim"
 """A text with two of these parts is a coded extract. The text before its first part is withheld."""
 
 LINE_END = re.compile(r"\r(?!\n)|[\v\f\x85\u2028\u2029]")
-SPACE = re.compile(r"[^\S\n\t]|[\u200b-\u200f\u2060\ufeff]")
+SPACE = re.compile(r"[^\S\n\t]|[\u200b-\u200f\u2060\ufeff]|&nbsp;")
 NUMBERING = (
     r"(?:(?:section|appendix|annex|part) \w{1,4}\b"
     r"|(?:[a-z]+ )?(?:[a-z]?\d[\d.]{0,9}[a-z]?|[ivxlc]{1,7}|[a-z]) ?[.):\t\u2013\u2014-])"
 )
 BEFORE_A_LABEL = rf"^(?:[^\w\n]|_){{0,120}}+{NUMBERING}?(?:[^\w\n]|[\d_]){{0,120}}+"
-AFTER_A_LABEL = r"[ \t*_\]=#]*(?:$|[:(\[|\u2013\u2014-])|[^\n]{0,60}\n[ \t]*[-=]{3}"
+AFTER_A_LABEL = r"[ \t*_\]=#]*(?:$|[:(\[|\u2013\u2014]|(?<!\w)-|-(?!\w))|[^\n]{0,60}\n[ \t]*[-=]{3}"
 BOLD_LINE = re.compile(r"^[ \t]*(\*\*|__)[^\n]{1,120}\1:?[ \t]*$", re.M)
 TITLE_LINE = re.compile(
     r"^[ \t]*(?:(?:[^a-z\s]\S*|[a-z]{1,3}) +){1,7}[^a-z\s]\S*(?<![.,;]) *$", re.M
 )
+SHORT_LINE = re.compile(
+    rf"^[ \t]*(?![-*+\u2022] )(?P<numbered>{NUMBERING})?[^\n]{{1,80}}$", re.I | re.M
+)
+WRAPPED = re.compile(r"[a-z,] *\n(?=[a-z][^\n]*\n[a-z])")
+"""What follows is a line in the middle of a sentence."""
+LEAD_IN = re.compile(r"\s*(?:\([^\n]*\)|[^\n]*(?::|\b(?:below|follows?)\.))?\s*")
+FENCED = re.compile(r"^```.*?^```", re.M | re.S)
 CONTINUES = re.compile(r"\bpage \d|\bcont(?:inued|['\u2019]?d)\b", re.I)
 
 
@@ -35,6 +43,17 @@ def blanked(text: str, never_send: Sequence[str], fill: str = " ") -> str:
         kept += [text[end : span.start], re.sub(r"[^\n]", fill, span.of(text))]
         end = span.end
     return "".join([*kept, text[end:]])
+
+
+def blanked_record(value: object, never_send: Sequence[str], key: str = "") -> Any:
+    """Nested lists and mappings, in which a key stands for a heading."""
+    if any(_anywhere(name).search(key) for name in never_send):
+        return None
+    if isinstance(value, Mapping):
+        return {str(k): blanked_record(v, never_send, str(k)) for k, v in value.items()}
+    if isinstance(value, list | tuple):
+        return [blanked_record(part, never_send) for part in value]
+    return blanked(value, never_send) if isinstance(value, str) else value
 
 
 def withheld(text: str, never_send: Sequence[str]) -> Iterator[tuple[str, Span]]:
@@ -49,7 +68,9 @@ def withheld(text: str, never_send: Sequence[str]) -> Iterator[tuple[str, Span]]
         return
     marked = list(headings(text))
     # In a coded extract, a ruled line inside the section must not pass for its end.
-    others = [] if is_coded(text) else marked
+    code = [range(*block.span()) for block in FENCED.finditer(text)]
+    others = [x for x in marked if not any(x.start in block for block in code)]
+    others = [] if is_coded(text) else others
     closers = sorted([*others, *(parts if is_an_extract or not others else ())], key=_start)
     openings = [(heading, name) for name in named for heading in _openings(text, name, marked)]
     for opening, name in sorted(openings, key=lambda pair: (pair[0].start, pair[0].level)):
@@ -59,22 +80,33 @@ def withheld(text: str, never_send: Sequence[str]) -> Iterator[tuple[str, Span]]
 
 
 def _with_plain_spaces(text: str) -> str:
-    """Normalise line breaks and Unicode spaces without changing the text's length."""
-    return SPACE.sub(" ", LINE_END.sub("\n", text))
+    """Normalise line breaks and spaces without changing the text's length."""
+    return SPACE.sub(lambda found: " " * len(found[0]), LINE_END.sub("\n", text))
 
 
 def _openings(text: str, name: str, marked: Sequence[Heading]) -> Iterator[Heading]:
     """Where such a section may start: a heading, a title line or a line labelled with the name."""
     yield from (heading for heading in marked if _anywhere(name).search(heading.words or ""))
     lines = (line for pattern in (BOLD_LINE, TITLE_LINE) for line in pattern.finditer(text))
+    wrapped = {found.end() for found in WRAPPED.finditer(text)}
     for found in [
         *(x for x in lines if _anywhere(name).search(x[0])),
+        *(x for x in SHORT_LINE.finditer(text) if _is_titled(x, name)),
         *_label(name).finditer(text),
     ]:
+        if found.start() in wrapped and found[0][-1] != ":":
+            continue
         line_end = text.find("\n", found.end())
         rest = text[found.end() : line_end]
         end = found.end() if any(map(str.isalnum, rest)) or line_end < 0 else line_end
         yield Heading(None, found.start(), end, BOLD)
+
+
+def _is_titled(line: re.Match[str], name: str) -> bool:
+    """It has the name and hardly more, and does not end as a sentence does."""
+    rest, times = _anywhere(name).subn("", line[0].removeprefix(line["numbered"] or ""))
+    is_a_sentence = rest.rstrip().endswith(tuple(".,;!?")) and not line["numbered"]
+    return bool(times) and len(re.findall(r"\w+", rest)) <= 2 and not is_a_sentence
 
 
 def _end(text: str, opening: Heading, closers: Sequence[Heading]) -> int:
@@ -84,12 +116,13 @@ def _end(text: str, opening: Heading, closers: Sequence[Heading]) -> int:
     levels = set(range(1, opening.level + 1))
     if opening.level == BOLD:  # it has no rank, so it takes that of the section that it stands in
         levels = {1, 2, BOLD, *range(1, above[-1].level + 1 if above else 1)}
-        if below and not text[opening.end : below[0].start].strip():  # a subheading
+        if below and LEAD_IN.fullmatch(text, opening.end, below[0].start):  # a subheading
             levels = {level for level in levels if level < below[0].level}
     for closer in below:
         repeats = closer.words in (heading.words for heading in above)
         is_running_head = repeats or CONTINUES.search(closer.words or "")
-        if closer.part or (closer.level in levels and not is_running_head):
+        is_prose = (closer.words or "").islower() and not (opening.words or "").islower()
+        if closer.part or (closer.level in levels and not is_running_head and not is_prose):
             return closer.start
     return len(text)
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from veracity_assets.documents.never_send import blanked
+from veracity_assets.documents.never_send import blanked_record
 from veracity_assets.errors import VeracityError
 
 
@@ -64,8 +64,13 @@ class Row:
         self, names: Iterable[str], taken: Container[str], never_send: Sequence[str]
     ) -> dict[str, str]:
         """The user's extra columns, prefixed if a name clashes or Polars reads it as a pattern."""
-        values = {name: blanked(text, never_send) for name in names if (text := self.text(name))}
+        values = {x: text for x in names if (text := as_text(self.blanked(x, never_send)))}
         return {f"input_{k}" if k in taken or k[:1] in "*^" else k: v for k, v in values.items()}
+
+    def blanked(self, column: str, never_send: Sequence[str]) -> Any:
+        """The cell without its never-send sections, however deep they lie. Else just as it is."""
+        kept = blanked_record(value := self.nested(column), never_send, column)
+        return self.cells.get(column) if kept == value else kept
 
     def error(self, cause: str) -> VeracityError:
         return VeracityError(f"{self.path}, {self.place}: {cause}")

@@ -1,7 +1,7 @@
 """The log of purged documents, used to keep them out of the corpus even when renamed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,17 +52,27 @@ class Takedowns:
 
 
 def sketches_of(versions: Iterable[str]) -> tuple[Sketch, ...]:
-    """Sketch only long versions. Short ones are titles and quotations, which others may share."""
+    """Leave out titles and short quotations, which other documents may share."""
     every = [sorted(sentence_hashes(text)) for text in versions]
-    longest = max(map(len, every), default=0)
-    return tuple(sorted({tuple(x[:SKETCH_SIZE]) for x in every if 2 * len(x) > longest}))
+    shortest = min(3, max(map(len, every), default=0) // 2 + 1)
+    return tuple(sorted({tuple(x[:SKETCH_SIZE]) for x in every if len(x) >= shortest}))
 
 
-def is_a_copy(hashes: set[str], sketches: Iterable[Sketch]) -> bool:
-    return any(2 * len(hashes.intersection(sketch)) > len(sketch) for sketch in sketches)
+def is_a_copy(hashes: set[str], sketches: Sequence[Sketch]) -> bool:
+    """It is mostly one version, or holds nearly all of a long one. A shared footer is neither."""
+    longest = max(map(len, sketches), default=0)
+    for sketch in sketches:
+        shared = len(hashes.intersection(sketch))
+        sampled = sum(len(sketch) < SKETCH_SIZE or x <= sketch[-1] for x in hashes)
+        if 2 * shared > max(len(sketch), sampled):
+            return True
+        if 2 * len(sketch) > longest and shared >= 0.8 * len(sketch):
+            return True
+    return False
 
 
 def sentence_hashes(text: str) -> set[str]:
-    """Hash each sentence, ignoring case, markup and line breaks."""
+    """Hash each sentence, ignoring case and markup. In a list without stops, hash each line."""
+    text = text if re.search(r"[.!?\u3002]\W*$", text, re.M) else text.replace("\n", ".")
     sentences = re.split(r"[.!?\u3002]", re.sub(r"[^\w.!?\u3002]+", "", text.casefold()))
     return {text_digest(sentence)[:12] for sentence in sentences if sentence}

@@ -1,5 +1,6 @@
 """Reading all that a warehouse stores, to find damage. Each check raises, or says what it read."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -27,6 +28,8 @@ def check_tables(project: Project) -> str:
         for content_hash in hashes.values()
     }
     damaged = [f"{path} is damaged or missing." for path in sorted(paths) if not is_intact(path)]
+    if warehouse.publication.exists() and not _is_json(warehouse.publication):
+        damaged.append(f"{warehouse.publication} is damaged.")
     _raise_any(damaged, "`veracity run` rebuilds tables from the cached answers.")
     return f"{len(paths):,} files are intact."
 
@@ -77,6 +80,13 @@ def _first_problem(folder: Path, recompute: bool) -> Iterator[str]:
         yield str(error)
     else:
         yield from (f"{folder} is damaged: {one.problem.rstrip('.')}." for one in mismatches[:1])
+
+
+def _is_json(path: Path) -> bool:
+    try:
+        return isinstance(json.loads(path.read_bytes()), list)
+    except ValueError:
+        return False
 
 
 def _is_sound(database: Path) -> bool:

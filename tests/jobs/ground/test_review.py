@@ -58,6 +58,14 @@ def test_a_rejection_follows_its_sentence_when_a_sibling_is_added(tmp_path, mode
     assert project.ran().served() == FACTS[:0:-1]
 
 
+def test_a_rejection_holds_when_its_words_are_cut_into_smaller_units(tmp_path, models):
+    project = Generated(tmp_path, {"id": None, "text": " ".join(FACTS), "kind": "summary"}).ran()
+    project.review(project.units("unit_id")[0], "--reject", "Embargoed.")
+    project.rows[0]["kind"] = "sentence"
+    assert project.ran().served() == []
+    assert len(project.json("review", "main")) == len(FACTS)
+
+
 def test_corrected_evidence_is_scored_as_whole_sentences_of_the_source(project):
     unit_id = project.units("unit_id")[1]
     unit = project.review(unit_id, "--evidence", "likes shade")
@@ -174,7 +182,8 @@ def test_in_merged_logs_a_rejection_outlasts_an_approval_that_had_not_seen_it(pr
 def test_on_a_full_disk_no_part_of_a_decision_is_recorded(project):
     first, second, _ = project.units("unit_id")
     project.review(first, "--approve", "Fair. " * 1000)
-    before = (log := project.root / "reviews/main.jsonl").read_bytes()
+    log = project.root / "reviews/main.jsonl"
+    log.write_bytes(before := log.read_bytes() * 100)  # so that the log alone meets the limit
     room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (len(before) + 50,) * 2)
     process = project.start("review", "main", second, "--reject", "Libel.", preexec_fn=room)
     _, err = process.communicate()

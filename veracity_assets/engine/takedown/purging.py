@@ -111,4 +111,7 @@ def _unknown(warehouse: Warehouse, collection: str, doc_id: str, gone: Sequence[
     known = list(gone)
     if record := warehouse.record("corpus", collection):
         known += warehouse.read("corpus", collection, record.hashes["corpus"])["doc_id"].to_list()
-    return f"Nothing is stored of '{doc_id}' in '{collection}'. {suggest(doc_id, known)}"
+    return (
+        f"Nothing is stored under '{doc_id}' in '{collection}'. {suggest(doc_id, known)} "
+        "If its file is gone, put it back and purge again, which finds it by its words."
+    )

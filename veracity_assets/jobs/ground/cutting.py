@@ -11,7 +11,9 @@ LONGEST_SENTENCE = 600
 MARKER = r"(?:[-*+\u2022>]|\d{1,2}[.)]|#{1,6})[ \t]+"
 LINE_MARKER = re.compile(rf"^[ \t]*(?:{MARKER})+", re.M)
 BLOCK_START = re.compile(rf"^(?=[ \t]*(?:{MARKER}|\|))|^#{{1,6}} .*\n", re.M)
-ITEM_BEFORE_A_LABEL = re.compile(rf"^[ \t]*{MARKER}.*\n(?=[*_]*[A-Z].*:[*_ \t\r]*$)", re.M)
+ITEM_BEFORE_A_LABEL = re.compile(
+    rf"^[ \t]*{MARKER}.*\n(?=(?:[*_]*[A-Z].*:|\*\*.*\*\*)[*_ \t\r]*$)", re.M
+)
 """A line such as "Causes:" opens the next list, and is no part of the item above it."""
 BLANKED = re.compile(rf"{BAR}(?:[{BAR}\s]*{BAR})?")
 EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_+(?!\w)")

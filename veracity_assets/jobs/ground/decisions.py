@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC
+from functools import cache
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from veracity_assets.jobs.ground.columns import OFFSETS, TEXT_ID, THEME, UNIT_ID
-from veracity_assets.jobs.ground.cutting import plain, sentences
+from veracity_assets.jobs.ground.cutting import covering, plain, sentences
 from veracity_assets.jobs.ground.review_log import Decision, standing
 from veracity_assets.search.terms import terms, words
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, TIMESTAMP, Column, Table
@@ -105,15 +106,19 @@ def _rejected_before(
     `moved`. It stops applying to a row when someone approves that text there.
     """
     rejections, approvals = defaultdict(list), defaultdict(list)
+    in_row = cache(lambda text_id: _words("\n".join(units.filter(text_id=text_id)["text"])))
     for ruling in rulings:
         if ruling.action == "approve":
             approvals[ruling.binding].append(ruling)
             approvals[ruling.text_id].append(ruling)
-        elif (key := _words(ruling.text)).strip():
-            rejections[key].append(ruling)
+            continue
+        # Its parts count too, in case the same words are now cut into smaller units.
+        for part in {ruling.text, *(span.of(ruling.text) for span in covering(ruling.text))}:
+            if (key := _words(part)).strip():
+                rejections[key].append((part, ruling))
     if not rejections:
         return
-    rejected = {line.binding for lines in rejections.values() for line in lines}
+    rejected = {line.binding for lines in rejections.values() for _, line in lines}
     in_rows = set(units["text_id", "binding"].iter_rows())
     normalised = units["text"].map_elements(_words, TEXT)
     found = normalised.str.extract_many([*rejections], overlapping=True)
@@ -125,10 +130,11 @@ def _rejected_before(
         reaching = [
             line
             for key in unit["found"]
-            for line in rejections[key]
+            for part, line in rejections[key]
             if line.text_id == text_id or line.binding in moved or text_id in submitted
             if (text_id, line.binding) not in in_rows and _time(line) > since
-            if len(terms(key)) >= MIN_CONTENT_WORDS or _by_sentence(line.text) in _by_sentence(text)
+            if len(terms(key)) >= MIN_CONTENT_WORDS or _by_sentence(part) in _by_sentence(text)
+            if part == line.text or _words(line.text) in in_row(text_id)
         ]
         if reaching:
             yield unit["unit_id"], max(reaching, key=_time)

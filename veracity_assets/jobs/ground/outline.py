@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from veracity_assets.documents.sentences import Span
 
 ORDINAL = re.compile(
-    r"[#>*_\s]*(?:step\s+(?P<step>\d{1,3})\b|\(?(?P<number>\d{1,3})[.)][*_]*\s"
+    r"[-+\u2022#>*_\s]*(?:step\s+(?P<step>\d{1,3}\b|[a-z]{3,6}(?=[*_]*[:.]))"
+    r"|\(?(?P<number>\d{1,3})(?:[.):][*_]*(?!\d)| [-\u2013\u2014] (?!\d)|\ufe0f?\u20e3)"
     r"|\(?(?P<letter>[a-z]|[ivx]{2,4})[.)][*_]*\s)",
     re.I,
 )
-FIRST_ORDINALS = ("0", "1", "a", "i")
+FIRST_ORDINALS = ("0", "1", "one", "a", "i")
 BULLET = re.compile(r"[>\s]*(?:[-*+\u2013\u2022\u00b7\u25aa\u25cf]\s|\|)")
-ANNOUNCES = re.compile(r":[*_ \t\r]*$", re.M)
+ANNOUNCES = re.compile(r":[*_ \t\r]*$|^(\*\*|__)[^\n]*[^.!?\n]\1[ \t\r]*$", re.M)
 
 
 @dataclass
@@ -43,6 +44,8 @@ def outline(text: str, units: Sequence[Span]) -> list[Place]:
         words, before = unit.of(text), units[at - 1].of(text) if at else "\n"
         gap = before[len(before.rstrip()) :] + words[: len(words) - len(words.lstrip())]
         indent = len(gap.rpartition("\n")[2].expandtabs(4))
+        if marks := len(words.lstrip()) - len(words.lstrip().lstrip("#")):
+            indent = marks - 7  # all that stands under a heading is inside it
         is_announced = bool(ANNOUNCES.search(before))
         ordinal = ORDINAL.match(words)
         if ordinal or ("\n" in gap and BULLET.match(words)):
@@ -64,7 +67,7 @@ def outline(text: str, units: Sequence[Span]) -> list[Place]:
                 same.lead_in = at  # the header
             announcer = None
             continue
-        starts_a_block = gap.count("\n") > 1 or words.lstrip().startswith("#")
+        starts_a_block = gap.count("\n") > 1 or marks
         if "\n" in gap and (ANNOUNCES.search(words) or (starts_a_block and not is_announced)):
             lists[:], announcer = [outer for outer in lists if outer.indent < indent], None
         if is_announced:

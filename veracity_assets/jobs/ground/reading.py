@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.documents.never_send import BAR, blanked
+from veracity_assets.documents.never_send import BAR, blanked, blanked_record
 from veracity_assets.documents.records import Spellings, each_once, require_rows
 from veracity_assets.documents.rows import Row, as_text
 from veracity_assets.documents.tables import Layout, read_table
@@ -76,7 +76,7 @@ def read_texts(path: Path, dataset: TableDataset, never_send: Sequence[str]) -> 
 
 
 def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, Any]:
-    words = {"text": _verbatim(row.cells.get("text")), "source": _source(row)}
+    words = {"text": _verbatim(row.cells.get("text")), "source": _source(row, never_send)}
     for name, limit in MAX_CHARS.items():
         is_lacking = not words[name] and not (name == "source" and row.text("doc_id"))
         for other in filter(row.text, TEXT_LAYOUT.spellings[name][1:] if is_lacking else ()):
@@ -100,11 +100,17 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
     return extra | read | identity | {"theme": row.text("theme"), "label": label}
 
 
-def _source(row: Row) -> str:
+def _source(row: Row, never_send: Sequence[str]) -> str:
     """The source text. A list is joined as retrieved chunks, and other objects become JSON."""
-    if not isinstance(parts := row.nested("source"), list):
+    if isinstance(parts := row.nested("source"), dict):
+        return _verbatim(row.blanked("source", never_send))
+    if not isinstance(parts, list):
         return _verbatim(row.cells.get("source"))
-    return "\n\n".join(_verbatim(_text_of_chunk(part)) for part in parts)
+    # A section may run from one text into the next, so those are blanked once they are joined.
+    read = (_text_of_chunk(part) for part in parts)
+    return "\n\n".join(
+        _verbatim(x if isinstance(x, str) else blanked_record(x, never_send)) for x in read
+    )
 
 
 def _text_of_chunk(part: object) -> object:
