@@ -39,7 +39,9 @@ def test_it_exports_reproduces_and_renders(tallied):
     assert tallied.json("explain", "words", "Otters")["inputs"] == {"word": "Otters", "n": 1}
     assert tallied("reproduce", "words").status == 0
     for kind in ("csv", "site"):
-        outcome = tallied("export", "words", "--format", kind, "--out", tallied.root / f"out.{kind}")
+        outcome = tallied(
+            "export", "words", "--format", kind, "--out", tallied.root / f"out.{kind}"
+        )
         assert outcome.status == 0, outcome.err
     assert '"Otters",1' in (tallied.root / "out.csv").read_text()
     assert ">Otters</td>" in (tallied.root / "out.site/index.html").read_text()

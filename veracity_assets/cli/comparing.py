@@ -95,8 +95,12 @@ def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJso
         print_json(report | {"mismatches": [mismatch._asdict() for mismatch in mismatches]})
     elif mismatches:
         say(f"Snapshot {opened.id} does not reproduce.", "bold red")
-        for one in mismatches[:SHOWN]:
-            say(f"  {noun} {one.claim_id}: {one.problem}" if one.claim_id else f"  {one.problem}")
+        for problem in mismatches[:SHOWN]:
+            say(
+                f"  {noun} {problem.claim_id}: {problem.problem}"
+                if problem.claim_id
+                else f"  {problem.problem}"
+            )
         say_rest(mismatches)
     else:
         say(f"Snapshot {opened.id} reproduces: {counted(len(opened.index), noun)}.", "green")

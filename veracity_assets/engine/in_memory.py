@@ -41,8 +41,8 @@ def computed(
 ) -> Iterator[Computed]:
     """A project lends its judges, prompts, rubrics and cache. `scratch` stands in for none."""
     lent = project.settings if project else Settings()
-    own = {"collections": {**lent.collections, **collections}, "datasets": {name: dataset}}
-    settings = validate(Settings, dict(lent) | own, name)
+    stated = {"collections": {**lent.collections, **collections}, "datasets": {name: dataset}}
+    settings = validate(Settings, dict(lent) | stated, name)
     temporary = Project(project.root if project else scratch, settings)
     temporary.submissions = temporary.reviews = scratch / "logs"
     warehouse = Warehouse.of(temporary)

@@ -67,7 +67,7 @@ class InputRows:
         def shards(project: Project, name: str) -> list[pl.DataFrame]:
             rows, count = project.remembered(whole, name), project.dataset(name).shards
             names = rows.select(self.sharded_by)[:, 0]
-            numbers = pl.Series([shard_of(one, count) for one in names], dtype=INTEGER)
+            numbers = pl.Series([shard_of(raw_name, count) for raw_name in names], dtype=INTEGER)
             return [self.table.conform(rows.filter(numbers == at), name) for at in range(count)]
 
         def shard(project: Project, at: Partition) -> pl.DataFrame:

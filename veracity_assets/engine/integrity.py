@@ -79,7 +79,9 @@ def _first_problem(folder: Path, recompute: bool) -> Iterator[str]:
     except VeracityError as error:
         yield str(error)
     else:
-        yield from (f"{folder} is damaged: {one.problem.rstrip('.')}." for one in mismatches[:1])
+        yield from (
+            f"{folder} is damaged: {mismatch.problem.rstrip('.')}." for mismatch in mismatches[:1]
+        )
 
 
 def _is_json(path: Path) -> bool:

@@ -108,8 +108,8 @@ def _built(warehouse: Warehouse, wanted: Iterable[Place]) -> Publication:
     return {place: record.hashes for place in wanted if (record := warehouse.pointer(*place))}
 
 
-def _is_current(context: ExecutionContext, own: Sequence[Task]) -> bool:
+def _is_current(context: ExecutionContext, owned: Sequence[Task]) -> bool:
     try:
-        return not first_stale(context, own)
+        return not first_stale(context, owned)
     except VeracityError:  # one dataset's broken input holds no other back
         return False

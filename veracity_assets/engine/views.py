@@ -58,10 +58,10 @@ def _sources(project: Project, warehouse: Warehouse) -> tuple[Files, Json]:
         by_owner[owner_of(place)][place] = {x: warehouse.file(*place, hashes[x]) for x in hashes}
     files: Files = {}
     damaged = {}
-    for owner, own in by_owner.items():
-        paths = [path for tables in own.values() for path in tables.values()]
+    for owner, owned in by_owner.items():
+        paths = [path for tables in owned.values() for path in tables.values()]
         if not (bad := next((path for path in paths if not is_intact(path)), None)):
-            files |= own
+            files |= owned
         elif any(map(Path.exists, paths)):  # or else its tables were deleted, to start afresh
             damaged[owner] = (
                 f"{bad} is {'damaged' if bad.exists() else 'missing'}. "

@@ -49,7 +49,9 @@ class Bert:
             if first_only and layer is self.layers[-1]:
                 states, asking = torch.cat([x[:1] for x in states.split(lengths)]), [1] * len(batch)
             each = zip(self._by_text(query(states), asking), keys, values, strict=True)
-            attended = torch.cat([self.attend(number, *own).transpose(0, 1) for own in each])
+            attended = torch.cat(
+                [self.attend(number, *token_ids).transpose(0, 1) for token_ids in each]
+            )
             states = layer.attention.output(attended.flatten(1), states)
             states = layer.output(layer.intermediate(states), states)
         return list(states.split(asking))
@@ -59,10 +61,10 @@ class Bert:
         return self.network.classifier(pooler(torch.stack(self.states(batch, first_only=True))))
 
     def attend(self, layer: int, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        own = (
+        selected = (
             x[None].float() for x in (queries, keys, values)
         )  # narrow heads are slow in bfloat16
-        return scaled_dot_product_attention(*own)[0].to(values.dtype)
+        return scaled_dot_product_attention(*selected)[0].to(values.dtype)
 
     def _by_text(self, rows: Tensor, lengths: Sequence[int]) -> Iterator[Tensor]:
         """Each as heads, by tokens, by a head's width."""
@@ -94,8 +96,8 @@ class Deberta(Bert):
         as_queries, as_keys = (table[:, low:high] for table in self._positions[layer])
         rows, scale = (rows - low).expand(self.heads, -1, -1), (3 * keys.shape[2]) ** -0.5
         bias = (queries @ as_keys.mT).gather(2, rows) + (keys @ as_queries.mT).gather(2, rows.mT).mT
-        own = queries[None], keys[None], values[None]
-        return scaled_dot_product_attention(*own, attn_mask=scale * bias[None], scale=scale)[0]
+        tensors = queries[None], keys[None], values[None]
+        return scaled_dot_product_attention(*tensors, attn_mask=scale * bias[None], scale=scale)[0]
 
 
 def quicker(network: Any, longest: int) -> Bert | None:

@@ -33,7 +33,9 @@ def locate(name: str, root: Path, revision: str | None = None) -> tuple[Path, st
         revision = main.read_text().strip()
     # A model that was fetched by its locked revision leaves no `main`.
     snapshots = sorted(repository.glob(f"snapshots/{revision or '*'}"), key=os.path.getmtime)
-    return next(((one, one.name) for one in reversed(snapshots) if _is_whole(one)), None)
+    return next(
+        ((snapshot, snapshot.name) for snapshot in reversed(snapshots) if _is_whole(snapshot)), None
+    )
 
 
 def download(name: str, revision: str | None = None) -> None:

@@ -31,7 +31,9 @@ class Reply(BaseModel):
         """A code fence and a reasoning preamble are allowed. Nothing is repaired."""
         after_reasoning = text.partition(END_OF_REASONING)[2].strip()
         candidates = [text.strip(), after_reasoning]
-        candidates += [fence[1] for one in candidates if (fence := FENCED.fullmatch(one))]
+        candidates += [
+            fence[1] for candidate in candidates if (fence := FENCED.fullmatch(candidate))
+        ]
         if (found := next(filter(_is_json, candidates), None)) is None:
             raise Failure("the reply is not JSON. Does the server enforce JSON schemas?")
         try:
@@ -45,7 +47,7 @@ class Reply(BaseModel):
 
 def without(schema: Any, keywords: Collection[str]) -> Any:
     if isinstance(schema, list):
-        return [without(one, keywords) for one in schema]
+        return [without(part, keywords) for part in schema]
     if isinstance(schema, dict):
         return {k: without(v, keywords) for k, v in schema.items() if k not in keywords}
     return schema

@@ -67,16 +67,20 @@ class ApproximateRanker:
                 )
                 lexical.update(self._matches([(Occur.Must, among), *terms], len(unknown)))
             cosines = self._vectors.reconstruct_batch(rows) @ vector
-            own = fused(np.array([lexical[row] for row in rows.tolist()]), best, cosines)
-            return own if last_day is None else np.where(self._days[rows] > last_day, -np.inf, own)
+            row_scores = fused(np.array([lexical[row] for row in rows.tolist()]), best, cosines)
+            return (
+                row_scores
+                if last_day is None
+                else np.where(self._days[rows] > last_day, -np.inf, row_scores)
+            )
 
         def best_first() -> Iterator[tuple[int, float]]:
             for depth in DEPTHS:
                 lexical.update(self._matches(terms, depth, last_day) if depth > DEPTHS[0] else {})
                 rows = np.union1d(self._nearest(vector, depth, last_day), [*lexical]).astype(int)
-                own = scores(rows) if len(rows) else np.zeros(0)
-                order = np.argsort(-own, kind="stable")[: np.isfinite(own).sum()]
-                yield from zip(rows[order].tolist(), own[order].tolist(), strict=True)
+                row_scores = scores(rows) if len(rows) else np.zeros(0)
+                order = np.argsort(-row_scores, kind="stable")[: np.isfinite(row_scores).sum()]
+                yield from zip(rows[order].tolist(), row_scores[order].tolist(), strict=True)
 
         return Ranking(best_first(), scores)
 
@@ -116,10 +120,10 @@ def _write_words(sections: pl.LazyFrame, index: pl.LazyFrame, days: Rows, folder
     writer = tantivy.Index(fields.build(), str(folder)).writer(num_threads=1)
     tables = sections.select("heading", "start_char", "text"), index.select("terms")
     with progress("Building the word index", len(days)) as advance:
-        for row, (section, own) in enumerate(zip(*map(rows_of, tables), strict=True)):
+        for row, (section, scored) in enumerate(zip(*map(rows_of, tables), strict=True)):
             stored = json.dumps(section).encode()
             writer.add_document(
-                tantivy.Document(**own, row=row, day=int(days[row]), section=stored)
+                tantivy.Document(**scored, row=row, day=int(days[row]), section=stored)
             )
             advance(1)
     writer.commit()

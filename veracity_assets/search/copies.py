@@ -34,15 +34,15 @@ def wording(text: str) -> list[int]:
     return [zlib.crc32(word.encode()) for word in words(text)[:WORDS_COMPARED]]
 
 
-def are_copies(one: Sequence[int], other: Sequence[int], *, are_posts: bool = False) -> bool:
+def are_copies(first: Sequence[int], other: Sequence[int], *, are_posts: bool = False) -> bool:
     """Two reprints that each changed a fifth of the words still share over 0.6 of them.
 
     Short texts on one subject agree by chance, so they must share more. Self-published posts need
     not: a flood is made of short ones, and little is lost by joining two that were independent.
     """
-    length = min(len(one), len(other))
+    length = min(len(first), len(other))
     needed = LIKENESS if are_posts else float(np.interp(length, [15, 40], [0.8, LIKENESS]))
-    return bool(one) and Indel.normalized_similarity(one, other, score_cutoff=needed) > 0
+    return bool(first) and Indel.normalized_similarity(first, other, score_cutoff=needed) > 0
 
 
 def copy_groups(corpus: pl.LazyFrame) -> dict[str, str]:
@@ -65,9 +65,9 @@ def copy_groups(corpus: pl.LazyFrame) -> dict[str, str]:
         if at in involved
     }
     links = [
-        (one[0], other[0])
-        for one, other in ((found[a], found[b]) for a, b in proposed)
-        if are_copies(one[1], other[1], are_posts=one[2] and other[2])
+        (left[0], other[0])
+        for left, other in ((found[a], found[b]) for a, b in proposed)
+        if are_copies(left[1], other[1], are_posts=left[2] and other[2])
     ]
     linked = {doc_id for link in links for doc_id in link}
     return {doc_id: first for x in components(linked, links) for first in [min(x)] for doc_id in x}
@@ -83,8 +83,8 @@ def components(members: Iterable[Key], links: Iterable[tuple[Key, Key]]) -> list
             key = parent[key]
         return key
 
-    for one, other in links:
-        parent[top(one)] = top(other)
+    for first, other in links:
+        parent[top(first)] = top(other)
     groups: dict[Key, list[Key]] = {}
     for member in members:
         groups.setdefault(top(member), []).append(member)

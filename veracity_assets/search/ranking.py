@@ -50,7 +50,7 @@ def run_searches(
             web = web_results.of(search.query, embedder, calls)
             if vector is not None and web is not None:
                 asked = search.query, embedder.decode(vector), search.as_of
-                ranked = merge(*(one.search(*asked) for one in (library, *web)), key=_worse)
+                ranked = merge(*(ranker.search(*asked) for ranker in (library, *web)), key=_worse)
                 items = (_as_item(passage, search.query, excerpt_chars) for passage in ranked)
                 unseen = (item for item in items if item["item_id"] not in search.seen)
                 found[at] = list(islice(unseen, search.limit))

@@ -52,9 +52,9 @@ def reach(project: Project, collections: Iterable[str], exclude_domains: Iterabl
     named = {name: project.settings.collections[name] for name in sorted(collections)}
     return Reach(
         web={
-            n: WebSource.of(project, n, one)
-            for n, one in named.items()
-            if isinstance(one, WebCollection)
+            n: WebSource.of(project, n, outlet)
+            for n, outlet in named.items()
+            if isinstance(outlet, WebCollection)
         },
         exclude_domains=tuple(sorted({host(domain) for domain in exclude_domains} - {""})),
     )

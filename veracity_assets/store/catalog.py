@@ -30,7 +30,7 @@ def build(
     warehouse: Warehouse, files: Mapping[Table, Sequence[Path]], about: Mapping[str, object]
 ) -> None:
     """Make the views show exactly `files`. `about` is kept in the catalog's listing."""
-    paths = {path for own in files.values() for path in own}
+    paths = {path for table_files in files.values() for path in table_files}
     for replaced in listed_files(warehouse, listing_of(warehouse)) - paths:
         with suppress(OSError):
             os.utime(replaced)  # `gc` counts its grace period from here
@@ -39,9 +39,9 @@ def build(
         f"CREATE SCHEMA {INTERNAL}",
         f"CREATE VIEW {INTERNAL}.listing AS SELECT {_literal(json.dumps(listing))} AS listing",
     ]
-    for table, own in files.items():
+    for table, table_files in files.items():
         view = view_of(table)
-        statements.append(f"CREATE VIEW {view} AS {_select(table, own, warehouse.records)}")
+        statements.append(f"CREATE VIEW {view} AS {_select(table, table_files, warehouse.records)}")
         statements.append(f"COMMENT ON VIEW {view} IS {_literal(table.doc)}")
     with atomic_write(warehouse.catalog) as draft, duckdb.connect(draft) as connection:
         connection.execute(";\n".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))

@@ -54,11 +54,11 @@ class Guard:
         host = "" if set(authority) & set("@/?#") else _host(f"//{authority}")
         if not (is_loopback(host) or host in self._names or (self._is_open and _address(host))):
             return JSONResponse({"detail": "That Host is not among `hosts` under [serve]."}, 400)
-        own = (None, self._public_origin, f"http://{authority}", f"https://{authority}")
+        allowed = (None, self._public_origin, f"http://{authority}", f"https://{authority}")
         is_a_foreign_write = request.method not in ("GET", "HEAD") and (
             request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         )
-        if request.headers.get("origin") not in own or is_a_foreign_write:
+        if request.headers.get("origin") not in allowed or is_a_foreign_write:
             return JSONResponse({"detail": "A request from another site is refused."}, 403)
         return None
 

@@ -54,18 +54,18 @@ def find_passages(
     }
     replies = calls.ask(embedder, [(text,) for text in sorted(wanted)], "Embedding sentences")
     vectors = {
-        x: embedder.decode(one) for x, one in zip(sorted(wanted), replies, strict=True) if one
+        x: embedder.decode(reply) for x, reply in zip(sorted(wanted), replies, strict=True) if reply
     }
 
     rows: list[Row] = []
     limits = prompt.header.passages, prompt.header.passage_chars
-    for (source_id,), own in by_source.items():
+    for (source_id,), of_source in by_source.items():
         source = sources[source_id]
         plain = source.sentences["plain"].to_list()
         if vectors.keys() >= set(plain):
             index = SentenceIndex(plain, np.array([vectors[text] for text in plain]))
             spans = [Span(*row) for row in source.sentences["start_char", "end_char"].iter_rows()]
-            for row in own.iter_rows(named=True):
+            for row in of_source.iter_rows(named=True):
                 if (vector := vectors.get(row["statement"])) is not None:
                     chosen = index.choose(row["statement"], vector, *limits)
                     rows += as_passages(row, source, [spans[at] for at in chosen], "search")

@@ -41,14 +41,14 @@ THRESHOLDS = s.setting(
     "dials",
     "The threshold set in force, from `rubric/grounding.toml`.",
     thresholds_of,
-    lambda own: s.flat(own.dials) | {"threshold_set": own.name},
+    lambda thresholds: s.flat(thresholds.dials) | {"threshold_set": thresholds.name},
 )
 REVIEW_LOG = s.review_log(
     "review_log",
     lambda project, name: Reviews.of(
         s.read_reviews(project, name, Decision), TEXT_ROWS.whole(project, name)
     ),
-    lambda reviews: [[one.model_dump_json() for one in reviews.log], sorted(reviews.moved)],
+    lambda reviews: [[line.model_dump_json() for line in reviews.log], sorted(reviews.moved)],
 )
 ARE_PUBLIC = ConfigInput(
     lambda project, _: project.settings.serve.publish_submissions,

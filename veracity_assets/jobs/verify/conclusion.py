@@ -60,6 +60,6 @@ class Findings:
     ) -> Assessment:
         verdicts = evidence.verdicts(leaf_scores, dials)
         cases = build_cases(evidence, leaf_scores, verdicts, self.signals, self.ladder, dials)
-        own = assess(cases, advice, dials)
-        claims = verdicts.join(own.claims, on="claim_id", how="left", maintain_order="left")
-        return own._replace(claims=claims)
+        assessed = assess(cases, advice, dials)
+        claims = verdicts.join(assessed.claims, on="claim_id", how="left", maintain_order="left")
+        return assessed._replace(claims=claims)

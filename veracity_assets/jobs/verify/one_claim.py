@@ -42,8 +42,8 @@ def check(
     A project lends its judges, prompts and cache. `dataset` holds further settings.
     """
     with TemporaryDirectory() as scratch:
-        own = project.settings.collections if project else {}
-        if not (collections := {"corpus": corpus} if corpus else own):
+        sources = project.settings.collections if project else {}
+        if not (collections := {"corpus": corpus} if corpus else sources):
             raise VeracityError("There is nothing to search. Name documents with --corpus PATH.")
         dataset = dataset | _input(subject, Path(scratch)) | {"collections": list(collections)}
         with computed("check", dataset, collections, project, Path(scratch), limits) as run:

@@ -34,7 +34,7 @@ class RubricFile(Strict):
 
     @property
     def groups(self) -> dict[str, Strict]:
-        return {table: own for table, own in self if isinstance(own, Strict)}
+        return {table: group for table, group in self if isinstance(group, Strict)}
 
     def stated(self) -> dict[str, object]:
         """The dials that this file sets."""
@@ -80,8 +80,12 @@ def write_profile(project: Project, name: str, dials: Dials, fitted_on: str) -> 
     locked = rubric_file(project, "locked")
     lines = [f"version = {as_toml(locked.version)}", f"fitted_on = {as_toml(fitted_on)}"]
     for table, group in locked.groups.items():
-        if own := [key for key, usual in group if getattr(dials, key) != usual]:
-            lines += ["", f"[{table}]", *(f"{key} = {as_toml(getattr(dials, key))}" for key in own)]
+        if changed := [key for key, usual in group if getattr(dials, key) != usual]:
+            lines += [
+                "",
+                f"[{table}]",
+                *(f"{key} = {as_toml(getattr(dials, key))}" for key in changed),
+            ]
     text = "\n".join([*lines, ""])
     paths = (project.root / "rubric" / f"{name}{f'_{n}' * (n > 1)}.toml" for n in count(1))
     path = next(path for path in paths if not path.exists() or path.read_text("utf-8") == text)

@@ -45,29 +45,41 @@ class LocalReader:
         layouts = [Layout(piece) for piece in pieces]
         wanted = [list(_texts(layout)) for layout in layouts]
         of_sentences, of_notes = self._examples()
-        known = [x for own in (*of_sentences.values(), *of_notes.values()) for x in own]
+        known = [
+            x
+            for texts_of_piece in (*of_sentences.values(), *of_notes.values())
+            for x in texts_of_piece
+        ]
         vectors = self._embedded(
-            [*known, *(text for own in wanted for text in own)] if pieces else []
+            [*known, *(text for texts_of_piece in wanted for text in texts_of_piece)]
+            if pieces
+            else []
         )
         if not vectors.keys() >= set(known):
             return [None] * len(pieces)
         likeness = Likeness(of_sentences, vectors), Likeness(of_notes, vectors)
         sought = [
-            self._sought(layout, *likeness) if vectors.keys() >= set(own) else None
-            for layout, own in zip(layouts, wanted, strict=True)
+            self._sought(layout, *likeness) if vectors.keys() >= set(texts_of_piece) else None
+            for layout, texts_of_piece in zip(layouts, wanted, strict=True)
         ]
-        pairs = [list(self._pairs(own or ())) for own in sought]
-        owners = [piece["piece_id"] for piece, own in zip(pieces, pairs, strict=True) for _ in own]
-        every = [pair for own in pairs for pair in own]
+        pairs = [list(self._pairs(texts_of_piece or ())) for texts_of_piece in sought]
+        owners = [
+            piece["piece_id"]
+            for piece, texts_of_piece in zip(pieces, pairs, strict=True)
+            for _ in texts_of_piece
+        ]
+        every = [pair for texts_of_piece in pairs for pair in texts_of_piece]
         replies = self._asking.ask(self._nli, every, owners)
         answered = {pair: reply for pair, reply in zip(every, replies, strict=True) if reply}
         entailment = {pair: self._nli.probabilities(reply)[0] for pair, reply in answered.items()}
         logits = {pair: self._nli.decode(reply) for pair, reply in answered.items()}
         return [
-            _less_notes([self._claim(piece, one, entailment, logits) for one in own])
-            if own is not None and entailment.keys() >= set(asked)
+            _less_notes(
+                [self._claim(piece, sentence, entailment, logits) for sentence in texts_of_piece]
+            )
+            if texts_of_piece is not None and entailment.keys() >= set(asked)
             else None
-            for piece, own, asked in zip(pieces, sought, pairs, strict=True)
+            for piece, texts_of_piece, asked in zip(pieces, sought, pairs, strict=True)
         ]
 
     def _examples(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
@@ -76,8 +88,8 @@ class LocalReader:
         of_notes = {name: list(given[name]) for name in (*items, OTHER) if given.get(name)}
         of_claims = {k: [x.means, *given.get(k, ())] for k, x in self._wordings.kinds.items()}
         parts = {
-            name: [span.of(text) for text in own for span in sentence_spans(text)]
-            for name, own in of_notes.items()
+            name: [span.of(text) for text in of_note for span in sentence_spans(text)]
+            for name, of_note in of_notes.items()
         }
         return of_claims | parts, of_notes if len(of_notes) > 1 else {}
 
@@ -107,13 +119,15 @@ class LocalReader:
 
         def candidates(draft: Draft, kind: str) -> list[Candidate]:
             item = self._wordings.item_of(kind) or ""
-            own = [] if draft.claim.code else draft.prose or []
-            is_a_note_too = bool(own) and of_sentences.scores(draft.words).get(item, 0) >= NOTE_TOO
+            prose_spans = [] if draft.claim.code else draft.prose or []
+            is_a_note_too = (
+                bool(prose_spans) and of_sentences.scores(draft.words).get(item, 0) >= NOTE_TOO
+            )
             return [
                 run._replace(
                     placement=placement,
-                    is_sure=(is_a_note_too and run.span in own)
-                    or not any(map(run.span.overlaps, own)),
+                    is_sure=(is_a_note_too and run.span in prose_spans)
+                    or not any(map(run.span.overlaps, prose_spans)),
                 )
                 for paragraph, placement in layout.places(draft, claims).items()
                 for run in fitting.get((item, paragraph), ())
@@ -154,8 +168,10 @@ class LocalReader:
         return as_a_note < NEARLY_A_CLAIM * scores[kinds[0]]
 
     def _pairs(self, sought: Sequence[Sought]) -> Iterator[Pair]:
-        yield from (x for one in sought if one.coded_prose for x in one.coded_prose.questions)
-        for kind, candidates in (each for one in sought for each in one.candidates.items()):
+        yield from (
+            x for search in sought if search.coded_prose for x in search.coded_prose.questions
+        )
+        for kind, candidates in (each for search in sought for each in search.candidates.items()):
             if item := self._wordings.item_of(kind):
                 yield from notes.questions(candidates, self._wordings.items[item])
 
@@ -168,8 +184,8 @@ class LocalReader:
             return claim
         kind, *rivals = sought.candidates
         placed = {
-            name: notes.placement(own, self._wordings.items[item], entailment)
-            for name, own in sought.candidates.items()
+            name: notes.placement(candidates, self._wordings.items[item], entailment)
+            for name, candidates in sought.candidates.items()
             if (item := self._wordings.item_of(name))
         }
         note = placed.get(kind, Fact(UNREAD if kind == UNREAD else NOWHERE))
@@ -198,10 +214,16 @@ def most_calls(piece: Piece, wordings: Wordings) -> int:
 
 def _less_notes(claims: Sequence[Claim]) -> list[Claim]:
     """A sentence of one claim's note is no claim of its own."""
-    spans = {one.span: one.note_placement.span for one in claims if one.note_placement.span}
+    spans = {
+        candidate.span: candidate.note_placement.span
+        for candidate in claims
+        if candidate.note_placement.span
+    }
 
     def is_a_note(claim: Claim) -> bool:
-        notes = (note for own, note in spans.items() if note and not note.overlaps(own))
+        notes = (
+            note for claim_code, note in spans.items() if note and not note.overlaps(claim_code)
+        )
         return not claim.code and any(map(claim.span.overlaps, notes))
 
     return [claim for claim in claims if not is_a_note(claim)]

@@ -44,24 +44,31 @@ def _files(project: Project, dataset: str) -> CollectionFiles:
 
 
 def _piece_files(project: Project, at: Partition) -> PieceFiles:
-    own = project.dataset(at.owner, WorksheetSettings)
-    gold = project.path(own.gold) if own.gold else None
+    settings = project.dataset(at.owner, WorksheetSettings)
+    gold = project.path(settings.gold) if settings.gold else None
     return PieceFiles(
-        project.remembered(_files, at.owner), gold, own.as_of, at.shard, at.shards, own.sample
+        project.remembered(_files, at.owner),
+        gold,
+        settings.as_of,
+        at.shard,
+        at.shards,
+        settings.sample,
     )
 
 
-def _file_facts(own: PieceFiles) -> Fingerprint:
-    hashes = {f"file {name}": f"#{own.files.hashes[name]}" for name in own.paths}
-    return hashes | s.flat({"never_send": own.files.never_send, "as_of": str(own.as_of)})
+def _file_facts(piece_files: PieceFiles) -> Fingerprint:
+    hashes = {f"file {name}": f"#{piece_files.files.hashes[name]}" for name in piece_files.paths}
+    return hashes | s.flat(
+        {"never_send": piece_files.files.never_send, "as_of": str(piece_files.as_of)}
+    )
 
 
 def _gold(project: Project, dataset: str) -> pl.DataFrame:
-    if not (own := project.dataset(dataset, WorksheetSettings)).gold:
+    if not (settings := project.dataset(dataset, WorksheetSettings)).gold:
         return GOLD_ROWS.frame()
     names = list(project.remembered(_files, dataset).paths)
     kinds, rules = checklist_of(project, dataset).kinds, rules_of(project, dataset)
-    return read_gold(project.path(own.gold), own.columns, names, kinds, rules)
+    return read_gold(project.path(settings.gold), settings.columns, names, kinds, rules)
 
 
 def _wordings(project: Project, dataset: str) -> Wordings:
@@ -85,7 +92,9 @@ WORDINGS = s.setting(
     "prompts",
     "The checklist's kinds, what each note must say, and its examples.",
     _wordings,
-    lambda own: {"the checklist's wordings": f"#{digest(own.model_dump(mode='json'))[:32]}"},
+    lambda wordings: {
+        "the checklist's wordings": f"#{digest(wordings.model_dump(mode='json'))[:32]}"
+    },
 )
 RULES = s.setting(
     "checklist_rules", "dials", "Where each item's note must stand.", rules_of, _rule_facts

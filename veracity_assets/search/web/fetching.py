@@ -85,6 +85,8 @@ class Fetcher:
             raise Transient("its host cannot be looked up.") from None
         addresses = [ipaddress.ip_address(entry[4][0]) for entry in found]
         is_named = url.host in self._private_hosts or url.netloc.decode() in self._private_hosts
-        if not is_named and not all(one.is_global and not one.is_multicast for one in addresses):
+        if not is_named and not all(
+            address.is_global and not address.is_multicast for address in addresses
+        ):
             raise Failure("it is a private address, which `private_hosts` does not name.")
-        return str(min(addresses, key=lambda one: one.version))
+        return str(min(addresses, key=lambda address: address.version))

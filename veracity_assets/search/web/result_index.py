@@ -34,8 +34,8 @@ class WebResultIndex:
     def _library(
         self, collection: str, doc_ids: list[str], query: str, embedder: LocalModel, calls: Calls
     ) -> Library:
-        own = self.pages.filter(pl.col("doc_id").is_in(doc_ids), collection=collection)
-        pages, wanted = own.sort("doc_id").lazy(), set(terms(query))
+        matching = self.pages.filter(pl.col("doc_id").is_in(doc_ids), collection=collection)
+        pages, wanted = matching.sort("doc_id").lazy(), set(terms(query))
         sections = pl.concat([SECTIONS.frame(), *cut_sections(pages)])
         shared = [len(wanted.intersection(terms(text))) for text in sections["text"]]
         best = (

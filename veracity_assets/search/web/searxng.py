@@ -14,10 +14,12 @@ def search(service: Service, query: str, limit: int) -> list[Hit]:
     hits: dict[str, Hit] = {}
     for number in range(1, MOST_PAGES + 1) if words else ():
         results = service.patiently(partial(_page, service, words, number))
-        new = [one for one in results if one["url"] not in hits]
-        for one in new:
-            title, snippet = (plain(one.get(part) or "") for part in ("title", "content"))
-            hits[one["url"]] = Hit(doc_id=one["url"], url=one["url"], title=title, text=snippet)
+        new = [result for result in results if result["url"] not in hits]
+        for result in new:
+            title, snippet = (plain(result.get(part) or "") for part in ("title", "content"))
+            hits[result["url"]] = Hit(
+                doc_id=result["url"], url=result["url"], title=title, text=snippet
+            )
         if len(hits) >= limit or not new:
             break
     return list(hits.values())[:limit]

@@ -40,8 +40,13 @@ def _search(service: Service, words: str, limit: int) -> list[Hit]:
     for _ in range(MOST_PAGES):
         answer = _query(service, asked)
         hits += [
-            Hit(doc_id=str(one["pageid"]), url="", title=one["title"], source_type="encyclopedia")
-            for one in answer["query"]["search"]
+            Hit(
+                doc_id=str(result["pageid"]),
+                url="",
+                title=result["title"],
+                source_type="encyclopedia",
+            )
+            for result in answer["query"]["search"]
         ]
         if len(hits) >= limit or "continue" not in answer:
             break

@@ -33,20 +33,20 @@ class Stretch(NamedTuple):
 
 def marked(text: str, marks: Iterable[Mark]) -> Iterator[Stretch]:
     """Marks may overlap, as a claim and the note inside its block do."""
-    own, settings = list(marks), dict(_settings(text))
-    edges = {at for span in (*(one.span for one in own), *settings) for at in span}
+    given, settings = list(marks), dict(_settings(text))
+    edges = {at for span in (*(mark.span for mark in given), *settings) for at in span}
     setting, until = None, 0
     starts = {span.start: span for span in settings}
     for start, end in pairwise(sorted({0, len(text), *edges})):
         if start in starts or start >= until:
             span = starts.get(start, Span(start, start))
             setting, until = settings.get(span), span.end
-        covering = [one for one in own if one.span.overlaps(Span(start, end))]
+        covering = [mark for mark in given if mark.span.overlaps(Span(start, end))]
         words = "" if setting == "syntax" else BLANK_LINES.sub("\n\n", text[start:end])
         yield Stretch(
             words if start else words.lstrip(),
-            sorted({one.kind for one in covering}),
-            [one for one in covering if one.span.start == start],
+            sorted({mark.kind for mark in covering}),
+            [mark for mark in covering if mark.span.start == start],
             setting,
         )
 

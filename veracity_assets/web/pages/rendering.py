@@ -33,7 +33,7 @@ def _environment(code: str, *jobs: Job) -> Environment:
         job.name: FileSystemLoader([job.folder / "web/templates", TEMPLATES / "job"])
         for job in jobs
     }
-    own = language(code)
+    catalogue = language(code)
     environment = Environment(
         loader=ChoiceLoader([PrefixLoader(of_jobs), FileSystemLoader(TEMPLATES)]),
         autoescape=True,
@@ -42,9 +42,11 @@ def _environment(code: str, *jobs: Job) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(_=own.say, count=own.count, lang=code, languages=LANGUAGES)
+    environment.globals.update(
+        _=catalogue.say, count=catalogue.count, lang=code, languages=LANGUAGES
+    )
     environment.filters.update(
-        {name: getattr(own, name) for name in ("word", "stored", "number", "chance", "day")},
+        {name: getattr(catalogue, name) for name in ("word", "stored", "number", "chance", "day")},
         sentence=lambda text: text[:1].upper() + text[1:],
     )
     environment.tests["web_address"] = lambda url: bool(WEB_ADDRESS.fullmatch(url or ""))

@@ -41,8 +41,8 @@ def page(
 def error_page(request: Request, status: int, detail: str) -> Response:
     """Without a token, any page is the one that asks for it, and leads back there."""
     if status == 401:
-        own = request.scope["raw_path"].decode("latin-1") + f"?{request.url.query}".rstrip("?")
-        values = {"back": own if request.method == "GET" else "/", "is_wrong": False}
+        here = request.scope["raw_path"].decode("latin-1") + f"?{request.url.query}".rstrip("?")
+        values = {"back": here if request.method == "GET" else "/", "is_wrong": False}
         response = page(request, View("sign_in", values), status=401)
         response.headers["WWW-Authenticate"] = "Bearer"
         return response

@@ -93,6 +93,6 @@ def served(
     if as_json:
         print_json(units)
         return
-    for text_id, own in groupby(units, key=lambda unit: unit["text_id"]):
+    for text_id, text_units in groupby(units, key=lambda unit: unit["text_id"]):
         say(text_id, "bold")
-        say(served_text([*own]).strip() + "\n")
+        say(served_text([*text_units]).strip() + "\n")

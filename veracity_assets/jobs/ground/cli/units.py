@@ -40,14 +40,17 @@ def print_unit(unit: Row, *, in_full: bool = False) -> None:
     stdout.print(Text.assemble(verdict_text(unit["verdict"]), "  ", facts), soft_wrap=True)
     say(f"  {_one_line(unit['text'])}", "bold")
     for code in unit["reason_codes"]:
-        details = [one["detail"] for one in unit["objections"] if one["code"] == code]
+        details = [finding["detail"] for finding in unit["objections"] if finding["code"] == code]
         if code != "AUTO_PASS":
             say(f"  {code}: {'; '.join(details) or REASONS[code]}", "yellow")
     if review := unit.get("review"):
         reason = f": {review['reason']}" if review["reason"] else ""
         did = "Its words were rejected" if review["decision"] == LAPSED else "Reviewed"
         say(f"  {did} by {review['reviewer']} on {review['reviewed_at']:%Y-%m-%d}{reason}")
-    passages = {(one["start_char"], one["end_char"]): one["text"] for one in unit["evidence"]}
+    passages = {
+        (finding["start_char"], finding["end_char"]): finding["text"]
+        for finding in unit["evidence"]
+    }
     for (start, end), text in list(passages.items())[: None if in_full else BRIEF_PASSAGES]:
         say(f"  [{start}:{end}] {_one_line(text)}", "dim")
     say("")
@@ -83,7 +86,9 @@ def print_evaluation(report: Row) -> None:
     )
     if report["checks"]:
         say("\nRows that each check objects to", "bold")
-        print_table(("code", "unfaithful", "faithful"), (one.values() for one in report["checks"]))
+        print_table(
+            ("code", "unfaithful", "faithful"), (check.values() for check in report["checks"])
+        )
 
 
 def print_moves(report: Row) -> None:

@@ -22,25 +22,27 @@ def with_reviews_unpacked(rows: Iterable[Row]) -> Iterator[Row]:
             yield row
         for review in reviews:
             name = review["id"] or " ".join((review["claim"] or "").split())
-            own = claims.setdefault(
+            claim = claims.setdefault(
                 name, Row(row.path, row.place, review | {RATING: [], SHARE: []})
             )
             for key in (RATING, SHARE):
-                own.cells[key].append(review[key])
+                claim.cells[key].append(review[key])
     yield from claims.values()
 
 
 def _reviews(value: Any) -> Iterator[Json]:
     """At any depth, since feeds and `@graph` wrap them in many ways."""
     waiting = [value]
-    for one in waiting:
-        own = _object(one) if isinstance(one, dict) else {}
-        if own.get("claimreviewed") and own.keys() & {"@type", "reviewrating"}:
-            yield _of_schema(own)
-        elif own.get("text") and isinstance(own.get("claimreview"), list):
-            yield from (_of_google(own, _object(review)) for review in own["claimreview"] or [{}])
-        elif not own.keys() & {"claim", "text"}:
-            waiting += one if isinstance(one, list) else own.values()
+    for entry in waiting:
+        nested = _object(entry) if isinstance(entry, dict) else {}
+        if nested.get("claimreviewed") and nested.keys() & {"@type", "reviewrating"}:
+            yield _of_schema(nested)
+        elif nested.get("text") and isinstance(nested.get("claimreview"), list):
+            yield from (
+                _of_google(nested, _object(review)) for review in nested["claimreview"] or [{}]
+            )
+        elif not nested.keys() & {"claim", "text"}:
+            waiting += entry if isinstance(entry, list) else nested.values()
 
 
 def _of_schema(review: Json) -> Json:
@@ -85,7 +87,11 @@ def _share(rating: Json) -> float | None:
 def _object(value: Any) -> Json:
     """JSON-LD lets any value be a list of them."""
     first = value[0] if isinstance(value, list) and value else value
-    return {key.casefold(): own for key, own in first.items()} if isinstance(first, dict) else {}
+    return (
+        {key.casefold(): nested_value for key, nested_value in first.items()}
+        if isinstance(first, dict)
+        else {}
+    )
 
 
 def _words(value: Any) -> str | None:

@@ -28,8 +28,11 @@ DOCUMENT_LABELS = {"supporting_doc_ids": "supported", "refuting_doc_ids": "refut
 
 
 class Labels:
-    def __init__(self, own: Mapping[str, str]) -> None:
-        self._spellings, self._ratings = Spellings(SPELLINGS, own), Spellings(OF_FACT_CHECKERS, {})
+    def __init__(self, given: Mapping[str, str]) -> None:
+        self._spellings, self._ratings = (
+            Spellings(SPELLINGS, given),
+            Spellings(OF_FACT_CHECKERS, {}),
+        )
 
     def of(self, row: Row) -> str | None:
         if written := row.text("label"):
@@ -48,8 +51,8 @@ class Labels:
         """The documents labelled for the claim, and against it. None where none were labelled."""
         evidence = labelled_evidence(row)
         sides = {
-            doc: {self._spellings.read(row, x) for x in own}
-            for doc, own in (evidence or {}).items()
+            doc: {self._spellings.read(row, x) for x in sentences}
+            for doc, sentences in (evidence or {}).items()
         }
         return {
             column: None if evidence is None else [doc for doc in sides if sides[doc] == {label}]
@@ -59,7 +62,11 @@ class Labels:
     def _rated(self, words: str | None, share: float | None) -> str | None:
         """A fact-checker's rating may be any sentence, so an unknown one is no error."""
         written = words or "", (words or "").strip(".! ")
-        known = (table.get(one) for one in written for table in (self._spellings, self._ratings))
+        known = (
+            table.get(spelling)
+            for spelling in written
+            for table in (self._spellings, self._ratings)
+        )
         if (label := next(filter(None, known), None)) or share is None:
             return label
         return "supported" if share >= 0.75 else "refuted" if share <= 0.25 else "neither"
@@ -72,7 +79,9 @@ def labelled_evidence(row: Row) -> dict[str, list[str]] | None:
         return None
     try:
         return {
-            doc: [str(one["label"]) for one in found] for doc, found in evidence.items() if found
+            doc: [str(label_set["label"]) for label_set in found]
+            for doc, found in evidence.items()
+            if found
         }
     except (TypeError, KeyError):
         return None
@@ -81,5 +90,7 @@ def labelled_evidence(row: Row) -> dict[str, list[str]] | None:
 def labelled_sentences(evidence: str | None, doc_id: str) -> list[list[int]]:
     """From a claim's `evidence`: each set of that document's sentences that settles it."""
     found = json.loads(evidence or "{}").get(doc_id) or ()
-    sets = (one.get("sentences") for one in found)
-    return [own for own in sets if isinstance(own, list) and {*map(type, own)} == {int}]
+    sets = (label.get("sentences") for label in found)
+    return [
+        indexes for indexes in sets if isinstance(indexes, list) and {*map(type, indexes)} == {int}
+    ]

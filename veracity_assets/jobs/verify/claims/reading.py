@@ -93,7 +93,9 @@ def read_claims(
     labels = Labels(dataset.labels)
     days = date_column(rows, "as_of"), date_column(rows, "event_date")
     dates = zip(*days, moment_column(rows, "submitted_at"), strict=True)
-    read = ((x, _claim(x, never_send, labels, *own)) for x, own in zip(rows, dates, strict=True))
+    read = (
+        (x, _claim(x, never_send, labels, *as_of)) for x, as_of in zip(rows, dates, strict=True)
+    )
     claims = each_once(CLAIMS, read, "claim")
     return claims.with_columns(pl.col("as_of").fill_null(pl.lit(dataset.as_of, DATE)))
 

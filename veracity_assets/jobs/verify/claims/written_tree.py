@@ -37,7 +37,7 @@ class WrittenTree(Reply):
             else []
             for node in self.nodes
         ]
-        children = [at for own in below for at in own]
+        children = [at for child_node in below for at in child_node]
         if len(set(children)) < len(children):
             raise ValueError("a node of the tree has two parents")
         letters, reached = (chr(code) for code in count(ord("a"))), set()

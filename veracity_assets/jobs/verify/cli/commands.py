@@ -70,8 +70,8 @@ def check(
         about = {"rejected_inputs": checked.rejected, "cost_usd": checked.tally.cost_usd}
         print_json(({"claims": explained} if file else explained[0]) | about)
     else:
-        for one in explained:
-            print_explanation(one, everything)
+        for claim_report in explained:
+            print_explanation(claim_report, everything)
             say("")
         if file:
             print_overview(explained)

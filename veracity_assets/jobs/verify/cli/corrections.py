@@ -55,19 +55,20 @@ def print_queue(queue: list[Json]) -> None:
     )
     say_rest(queue)
     for claim in queue[:SHOWN]:
-        for one in claim["lapsed"]:
-            stdout.print(Text(printable(f"{claim['claim_id']}: ")) + _line(one))
+        for correction in claim["lapsed"]:
+            stdout.print(Text(printable(f"{claim['claim_id']}: ")) + _line(correction))
     say(f"\n{counted(len(queue), 'claim')} waiting. Add an id to see one; --help says what else.")
 
 
-def _line(one: Json) -> Text:
-    whose = f"{one['judge']}'s" if one["judge"] else "the"
+def _line(correction: Json) -> Text:
+    whose = f"{correction['judge']}'s" if correction["judge"] else "the"
     did = {
-        "verdict": f"set the verdict to {str(one['verdict']).replace('_', ' ')}",
-        "exclude": f"excluded {one['item_id']}",
-        "judgment": f"changed {whose} judgment of {one['item_id']} ({in_words(one)})",
-    }[one["action"]]
-    line = printable(f"{one['reviewer']} {did} on {one['reviewed_at'][:10]}: {one['reason']}")
-    if one["status"] != IN_FORCE:
-        return Text.assemble((NOT_IN_FORCE[one["status"]], "bold yellow"), (line, "dim"))
+        "verdict": f"set the verdict to {str(correction['verdict']).replace('_', ' ')}",
+        "exclude": f"excluded {correction['item_id']}",
+        "judgment": f"changed {whose} judgment of {correction['item_id']} ({in_words(correction)})",
+    }[correction["action"]]
+    day = correction["reviewed_at"][:10]
+    line = printable(f"{correction['reviewer']} {did} on {day}: {correction['reason']}")
+    if correction["status"] != IN_FORCE:
+        return Text.assemble((NOT_IN_FORCE[correction["status"]], "bold yellow"), (line, "dim"))
     return Text.assemble(("Corrected. ", "bold"), line)

@@ -44,7 +44,10 @@ def print_overview(claims: list[Json]) -> None:
         stdout.print("No claim was found in the article.")
         return
     stdout.print(Rule(Text(counted(len(claims), "claim"), "bold"), align="left", style="dim"))
-    rows = ((verdict_text(one["verdict"], one["p"]), standing(one), one["claim"]) for one in claims)
+    rows = (
+        (verdict_text(claim["verdict"], claim["p"]), standing(claim), claim["claim"])
+        for claim in claims
+    )
     print_table(("verdict", "standing", "claim"), rows)
 
 
@@ -84,8 +87,8 @@ def _leaf(leaf: Json, everything: bool, is_panel: bool) -> Iterator[RenderableTy
         yield Text(
             f"log-odds {leaf['log_odds']:+.2f}{DOT}mass {leaf['mass']:.2f} ({sides}){flag}", "dim"
         )
-    for own in leaf["by_judge"] if is_panel else ():
-        yield _text(f"{own['judge']}: ", "dim") + verdict_text(own["verdict"], own["p"])
+    for judge in leaf["by_judge"] if is_panel else ():
+        yield _text(f"{judge['judge']}: ", "dim") + verdict_text(judge["verdict"], judge["p"])
 
     hidden = 0
     for cluster in leaf["clusters"]:
@@ -105,7 +108,7 @@ def _item(item: Json, same_root: str | None, is_panel: bool) -> Table:
     about = [item["item_id"], item["source_type"].replace("_", " "), item["published"]]
     about += [f"printed {copies:,} times, counted once"] if copies > 1 else []
     about += [f"same source as above ({same_root})"] if same_root else []
-    quote = next(filter(None, (one["quote"] for one in item["judgments"])), item["excerpt"])
+    quote = next(filter(None, (judged["quote"] for judged in item["judgments"])), item["excerpt"])
     judgments = item["judgments"]
 
     grid = Table.grid(padding=(0, 2))

@@ -31,7 +31,9 @@ def tune(opened: Opened, target_error: float | None) -> None:
     loaded, dataset, as_json = opened.project, opened.dataset, opened.as_json
     recorded = Recorded(opened.published, dataset)
     tuned = validation.tune(recorded, target_error)
-    models = ", ".join(f"{name} ({own.model})" for name, own in recorded.manifest.voters.items())
+    models = ", ".join(
+        f"{name} ({voter.model})" for name, voter in recorded.manifest.voters.items()
+    )
     fitted_on = (
         f"{counted(tuned.n, 'labelled claim')} of the dataset '{dataset}', judged by {models}; "
         f"snapshot {recorded.snapshot_id}; "

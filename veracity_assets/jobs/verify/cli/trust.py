@@ -34,9 +34,12 @@ def trust_lines(claim: Json) -> Iterator[Text]:
         yield Text.assemble(
             (f"Flag: {spaced(flag['flag'])}. ", "bold yellow"), printable(flag["detail"] + named)
         )
-    for own in claim["examinations"]:
-        if own["found"] and own["signal"] not in claim["flags"]:
-            yield Text(printable(f"{own['signal'].capitalize()}: {own['reason']}"), "yellow")
+    for examination in claim["examinations"]:
+        if examination["found"] and examination["signal"] not in claim["flags"]:
+            yield Text(
+                printable(f"{examination['signal'].capitalize()}: {examination['reason']}"),
+                "yellow",
+            )
     if (advice := claim["advice"]) and advice["reason"]:
         did = "concurs with" if advice["outcome"] == "concurs" else "revises"
         yield Text(

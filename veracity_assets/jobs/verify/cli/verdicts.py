@@ -39,8 +39,8 @@ def print_summary(dataset: str, summary: dict[str, Any]) -> None:
         say(f"The advisor revised {revised}; 10 to 25% is healthy.")
     if summary["cost_per_claim_usd"]:
         say(f"So far it has cost {dollars(summary['cost_per_claim_usd'])} a claim.", "dim")
-    for judge, own in summary["polarity"].items():
-        missed = f"{own['not_flipped']:,} of {own['checked']:,}"
+    for judge, tallies in summary["polarity"].items():
+        missed = f"{tallies['not_flipped']:,} of {tallies['checked']:,}"
         say(f"Under the negated leaf, {judge} failed to flip {missed} directions.", "dim")
 
 

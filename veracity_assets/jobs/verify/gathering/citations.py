@@ -43,17 +43,17 @@ class Citations:
 
     def __init__(self, corpus: Directory, pages: pl.DataFrame, registry: Registry) -> None:
         self._directories = Directory(pages.lazy()), corpus
-        self._rows = pl.concat([one.about for one in self._directories], rechunk=False)
+        self._rows = pl.concat([directory.about for directory in self._directories], rechunk=False)
         self._registry = registry
         self._citing = self._rows.filter(pl.col("cites").list.len() > 0)
         self.collections_with_cites = set(self._citing["collection"])
         self._terms = lru_cache(maxsize=4096)(self._read_terms)
 
     def __contains__(self, item_id: str) -> bool:
-        return any(item_id in one for one in self._directories)
+        return any(item_id in directory for directory in self._directories)
 
     def get(self, item_id: str) -> Document | None:
-        return next(filter(None, (one.get(item_id) for one in self._directories)), None)
+        return next(filter(None, (directory.get(item_id) for directory in self._directories)), None)
 
     def resolve(self, written: str, collection: str) -> str:
         """The item id of the document that is meant, or else the usual form of what was written."""
@@ -65,7 +65,7 @@ class Citations:
         return self._aliases.get(usual or written) or usual or origin_name(written)
 
     def citing(self, item_id: str) -> list[Document]:
-        return [one for other in self._cited_by.get(item_id, ()) if (one := self.get(other))]
+        return [cited for other in self._cited_by.get(item_id, ()) if (cited := self.get(other))]
 
     def follow(self, start: str, leaf: Set[str], found_root: Callable[[str], str | None]) -> Trail:
         """`found_root` gives the origin of a document that states none, where it was read."""
@@ -98,14 +98,16 @@ class Citations:
 
         Pages outside the corpus cannot be read, so they count only if it cites nothing else.
         """
-        own = document["item_id"]
+        item_id = document["item_id"]
         stated = [document["root"]] if document["root"] else document["cites"]
-        names = list(dict.fromkeys(self.resolve(one, document["collection"]) for one in stated))
+        names = list(
+            dict.fromkeys(self.resolve(reference, document["collection"]) for reference in stated)
+        )
         if len(names) > 1 and not all(map(self._type, names)):
             names = list(self._bearing(names, leaf))
-        if not names and (root := found_root(own)):
+        if not names and (root := found_root(item_id)):
             names = [self.resolve(root, document["collection"])]
-        return [name for name in names if name != own]
+        return [name for name in names if name != item_id]
 
     def _bearing(self, names: list[str], leaf: Set[str]) -> Iterator[str]:
         for name in names:
@@ -113,7 +115,7 @@ class Citations:
                 yield name
 
     def _read_terms(self, item_id: str) -> frozenset[str]:
-        directory = next(one for one in self._directories if item_id in one)
+        directory = next(holder for holder in self._directories if item_id in holder)
         document = directory.whole([item_id.partition("/")[2]]).row(
             by_predicate=pl.col("item_id") == item_id, named=True
         )
@@ -143,7 +145,7 @@ class Citations:
     def _cited_by(self) -> dict[str, list[str]]:
         cited = defaultdict(list)
         for item_id, collection, cites in self._citing["item_id", "collection", "cites"].rows():
-            for name in {self.resolve(one, collection) for one in cites} - {item_id}:
+            for name in {self.resolve(neighbour, collection) for neighbour in cites} - {item_id}:
                 cited[name].append(item_id)
         return cited
 

@@ -76,11 +76,11 @@ def build_clusters(
 def _copies(pool: Sequence[Item], worded: dict[str, list[int]]) -> Iterator[tuple[str, str]]:
     """Indexing finds copies within a collection; this also finds them across collections."""
     group = itemgetter("collection", "copy_group")
-    for one, other in combinations(pool, 2):
-        texts = worded[one["excerpt"]], worded[other["excerpt"]]
-        are_posts = {one["source_type"], other["source_type"]} <= SELF_PUBLISHED
-        if group(one) == group(other) or are_copies(*texts, are_posts=are_posts):
-            yield one["item_id"], other["item_id"]
+    for first, other in combinations(pool, 2):
+        texts = worded[first["excerpt"]], worded[other["excerpt"]]
+        are_posts = {first["source_type"], other["source_type"]} <= SELF_PUBLISHED
+        if group(first) == group(other) or are_copies(*texts, are_posts=are_posts):
+            yield first["item_id"], other["item_id"]
 
 
 def _cluster_ids(

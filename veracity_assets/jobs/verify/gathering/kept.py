@@ -48,7 +48,7 @@ class Kept:
         """
         found: dict[Place, Any] = {}
         for at, name in enumerate(self._names if self._is_on else ()):
-            keys = {place: digest([name, one]) for place, one in questions.items()}
+            keys = {place: digest([name, question]) for place, question in questions.items()}
             stored = self._cache.get(list(keys.values()), "kept")
             read = {place: json.loads(stored[key]) for place, key in keys.items() if key in stored}
             found |= {

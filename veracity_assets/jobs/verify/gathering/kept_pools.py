@@ -74,7 +74,7 @@ def _restored(
     pools: Mapping[Place, Sequence[Passage]], library: Library, pages: pl.DataFrame
 ) -> dict[Place, list[Passage]]:
     """Those whose every excerpt still stands in its document."""
-    doc_ids = {one["doc_id"] for pool in pools.values() for one in pool}
+    doc_ids = {reference["doc_id"] for pool in pools.values() for reference in pool}
     documents = {
         (row["collection"], row["doc_id"]): row
         for directory in (library.documents, Directory(pages.lazy()))
@@ -82,7 +82,10 @@ def _restored(
         if row["item_id"] not in library.excluded
     }
     found = {
-        place: [_item(one, documents.get((one["collection"], one["doc_id"]))) for one in pool]
+        place: [
+            _item(reference, documents.get((reference["collection"], reference["doc_id"])))
+            for reference in pool
+        ]
         for place, pool in pools.items()
     }
     return {place: [*filter(None, pool)] for place, pool in found.items() if all(pool)}

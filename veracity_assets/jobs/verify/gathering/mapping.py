@@ -43,5 +43,5 @@ def direction_and_strength(dials: MappingDials) -> dict[str, pl.Expr]:
 def _log_odds(logit: str, dials: MappingDials) -> pl.Expr:
     """A term whose dial is 0 is left out, so that its column need not be there."""
     terms = side_terms(logit)
-    own = dials.logit_scale * terms.pop("logit_scale")
-    return sum((getattr(dials, n) * term for n, term in terms.items() if getattr(dials, n)), own)
+    scale = dials.logit_scale * terms.pop("logit_scale")
+    return sum((getattr(dials, n) * term for n, term in terms.items() if getattr(dials, n)), scale)

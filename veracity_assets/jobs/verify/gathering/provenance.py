@@ -75,7 +75,10 @@ def trace_items(
 ) -> pl.DataFrame:
     claims = {claim["claim_id"]: claim for claim in triage.iter_rows(named=True)}
     items = results.join(roots, on=ITEM).join(leaves.select(*LEAF, "leaf"), on=LEAF).sort(ITEM)
-    pools = {leaf: [*own] for leaf, own in groupby(items.iter_rows(named=True), itemgetter(*LEAF))}
+    pools = {
+        leaf: [*of_leaf]
+        for leaf, of_leaf in groupby(items.iter_rows(named=True), itemgetter(*LEAF))
+    }
     questions = {
         (*leaf, item["item_id"]): _question(claims[leaf[0]], item, citations)
         for leaf, pool in pools.items()
@@ -92,8 +95,8 @@ def trace_items(
 
 def _question(claim: Row, item: Row, citations: Citations) -> object:
     document = citations.get(item["item_id"]) or {}
-    own = [item[name] for name in (*ITEM, "leaf", "excerpt", "outlets", "source_type")]
-    return ["links", own, item["roots"], document["cites"], str(claim["as_of"])]
+    identity = [item[name] for name in (*ITEM, "leaf", "excerpt", "outlets", "source_type")]
+    return ["links", identity, item["roots"], document["cites"], str(claim["as_of"])]
 
 
 def _trace_pool(
@@ -103,24 +106,32 @@ def _trace_pool(
     leaf = set(terms(pool[0]["leaf"]))
     printings = {item["item_id"]: _printings(item, citations) for item in pool}
     credited = {
-        one["item_id"]: one["roots"][0] for one in pool if one["roots"][0] not in one["names"]
+        member["item_id"]: member["roots"][0]
+        for member in pool
+        if member["roots"][0] not in member["names"]
     }
     copied = {item_id: _copied_from(*copies) for item_id, copies in printings.items()}
-    worded = {one["item_id"]: phrases(one["excerpt"]) for one in pool if one["published"]}
+    worded = {
+        member["item_id"]: phrases(member["excerpt"]) for member in pool if member["published"]
+    }
     for item in pool:
         item_id = item["item_id"]
         document, *_ = copies = printings[item_id]
         standing = _standing(claim, document, citations)
-        if own := links.get(item_id):
-            standing["cited_by"] = own["cited_by"]
-            kind = (citations.get(own["origin"]) or {}).get("source_type") or own["origin_type"]
-            trail = Trail(own["origin"], kind, own["trail"], own["loops"])
+        if linked := links.get(item_id):
+            standing["cited_by"] = linked["cited_by"]
+            kind = (citations.get(linked["origin"]) or {}).get("source_type") or linked[
+                "origin_type"
+            ]
+            trail = Trail(linked["origin"], kind, linked["trail"], linked["loops"])
         else:
             trail = citations.follow(item_id, leaf, lambda x: credited.get(x) or copied.get(x))
         words = {
             "credits": bool(trail.passes) and trail.passes[0] != copied[item_id],
-            "printed_by": [_outlet(one) for one in copies],
-            "printed_on": [one["published"] and one["published"].isoformat() for one in copies],
+            "printed_by": [_outlet(member) for member in copies],
+            "printed_on": [
+                member["published"] and member["published"].isoformat() for member in copies
+            ],
             "echoes": list(_echoes(item_id, worded, leaf)),
             "gives_orders": gives_orders(f"{item['title'] or ''}\n{item['excerpt']}"),
         }
@@ -170,21 +181,23 @@ def _standing(claim: Row, document: Document, citations: Citations) -> Row:
 
 def _printings(item: Row, citations: Citations) -> list[Document]:
     doc_ids = dict.fromkeys([item["doc_id"], *item["outlets"]])
-    return [one for doc_id in doc_ids if (one := citations.get(f"{item['collection']}/{doc_id}"))]
+    return [
+        target for doc_id in doc_ids if (target := citations.get(f"{item['collection']}/{doc_id}"))
+    ]
 
 
 def _copied_from(document: Document, *copies: Document) -> str | None:
     """The first printing of its text, if that is earlier. A paper is not its preprint's copy."""
     if document["source_type"] in ORIGINAL_TYPES or not document["published"]:
         return None
-    earlier = [one for one in copies if (one["published"] or date.max) < document["published"]]
+    earlier = [copy for copy in copies if (copy["published"] or date.max) < document["published"]]
     return str(min(earlier, key=itemgetter("published", "item_id"))["item_id"]) if earlier else None
 
 
 def _echoes(item_id: str, worded: dict[str, set[tuple[str, ...]]], leaf: Set[str]) -> Iterator[str]:
-    own = worded.get(item_id, set())
+    wording_of = worded.get(item_id, set())
     for other, theirs in worded.items():
-        if other != item_id and any(is_unusual(phrase, leaf) for phrase in own & theirs):
+        if other != item_id and any(is_unusual(phrase, leaf) for phrase in wording_of & theirs):
             yield other
 
 
@@ -198,10 +211,10 @@ def _institutions(document: Document) -> list[str]:
     ]
 
 
-def _apart(one: Set[str], other: Set[str]) -> bool:
+def _apart(first: Set[str], other: Set[str]) -> bool:
     """Both are stated, and neither holds the other, as `us` holds `us_ca`."""
-    pairs = ((f"{a}_", f"{b}_") for a in one for b in other)
-    return bool(one and other) and not any(a.startswith(b) or b.startswith(a) for a, b in pairs)
+    pairs = ((f"{a}_", f"{b}_") for a in first for b in other)
+    return bool(first and other) and not any(a.startswith(b) or b.startswith(a) for a, b in pairs)
 
 
 def _names(stated: str | None) -> set[str]:

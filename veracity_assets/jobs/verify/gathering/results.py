@@ -159,7 +159,9 @@ def _in_turns(rankings: Iterable[list[Passage]], pool: list[Passage]) -> list[Pa
 
 
 def _ids(pool: list[Passage]) -> frozenset[str]:
-    return frozenset(f"{item['collection']}/{one}" for item in pool for one in item["outlets"])
+    return frozenset(
+        f"{item['collection']}/{outlet}" for item in pool for outlet in item["outlets"]
+    )
 
 
 def _by_leaf(frame: pl.DataFrame) -> dict[tuple[str, str], list[Passage]]:

@@ -83,12 +83,12 @@ def picking_examples(items: Sequence[Row]) -> list[Example]:
     """Each sentence of an excerpt that has a labelled one: 1 if it is such, else 0."""
     examples = []
     for item in items:
-        marked = [sentence for own in item["rationales"] for sentence in own]
-        own = [
+        marked = [sentence for sentences in item["rationales"] for sentence in sentences]
+        sentences = [
             Example((item["leaf"], sentence), any(sentence in x or x in sentence for x in marked))
             for sentence in sentences_of(item["excerpt"])
         ]
-        examples += own * any(one.label for one in own)
+        examples += sentences * any(example.label for example in sentences)
     return examples
 
 
@@ -104,7 +104,11 @@ def reading_examples(
 
 
 def rationale_examples(items: Sequence[Row], header: DirectionHeader) -> list[Example]:
-    return [_example(item, " ".join(own), header) for item in items for own in item["rationales"]]
+    return [
+        _example(item, " ".join(rationale), header)
+        for item in items
+        for rationale in item["rationales"]
+    ]
 
 
 def _example(item: Row, quote: str, header: DirectionHeader) -> Example:
@@ -119,9 +123,9 @@ def _rationales(claim: Row, document: Row | None) -> list[list[str]]:
     spans = pairwise([0, *document["listed_ends"]])
     listed = [" ".join(document["text"][start:end].split()) for start, end in spans]
     sets = labelled_sentences(claim.get("evidence"), document["doc_id"])
-    if beyond := [at for own in sets for at in own if not 0 <= at < len(listed)]:
+    if beyond := [at for indexes in sets for at in indexes if not 0 <= at < len(listed)]:
         raise VeracityError(
             f"The claim '{claim['claim_id']}' labels sentence {beyond[0]} of "
             f"'{document['doc_id']}', whose sentences are numbered 0 to {len(listed) - 1}."
         )
-    return [kept for own in sets if (kept := [listed[at] for at in own if listed[at]])]
+    return [kept for indexes in sets if (kept := [listed[at] for at in indexes if listed[at]])]

@@ -107,7 +107,10 @@ def _learn(
 ) -> LocalModel:
     from veracity_assets.models.fine_tuning import fine_tune
 
-    pairs, classes = [one.pair for one in examples], [int(one.label) for one in examples]
+    pairs, classes = (
+        [example.pair for example in examples],
+        [int(example.label) for example in examples],
+    )
     fine_tune(model, pairs, classes, recipe, folder)
     return model.with_weights(folder)
 
@@ -118,9 +121,9 @@ def _figures(
     """Of its likeliest class for each pair. A pair that it fails on is wrong."""
     if not examples:
         return dict.fromkeys(("accuracy", "macro_f1"))
-    replies = calls.ask(model, [one.pair for one in examples], f"Testing {model.name}")
+    replies = calls.ask(model, [example.pair for example in examples], f"Testing {model.name}")
     said = [CLASS_NAMES[model.decode(reply).argmax()] if reply else "failed" for reply in replies]
-    figures = of_classes([CLASS_NAMES[one.label] for one in examples], said)
+    figures = of_classes([CLASS_NAMES[example.label] for example in examples], said)
     return {name: figures[name].value for name in ("accuracy", "macro_f1")}
 
 

@@ -41,11 +41,17 @@ def dials(name: str, group: type[Strict]) -> ConfigInput:
 
 
 def _articles(project: Project, at: Partition) -> Articles | None:
-    if not (own := project.dataset(at.owner, VerifySettings)).extract:
+    if not (dataset_settings := project.dataset(at.owner, VerifySettings)).extract:
         return None
-    settings = Collection(path=own.input, columns=own.columns, where=own.where)
+    settings = Collection(
+        path=dataset_settings.input, columns=dataset_settings.columns, where=dataset_settings.where
+    )
     return Articles(
-        CollectionFiles.of(project, settings), at.shard, at.shards, own.as_of, own.sample
+        CollectionFiles.of(project, settings),
+        at.shard,
+        at.shards,
+        dataset_settings.as_of,
+        dataset_settings.sample,
     )
 
 
@@ -56,9 +62,9 @@ def _reach(project: Project, dataset: str) -> Reach:
 
 ARTICLES = ConfigInput(
     _articles,
-    lambda own: (
-        file_facts(own.files) | {x: str(getattr(own, x)) for x in ("shard", "as_of", "sample")}
-        if own
+    lambda value: (
+        file_facts(value.files) | {x: str(getattr(value, x)) for x in ("shard", "as_of", "sample")}
+        if value
         else {}
     ),
     "shard",
@@ -90,7 +96,9 @@ VOTERS = setting(
     "models",
     "Who made each judge's model.",
     casting.voters,
-    lambda voters: {f"{name} is": f"{own.vendor}'s {own.model}" for name, own in voters.items()},
+    lambda voters: {
+        f"{name} is": f"{voter.vendor}'s {voter.model}" for name, voter in voters.items()
+    },
 )
 TRAININGS = setting(
     "trainings",
@@ -113,7 +121,7 @@ REACH = setting("web_collections", "documents", "Where searches go, and where no
 
 REFRESH = ConfigInput(
     lambda project, at: Refresh.of(project, at.owner),
-    lambda own: {"refresh": own.setting, "`run --refresh`": json.dumps(own.counts)},
+    lambda refresh: {"refresh": refresh.setting, "`run --refresh`": json.dumps(refresh.counts)},
 )
 KEPT = Derived(Kept, REFRESH, CACHE)
 

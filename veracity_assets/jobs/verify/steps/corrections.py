@@ -13,7 +13,7 @@ from veracity_assets.jobs.verify.steps.evidence import items, pages
 CORRECTION_LOG = review_log(
     "correction_log",
     lambda project, dataset: read_reviews(project, dataset, Correction),
-    lambda log: [one.model_dump_json() for one in log],
+    lambda log: [line.model_dump_json() for line in log],
 )
 
 corrections = Step(

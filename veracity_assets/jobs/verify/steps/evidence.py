@@ -73,7 +73,7 @@ examinations = Step(
         *(s.PROCEDURE, s.PROMPTS["wording"], s.PROMPTS["context"], CALLS),
     ),
     needed=Derived(
-        lambda own, escalates: escalates or (own.is_deep and own.examiner),
+        lambda settings, escalates: escalates or (settings.is_deep and settings.examiner),
         *(s.PROCEDURE, escalation_is_on),
     ),
 )

@@ -59,10 +59,10 @@ def gathering_pass(
     def step(made: Derived, *tables: Table, called: str = "", version: str = "1") -> list[Rows]:
         named = [table.named(f"{name}_{table.name}") for table in tables]
         named[0] = tables[0].named(f"{name}_{called}") if called else named[0]
-        own = Step(
+        gathered = Step(
             f"{name}_pass", "shard", tuple(named), made.function, made.inputs, version, needed
         )
-        return [Rows(own, table) for table in named]
+        return [Rows(gathered, table) for table in named]
 
     def earlier(part: str, table: Table) -> Input:
         return getattr(before, part) if before else Derived(table.frame)

@@ -31,7 +31,7 @@ class Chart(NamedTuple):
 
 def odds_charts(leaf: Json, prior: float) -> list[Chart]:
     """One for each judge, since the consensus is their median and no sum."""
-    return [_chart(leaf, own, prior) for own in leaf["by_judge"] if own["p"] is not None]
+    return [_chart(leaf, judge, prior) for judge in leaf["by_judge"] if judge["p"] is not None]
 
 
 def _chart(leaf: Json, score: Json, prior: float) -> Chart:
@@ -52,7 +52,10 @@ def _chart(leaf: Json, score: Json, prior: float) -> Chart:
     def place(log_odds: float) -> float:
         return round(50 + 50 * log_odds / reach, 2)
 
-    bars = [Bar(*own, place(stops[at]), place(stops[at + 1])) for at, own in enumerate(pushes)]
+    bars = [
+        Bar(*step_push, place(stops[at]), place(stops[at + 1]))
+        for at, step_push in enumerate(pushes)
+    ]
     ticks = [(p, place(_logit(p))) for p in TICKS]
     legible = [(p, at) for p, at in ticks if p == 0.5 or (6 < at < 94 and abs(at - 50) > 11)]
     return Chart(

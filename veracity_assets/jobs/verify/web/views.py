@@ -41,8 +41,8 @@ def claim_view(results: Results, claim_id: str, strictness: float | None = None)
             item["anchor"] = f"item-{leaf_number}-{number}"
             item["stretches"] = list(marked(item["excerpt"], map(Mark, _quoted(item))))
         for cluster in leaf["clusters"]:
-            judgments = (one for item in cluster["items"] for one in item["judgments"])
-            cluster["is_off_topic"] = all(one["status"] == "skipped" for one in judgments)
+            judgments = (judgment for item in cluster["items"] for judgment in item["judgments"])
+            cluster["is_off_topic"] = all(judgment["status"] == "skipped" for judgment in judgments)
     lineage = urlencode({"view": "lineage", "lineageScope": "upstream"})
     values = {
         "claim": claim,
@@ -63,7 +63,7 @@ def claim_view(results: Results, claim_id: str, strictness: float | None = None)
 def source_view(results: Results, claim_id: str, leaf_id: str, item_id: str) -> View:
     """Only a document in some claim's pool can be read this way."""
     claim = reading.explained(results, claim_id)
-    items = (x for leaf in claim["leaves"] for one in leaf["clusters"] for x in one["items"])
+    items = (x for leaf in claim["leaves"] for part in leaf["clusters"] for x in part["items"])
     item = next((x for x in items if (x["leaf_id"], x["item_id"]) == (leaf_id, item_id)), None)
     text = item and results.published.document(results.name, item["collection"], item["doc_id"])
     if not item or not text or item["excerpt"] in TOMBSTONES:
@@ -72,7 +72,7 @@ def source_view(results: Results, claim_id: str, leaf_id: str, item_id: str) -> 
     if not text.startswith(item["excerpt"], start):  # another dataset's run has read it anew
         start = text.find(item["excerpt"])
     marks = [Mark(Span(start, start + len(item["excerpt"])), "excerpt", "passage")]
-    marks += [Mark(Span(start + one.start, start + one.end)) for one in _quoted(item)]
+    marks += [Mark(Span(start + part.start, start + part.end)) for part in _quoted(item)]
     stretches = marked(text, marks if start >= 0 else ())
     return View("verify/source", {"claim": claim, "item": item, "stretches": stretches})
 
@@ -97,5 +97,5 @@ def calibration_view(results: Results) -> View:
 
 
 def _quoted(item: Json) -> list[Span]:
-    quotes = {one["quote"] for one in item["judgments"] if one["quote"]}
+    quotes = {judgment["quote"] for judgment in item["judgments"] if judgment["quote"]}
     return [span for quote in quotes for span in quoted_in(item["excerpt"], quote)]

@@ -86,7 +86,9 @@ def print_evaluation(report: Row) -> None:
     if mistakes := report["mistakes"]:
         say("")
         names = ("piece_id", "claim_code", "mistake", "claim")
-        print_table(names, ((one[name] or "" for name in names) for one in mistakes[:SHOWN]))
+        print_table(
+            names, ((mistake[name] or "" for name in names) for mistake in mistakes[:SHOWN])
+        )
         say_rest(mistakes)
 
 
