@@ -24,6 +24,12 @@ class Directory:
         """A row for each document, without its text."""
         return self._corpus.select(*(x for x in CORPUS.names if x not in UNREAD), ITEM_ID).collect()
 
+    @cached_property
+    def identities(self) -> pl.Series:
+        """Each document's id, and a hash of its text by which a renamed one is recognised."""
+        hashes = self._corpus.select(pl.col("text").hash().cast(pl.String))
+        return pl.concat([self.about["item_id"], hashes.collect(engine="streaming")["text"]])
+
     def get(self, item_id: str) -> dict[str, Any] | None:
         """Its row of `about`."""
         return None if (at := self._places.get(item_id)) is None else self.about.row(at, named=True)

@@ -99,6 +99,17 @@ def test_a_run_names_the_documents_that_left_and_pools_recover_when_they_return(
     assert (pool(built, "otters") == pooled) == (refresh == "new_claims")
 
 
+def test_a_pool_recovers_when_its_document_returns_under_another_name(built):
+    built.main |= {"refresh": "new_claims", "rubric": "single_source"}
+    built.save().build()
+    text = built.documents.pop("moss-b")
+    built.save().build()
+    assert built.verdicts()["moss"] == "supported"
+    built.documents["old/moss"] = text
+    built.save().build()
+    assert built.verdicts()["moss"] == "unclear"
+
+
 def test_records_that_the_settings_lost_stop_a_run(built):
     for place, status in (("here", 0), ("there", 2)):
         built.settings["storage"] = {"records": place}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
+from veracity_assets.documents.directory import Directory
 from veracity_assets.hashing import digest
 from veracity_assets.jobs.verify.settings import VerifySettings
 from veracity_assets.project.project import Project
@@ -58,10 +59,11 @@ class Kept:
                 break
         return found
 
-    def missing(self, item_ids: pl.Series) -> list[str]:
+    def missing(self, documents: Directory) -> list[str]:
         """The documents that the dataset has had, and that are not among today's."""
         if not self._is_on:
             return []
+        item_ids = documents.identities
         had = pl.Series(self.recall({0: DOCUMENTS}).get(0, []), dtype=pl.String)
         if not item_ids.is_in(had.implode()).all():
             self.keep(DOCUMENTS, pl.concat([had, item_ids]).unique().sort().to_list())

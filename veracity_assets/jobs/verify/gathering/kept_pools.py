@@ -33,7 +33,7 @@ class KeptPools(Generic[Place]):
         pages: pl.DataFrame,
     ) -> None:
         self._kept, self._questions = kept, dict(questions)
-        self._missing = kept.missing(library.documents.about["item_id"]) if questions else []
+        self._missing = kept.missing(library.documents) if questions else []
         self._missing_key = ["missing", digest(self._missing)] if self._missing else None
         if self._missing_key:
             kept.keep(self._missing_key, self._missing)
@@ -60,7 +60,7 @@ class KeptPools(Generic[Place]):
         keys = self._kept.recall({x: [self._questions[x], "missing"] for x in recalled})
         lists = self._kept.recall({key[1]: key for key in keys.values() if key})
         outdated = [
-            name for name, item_ids in lists.items() if any(x in documents for x in item_ids)
+            name for name, item_ids in lists.items() if documents.identities.is_in(item_ids).any()
         ]
         self._missing_then |= keys
         return {x: pool for x, pool in recalled.items() if (keys.get(x) or [0])[-1] not in outdated}
