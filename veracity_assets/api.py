@@ -83,7 +83,7 @@ def dagster_definitions(
     prefix: str | None = None,
     after: Mapping[str, Sequence[Any]] | None = None,
 ) -> "dagster.Definitions":
-    """A project's assets, checks and sensors, for `Definitions.merge`.
+    """A project's assets, checks, jobs and sensors, for `Definitions.merge`.
 
     `prefix` goes before each asset's key. `after` names, for an asset that reads the project's
     files (`corpus`, `claims`, `extracted_claims`, `texts` or `pieces`), the assets that write them.

@@ -32,14 +32,13 @@ class Asset:
 
     name: str
     group: str
+    """`veracity ui` opens on the group that has the job's results."""
     includes: tuple[str, ...] = ()
     """Its steps besides the one of its own name. `*` matches any part of a name."""
     doc: str = ""
     """By default, that of its main table."""
     parents: tuple[str, ...] = ()
     """Assets to show as direct parents even if it reads them only through others."""
-    is_stage: bool = False
-    """Whether it is among the few that `veracity ui` opens on."""
     optional: tuple[Derived, str] | None = None
     """Whether a dataset uses it, and the asset that takes its steps where no dataset does."""
     metadata: Callable[[Frames], Mapping[str, object]] | None = None
@@ -56,8 +55,8 @@ class Asset:
 
 
 DOCUMENT_ASSETS = (
-    Asset("corpus", "documents", ("source_registry",), is_stage=True),
-    Asset("sections", "documents", is_stage=True),
+    Asset("corpus", "stages", ("source_registry",)),
+    Asset("sections", "stages"),
     Asset("search_index", "documents", ("embedding_model",)),
 )
 

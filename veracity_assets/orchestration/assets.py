@@ -93,7 +93,6 @@ def _spec(asset: Asset, op: Sequence[Asset], graph: AssetGraph, naming: Naming) 
         description=metadata.description(asset),
         metadata=metadata.of_definition(asset, parents),
         kinds=kinds | {"model"} if calls_a_model else kinds,
-        tags={"stage": ""} if asset.is_stage else {},
         code_version=digest([step.code_version for step in asset.steps])[:12],
         deps=[
             *(dg.AssetDep(k, partition_mapping=_mapping(op, x, graph)) for k, x in parents.items()),

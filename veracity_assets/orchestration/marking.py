@@ -19,6 +19,8 @@ from veracity_assets.orchestration.naming import Naming
 from veracity_assets.orchestration.resource import close_crashed_runs, runs_writing_to
 from veracity_assets.project.project import Project
 
+LAUNCH = f"[Build what is stale](/guess/{RUN_JOB}/playground) with the job `{RUN_JOB}`."
+
 
 def marking_sensor(graph: AssetGraph, naming: Naming) -> dg.SensorDefinition:
     @dg.sensor(minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -76,14 +78,14 @@ def _marks(
                     costs[asset.name][f"cost of {dataset}"] = _cost(plan, execution.project)
     for asset in shown.assets:
         lines = [f"{partition}: {reason}." for partition, reason in reasons[asset.name].items()]
-        advice = [f"The job `{RUN_JOB}` builds what is stale."] if costs[asset.name] else []
+        advice = [LAUNCH] if costs[asset.name] else []
         yield dg.AssetCheckEvaluation(
             asset_key=naming.key(asset),
             check_name=UP_TO_DATE,
             passed=not lines,
             severity=dg.AssetCheckSeverity["ERROR" if asset.name in broken else "WARN"],
             description=" ".join(lines + advice) or None,
-            metadata=reasons[asset.name] | costs[asset.name],
+            metadata=costs[asset.name],
         )
 
 

@@ -5,6 +5,7 @@ import socket
 import sys
 from typing import NoReturn
 
+from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.errors import VeracityError
 from veracity_assets.orchestration.home import dagster_home
 from veracity_assets.progress import stderr
@@ -12,7 +13,6 @@ from veracity_assets.project.project import Project
 from veracity_assets.project.shipped import SHIPPED
 
 HOST = "127.0.0.1"
-STAGES = "/asset-groups~tag:stage/"
 
 
 def serve(project: Project, port: int) -> NoReturn:
@@ -22,8 +22,8 @@ def serve(project: Project, port: int) -> NoReturn:
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise VeracityError(f"Port {port}: {cause}. Choose another with --port.") from None
-    home = dagster_home(project)
-    stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}{STAGES} (Ctrl-C stops it).")
+    home, page = dagster_home(project), opening_page(project)
+    stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}{page} (Ctrl-C stops it).")
     workspace = str(SHIPPED / "starter" / "workspace.yaml")
     options = [
         "--workspace",
@@ -39,3 +39,11 @@ def serve(project: Project, port: int) -> NoReturn:
     os.chdir(home)  # elsewhere, Dagster warns of any dagster.yaml that it finds
     python = [sys.executable, "-W", "ignore:Function `dev_command`"]  # advice for other projects
     os.execv(sys.executable, [*python, "-m", "dagster", "dev", *options])
+
+
+def opening_page(project: Project) -> str:
+    """The group of assets that leads to the first dataset's results."""
+    results = project.job(project.select(None)[0]).results
+    graph = ExecutionContext.of(project).assets
+    asset = next(asset for step, asset in graph.of_step.items() if results in step.tables)
+    return f"/locations/veracity/asset-groups/{asset.group}"
