@@ -8,7 +8,7 @@ import pytest
 from tests.doubles.browser import eventually
 from veracity_assets.orchestration import rebuilding
 from veracity_assets.orchestration.definitions import build_definitions
-from veracity_assets.project.jobs import all_jobs
+from veracity_assets.project.jobs import MODULES, all_jobs
 from veracity_assets.project.project import Project
 
 CONTRACT = "corpus sections retrieval_results judgments clusters leaf_scores verdicts snapshots"
@@ -210,3 +210,22 @@ def test_a_commands_run_is_of_a_named_job_and_its_config_holds_the_cap(built, in
     assert job.execute_in_process(run.run_config).success and not models.asked
     assert job.execute_in_process().success and models.asked
     assert built.json("plan")["stale"] == []
+
+
+def test_a_dataset_that_reads_another_is_mapped_to_its_shards(project, monkeypatch):
+    monkeypatch.setitem(MODULES, "tally", "tests.doubles.tally")
+    project.settings["datasets"]["other"] = dict(project.main)
+    project.settings["datasets"]["words"] = {"job": "tally", "input": "words.txt", "of": "main"}
+    project.main["shards"] = 2
+    project.write("words.txt", "Otters")
+    loaded = definitions(project.save())
+    mapping = loaded.resolve_asset_graph().get_partition_mapping(
+        dg.AssetKey("tallies"), dg.AssetKey("verdicts")
+    )
+    assert mapping.downstream_partition_keys_by_upstream_partition_key == {
+        "main.1-of-2": ["words"],
+        "main.2-of-2": ["words"],
+        "other": [],
+    }
+    loaded.resolve_job_def("tally").execute_in_process(partition_key="words")
+    assert project.sql("SELECT word, n FROM tallies") == [("Otters", 1)]
