@@ -117,9 +117,9 @@ def test_a_new_project_runs_once_it_has_inputs_and_advises_on_thin_evidence(tmp_
 
 def test_planning_and_querying_load_neither_dagster_nor_torch(built):
     script = (
-        "import sys; from veracity_assets.cli.app import app\n"
+        "import sys; from veracity_assets.cli.app import build_app\n"
         "for arguments in ['--help'], ['plan'], ['sql', 'FROM verdicts']:\n"
-        "    app(arguments, standalone_mode=False)\n"
+        "    build_app()(arguments, standalone_mode=False)\n"
         "assert not {'dagster', 'torch'} & set(sys.modules)"
     )
     done = subprocess.run(
