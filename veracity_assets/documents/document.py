@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from veracity_assets.project.ladder import TYPE_RANKS
 from veracity_assets.store.schema import COLLECTION, DATE, INTEGERS, TEXT, TEXTS, Column, Table
@@ -10,10 +11,31 @@ STATUSES = ("current", "amended", "superseded", "retracted", "withdrawn", "disco
 VOID = ("retracted", "withdrawn")
 
 
+class Box(NamedTuple):
+    """Where a line or cell of the text is printed, in points from its page's top left corner."""
+
+    start: int
+    end: int
+    page: int
+    """From 1. In a presentation, the slide."""
+    left: float | None = None
+    top: float | None = None
+    right: float | None = None
+    bottom: float | None = None
+
+
+class Unread(NamedTuple):
+    """A page, picture or attachment whose words are missing from the text."""
+
+    part: str
+    """Such as `page 2` or `attachment terms.zip`."""
+    cause: str
+
+
 @dataclass
 class Document:
     text: str
-    """Plain text, with any headings marked as in Markdown."""
+    """Plain text, with any headings, lists and tables written as in Markdown."""
     title: str | None = None
     url: str | None = None
     published: date | None = None
@@ -29,6 +51,8 @@ class Document:
     period: str | None = None
     subject: str | None = None
     listed_ends: list[int] | None = field(default=None, init=False)
+    boxes: list[Box] = field(default_factory=list, init=False)
+    unread: list[Unread] = field(default_factory=list, init=False)
 
 
 DOC_ID = Column("doc_id", TEXT, "The id in a table, or a file's path inside the collection.")

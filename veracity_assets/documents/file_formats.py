@@ -6,7 +6,6 @@ Each reader imports its library when first used, so that commands start quickly.
 import email
 import email.policy
 import io
-import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
@@ -32,8 +31,6 @@ from veracity_assets.documents.rows import Row
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.plugins import Plugin
 
-PDFIUM = threading.Lock()  # it is not safe in threads, and pages are fetched in them
-
 
 def plain(path: Path) -> Document:
     """Text or Markdown. Its front matter may give what a table's columns would."""
@@ -53,19 +50,9 @@ def whole_html(path: Path) -> Document:
 
 
 def pdf(path: Path) -> Document:
-    import pypdfium2
+    from veracity_assets.documents.pdf.reader import read_pdf
 
-    from veracity_assets.documents.layouts.pdf import pdf_text
-
-    try:
-        with PDFIUM, pypdfium2.PdfDocument(read_bytes(path)) as file:
-            text, stated = pdf_text(file), file.get_metadata_dict(skip_empty=True)
-    except pypdfium2.PdfiumError as error:
-        cause = "the PDF is encrypted" if "password" in str(error) else "damaged, or not a PDF"
-        raise Unreadable(path, cause) from None
-    if not text:
-        raise Unreadable(path, "the PDF has no text; a scan needs OCR first")
-    return Document(text, title=stated.get("Title"), author=stated.get("Author"))
+    return read_pdf(path)
 
 
 def word(path: Path, *, whole: bool = False) -> Document:

@@ -6,14 +6,27 @@ from collections.abc import Iterable
 CELL_GAP = " | "
 RULE = "---"
 """Separates paragraphs that are far apart on the page."""
-MARK = r"\d{1,2}|[a-z]|[*\u2020\u2021\u00a7]{1,3}"
+POWER = re.compile(r"[-+]?\d{1,3}(?:\.\d+)?|[nx]")
+BASE = re.compile(
+    r"(?<![\w.,$\u00a3\u20ac])(?:10|2|[b-zR\u03b1-\u03c9]|[kcm\u00b5]m|ft|mi|yd)$|[\dx]x10$|\d[kcm]?m$"
+)
+"""What is usually raised to a power: ten, two, a variable or a unit of length."""
+MARK = r"\d{1,3}|[a-z]|[*\u2020\u2021\u00a7]{1,3}"
 LONGEST_HEADING = 120
 
 
-def raised(text: str) -> str:
-    """Write superscript footnote marks as `[^1]`. Other superscripts, as in "4th", stay."""
-    marks = [part.strip(" ()[]") for part in text.split(",")]
-    return "".join(f"[^{x}]" for x in marks) if all(re.fullmatch(MARK, x) for x in marks) else text
+def raised(text: str, before: str = "") -> str:
+    """A superscript after the text `before`: a power as `^6`, a note's mark as `[^2]`.
+
+    Other superscripts, as in "4th", stay as they are.
+    """
+    words = text.strip().replace("\u2212", "-").replace("\u2013", "-")
+    if POWER.fullmatch(words) and words != "1" and BASE.search(before[-8:]):
+        return text.replace(text.strip(), f"^{words}")
+    marks = [part.strip(" ()[]") for part in re.split(r"[,-]|\] ?\[", words)]
+    if all(re.fullmatch(MARK, mark) for mark in marks):
+        return "".join(f"[^{mark}]" for mark in marks) + " " * text.endswith(" ")
+    return f"^{text}" if any(map(str.isdigit, words[:2])) else text
 
 
 def could_be_heading(text: str) -> bool:
