@@ -60,3 +60,16 @@ def scale_in(label: str) -> str | None:
 
 def multiple_of(scale: str | None) -> float:
     return next((size for size, words in SCALES.items() if re.search(words, scale or "")), 1)
+
+
+def in_words(cell: str, scale: str | None) -> str:
+    """A figure with its sign and scale: "(43)" under "$000" is "-$43 thousand"."""
+    found = FIGURE.fullmatch(cell)
+    if not found or (printed := number(cell)) is None:
+        return f"{cell} {scale}" if scale else cell
+    currency = re.search(CURRENCY, f"{found['before']} {scale or ''}")
+    word = {1e3: " thousand", 1e6: " million", 1e9: " billion"}.get(multiple_of(scale), "")
+    unit = found["unit"] or ("" if word or currency else scale or "")
+    sign = "-" if printed < 0 else "+" * ("+" in found["before"])
+    gap = " " * ((len(unit) > 1 and cell.endswith(f" {unit}")) or (len(unit) > 1 and unit == scale))
+    return f"{sign}{currency[0] if currency else ''}{found['digits']}{word}{gap}{unit}"

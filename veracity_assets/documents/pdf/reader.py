@@ -1,24 +1,115 @@
 """One document from a PDF."""
 
-import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pypdfium2
 
-from veracity_assets.documents.decoding import Unreadable, read_bytes
-from veracity_assets.documents.document import Document
-from veracity_assets.documents.layouts.pdf import pdf_text
+from veracity_assets.documents import ocr
+from veracity_assets.documents.decoding import MB, Unreadable, read_bytes
+from veracity_assets.documents.document import Document, Unread
+from veracity_assets.documents.isolation import Stopped, isolated
+from veracity_assets.documents.pdf.cells import Table
+from veracity_assets.documents.pdf.geometry import Line
+from veracity_assets.documents.pdf.pages import Page, read_pages, render
+from veracity_assets.documents.pdf.paragraphs import paragraphs_and_tables
+from veracity_assets.documents.pdf.reading_order import Stack, in_reading_order, stacks
+from veracity_assets.documents.pdf.row_labels import label_rows
+from veracity_assets.documents.pdf.tables import tables_and_text
+from veracity_assets.documents.pdf.writing import written
 
-PDFIUM = threading.Lock()  # it is not safe in threads, and pages are fetched in them
+MEMORY, SECONDS, CHARS = 400 * MB, 15, 1_000_000
+"""What any PDF may take. Each megabyte of the file adds `PER_MB` of these again."""
+PER_MB = 0.25, 2, 5
+SMALLEST_PICTURE = 0.03
+SCAN = 0.5
+"""Shares of the page. A smaller picture is a logo, and a larger one with few words a scan."""
+FEW_WORDS = 20
+OUTLINED = 200
+"""A page with this many shapes and no words has had its letters turned into drawings."""
 
 
 def read_pdf(path: Path) -> Document:
+    content = read_bytes(path)
+    memory, seconds, chars = (
+        int(least * (1 + share * len(content) / MB))
+        for least, share in zip((MEMORY, SECONDS, CHARS), PER_MB, strict=True)
+    )
     try:
-        with PDFIUM, pypdfium2.PdfDocument(read_bytes(path)) as file:
-            text, stated = pdf_text(file), file.get_metadata_dict(skip_empty=True)
+        pages, stated = isolated(read_pages, content, chars, memory=memory, seconds=seconds)
+        for page in filter(_is_a_scan, pages if ocr.has_ocr() else ()):
+            image = isolated(render, content, page.number, memory=memory, seconds=seconds)
+            page.lines[:] = ocr.lines_in(*image, page.number) or page.lines
     except pypdfium2.PdfiumError as error:
         cause = "the PDF is encrypted" if "password" in str(error) else "damaged, or not a PDF"
         raise Unreadable(path, cause) from None
-    if not text:
-        raise Unreadable(path, "the PDF has no text; a scan needs OCR first")
-    return Document(text, title=stated.get("Title"), author=stated.get("Author"))
+    except OverflowError as error:
+        raise Unreadable(path, f"{error}, which is the limit") from None
+    except Stopped:
+        limits = f"{memory // MB:,} MB of memory or {seconds:,} seconds"
+        raise Unreadable(path, f"it takes over {limits} to read, the limit for its size") from None
+    document = document_of(pages)
+    document.title, document.author = stated.get("Title"), stated.get("Author")
+    if not document.text:
+        raise Unreadable(path, "the PDF has no text" if ocr.has_ocr() else ocr.NEEDS_OCR)
+    return document
+
+
+def document_of(pages: Sequence[Page]) -> Document:
+    layers = [list(_layers(page)) for page in pages]
+    items = [item for page in layers for layer in page for item in layer]
+    sideways = {x for page in layers for layer in page[1:] for x in layer if isinstance(x, Line)}
+    _carry_headers(items)
+    text, boxes = written(paragraphs_and_tables(items, sideways))
+    document = Document(text)
+    document.boxes, document.unread = boxes, [x for page in pages for x in _unread(page)]
+    return document
+
+
+def _layers(page: Page) -> Iterator[list[Line | Table]]:
+    """The page's text in reading order, and then any that runs another way, as an axis may."""
+    ways = Counter(line.turns for line in page.lines for _ in line.words)
+    for turns, _ in ways.most_common():
+        tables, text = tables_and_text([line for line in page.lines if line.turns == turns])
+        for table in tables:
+            label_rows(table, text, page.drawings.keys)
+        ordered = in_reading_order([*stacks(text), *tables])
+        yield [item for x in ordered for item in (x.lines if isinstance(x, Stack) else [x])]
+
+
+def _carry_headers(items: Sequence[Line | Table]) -> None:
+    """A table that goes on over the page, in the same columns, keeps its header."""
+    last, lines_between = None, 0
+    for item in items:
+        if isinstance(item, Line):
+            lines_between += 1
+            continue
+        if last and item.page == last.page + 1 and lines_between < 6 and not item.header:
+            pairs = zip(item.columns, last.columns, strict=False)
+            if (
+                sum(x.shared_width(y) > 0 for x, y in pairs)
+                == len(last.columns)
+                == len(item.columns)
+            ):
+                item.header = last.header
+        last, lines_between = item, 0
+
+
+def _is_a_scan(page: Page) -> bool:
+    covered = sum(picture.width * picture.height for picture in page.drawings.pictures) / page.area
+    if not page.lines:
+        return covered > 0 or page.drawings.shapes > OUTLINED
+    return covered > SCAN and sum(len(line.words) for line in page.lines) < FEW_WORDS
+
+
+def _unread(page: Page) -> Iterator[Unread]:
+    if _is_a_scan(page) and not (ocr.has_ocr() and page.lines):
+        yield Unread(f"page {page.number}", ocr.NO_WORDS if ocr.has_ocr() else ocr.NEEDS_OCR)
+        return
+    for picture in page.drawings.pictures:
+        is_large = picture.width * picture.height > SMALLEST_PICTURE * page.area
+        behind = (x for x in page.lines if picture.top < x.middle < picture.bottom)
+        if is_large and not any(picture.left < line.centre < picture.right for line in behind):
+            yield Unread(f"a picture on page {page.number}", ocr.IN_A_PICTURE)
+            return

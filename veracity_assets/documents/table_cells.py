@@ -1,0 +1,122 @@
+"""A table's rows and cells with their labels, and the words in which each can be stated."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from veracity_assets.documents import figures
+from veracity_assets.documents.blocks import Block
+from veracity_assets.documents.sentences import Span
+
+LINE = re.compile(r"[^\n]+")
+CELL = re.compile(r"(?:\\\||[^|])*")
+MARKUP = re.compile(r"\[\^[^\]\s]{1,9}\]|\*\*|`|(?<=\])\([^()\s]*\)|\\(?=\|)")
+IS_UNSCALED = re.compile(r"(?i)\b(?:per share|number of)\b")
+"""Accounts that are set in thousands make an exception of these rows."""
+ENDS_A_GROUP = re.compile(r"(?i)(?:sub-?)?total\b|net\b|$")
+
+
+class Cell(NamedTuple):
+    span: Span
+    text: str
+    column: int
+    header: str
+    """Its column's labels from top to bottom, such as "Six months ended 30 April Revenue"."""
+    scale: str | None
+    """The unit or scale that its labels or the caption give it, such as "%" or "$ millions"."""
+
+    @property
+    def number(self) -> float | None:
+        """In whole units: "(43)" under "$000" is -43000."""
+        printed = figures.number(self.text)
+        return printed and round(printed * figures.multiple_of(self.scale), 9)
+
+    @property
+    def label(self) -> str:
+        """Its header, without a scale that `value` says."""
+        if not self.scale or self.scale == "%":
+            return self.header
+        return " ".join(
+            re.sub(rf"\(?(?:in )?(?:{figures.SCALE.pattern})\)?", " ", self.header).split()
+        )
+
+    @property
+    def value(self) -> str:
+        return figures.in_words(self.text, self.scale)
+
+
+@dataclass(frozen=True)
+class TableRow:
+    span: Span
+    group: str
+    """The label of the rows that it is among, such as "Current assets"."""
+    cells: list[Cell]
+    """Those that are not empty. The first is the row's label, if it has one."""
+
+    @property
+    def label(self) -> str:
+        return next((cell.text for cell in self.cells if not cell.column), "")
+
+    @property
+    def values(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.column]
+
+    def statement(self, *cells: Cell) -> str:
+        """The row with its labels; or only some of its cells."""
+        stub = next((x.header for x in self.cells if not x.column), "")
+        name = f"{stub} {self.label}" if figures.is_figure(self.label) else self.label
+        subject = ", ".join(filter(None, [self.group, name.strip()]))
+        said = "; ".join(
+            f"{x.label}: {x.value}" if x.label else x.value for x in cells or self.values
+        )
+        joint = ", " if (cells or self.values or self.cells)[0].label else ": "
+        return joint.join(filter(None, [subject, said])).rstrip(".") + "."
+
+
+def caption_of(text: str, table: Block) -> str:
+    return _plain(table.lead_in.of(text)).strip("*_: ") if table.lead_in else ""
+
+
+def rows_of(text: str, table: Block) -> Iterator[TableRow]:
+    """A row that has only a label heads a group, and is a row too."""
+    first, _, *lines = LINE.finditer(text, *table.span)
+    header = [_plain(span.of(text)) for span in _cell_spans(text, first)]
+    above = [*header[:1], caption_of(text, table), *table.headings[-1:]]
+    scales = [figures.scale_in(label) for label in header]
+    usual = next(filter(None, map(figures.scale_in, above[: 1 if any(scales[1:]) else None])), None)
+    # In a list of records, a name with nothing beside it has only missing values.
+    has_groups = not header[0] or any(scales) or bool(usual)
+    group = ""
+    for line in lines:
+        spans = _cell_spans(text, line)
+        label = _plain(spans[0].of(text)) if spans else ""
+        of_row = figures.scale_in(label)
+        cells = []
+        for at, span in enumerate(spans):
+            scale = of_row or (scales[at] if at < len(scales) else None) or (usual if at else None)
+            if words := _plain(span.of(text)):
+                is_exempt = not of_row and scale != "%" and IS_UNSCALED.search(label)
+                is_scaled = figures.is_figure(words) and not (figures.has_unit(words) or is_exempt)
+                name = header[at] if at < len(header) else ""
+                cells.append(Cell(span, words, at, name, scale if is_scaled else None))
+        is_a_group = len(cells) == 1 and len(header) > 1 and label and not figures.is_figure(label)
+        if cells:
+            yield TableRow(Span(*line.span()).trimmed(text), "" if is_a_group else group, cells)
+        if is_a_group and has_groups:
+            group = label.rstrip(":")
+        elif ENDS_A_GROUP.match(label) and not figures.YEAR.search(group):
+            group = ""
+
+
+def _cell_spans(text: str, line: re.Match[str]) -> list[Span]:
+    whole = Span(*line.span()).trimmed(text)
+    at, spans = whole.start + text.startswith("|", whole.start), []
+    while at < whole.end and (cell := CELL.match(text, at, whole.end)):
+        spans.append(Span(*cell.span()).trimmed(text))
+        at = cell.end() + 1
+    return spans
+
+
+def _plain(cell: str) -> str:
+    return " ".join(MARKUP.sub("", cell).replace("<br>", "; ").split())
