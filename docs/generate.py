@@ -20,7 +20,7 @@ from veracity_assets.project import services, settings
 from veracity_assets.project.cluster import ClusterSettings
 from veracity_assets.project.jobs import all_jobs
 from veracity_assets.project.serving import ServeSettings
-from veracity_assets.store.schema import SQL_TYPES
+from veracity_assets.store.schema import sql_type
 
 DOCS = Path(__file__).parent
 MARK = "<!-- `make docs` writes the rest of this page. -->\n"
@@ -51,7 +51,7 @@ def tables() -> Iterator[str]:
         rows = (
             (
                 f"`{column.name}`",
-                SQL_TYPES[column.dtype] + ", or null" * column.nullable,
+                sql_type(column.dtype) + ", or null" * column.nullable,
                 column.doc + (f" One of: {', '.join(column.among)}." if column.among else ""),
             )
             for column in table.columns

@@ -75,7 +75,8 @@ def _parsed(text: str) -> Iterator[Block]:
     path: list[tuple[int, str]] = []
     lead_ins: list[Span | None] = []
     last: Block | None = None
-    for token, inner in pairwise([*_parser().parse(text), None]):
+    tokens = _parser().parse(text)
+    for token, inner in pairwise([*tokens, *tokens[:1]]):
         first, end = token.map or (0, 0)
         span = Span(starts[first], min(len(text), starts[end])).trimmed(text)
         if token.type == "heading_open" and inner.content and "\n" not in inner.content:

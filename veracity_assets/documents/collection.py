@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from veracity_assets.documents.decoding import suffix
+from veracity_assets.documents.ocr import MAY_NEED_OCR, has_ocr
 from veracity_assets.documents.takedowns import Takedowns
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import file_digest
@@ -47,8 +48,9 @@ class CollectionFiles:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
-        """A hash of each file, plus the revision of its custom reader if it has one."""
-        stamps = {end: f" by {x.name}@{x.revision}" for end, x in self.readers.items()}
+        """A hash of each file, plus the revision of its custom reader, or whether OCR reads it."""
+        stamps = dict.fromkeys(MAY_NEED_OCR if has_ocr() else (), " with OCR")
+        stamps |= {end: f" by {x.name}@{x.revision}" for end, x in self.readers.items()}
         return {name: content_hash(x) + stamps.get(suffix(x), "") for name, x in self.paths.items()}
 
 

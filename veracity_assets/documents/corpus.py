@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix, unix_newlines
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS, Document
@@ -98,6 +99,7 @@ def _each_once(
             continue
         current = place, hash(str([*map(row.get, COMPARED)]))
         if (first := seen.setdefault(row["doc_id"], current)) is current:
+            rejected |= {f"{place}, {x['part']}": x["cause"] for x in row["unread"] or ()}
             yield row
         elif first[1] != current[1]:
             raise VeracityError(
@@ -113,9 +115,9 @@ def _each_once(
 
 
 def _row(doc_id: str, document: Document, files: CollectionFiles) -> dict[str, Any]:
-    text, title = blanked(document.text, files.never_send), document.title or ""
+    text, title = without_struck(blanked(document.text, files.never_send)), document.title or ""
     is_title_withheld = title in document.text and title not in text
-    return vars(document) | {
+    return document.as_row() | {
         "doc_id": doc_id,
         "text": text,
         "title": None if is_title_withheld else document.title,

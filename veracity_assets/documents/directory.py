@@ -9,7 +9,15 @@ import polars as pl
 from veracity_assets.documents.document import CORPUS
 
 ITEM_ID = pl.concat_str("collection", "doc_id", separator="/").alias("item_id")
-UNREAD = ("text", "listed_ends", "stated_type", "stated_status", "read_from")
+UNREAD = (
+    "text",
+    "listed_ends",
+    "line_boxes",
+    "unread",
+    "stated_type",
+    "stated_status",
+    "read_from",
+)
 
 
 class Directory:

@@ -2,10 +2,20 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from veracity_assets.documents.places import LINE_BOXES
 from veracity_assets.project.ladder import TYPE_RANKS
-from veracity_assets.store.schema import COLLECTION, DATE, INTEGERS, TEXT, TEXTS, Column, Table
+from veracity_assets.store.schema import (
+    COLLECTION,
+    DATE,
+    INTEGERS,
+    TEXT,
+    TEXTS,
+    Column,
+    Table,
+    records,
+)
 
 STATUSES = ("current", "amended", "superseded", "retracted", "withdrawn", "discontinued")
 VOID = ("retracted", "withdrawn")
@@ -54,6 +64,12 @@ class Document:
     boxes: list[Box] = field(default_factory=list, init=False)
     unread: list[Unread] = field(default_factory=list, init=False)
 
+    def as_row(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "boxes"} | {
+            "line_boxes": [box._asdict() for box in self.boxes] or None,
+            "unread": [part._asdict() for part in self.unread] or None,
+        }
+
 
 DOC_ID = Column("doc_id", TEXT, "The id in a table, or a file's path inside the collection.")
 TITLE = Column("title", TEXT, "The document's title.", nullable=True)
@@ -78,7 +94,7 @@ CORPUS = Table(
         COLLECTION,
         DOC_ID,
         TITLE,
-        Column("text", TEXT, "Its whole text. Headings are marked as in Markdown."),
+        Column("text", TEXT, "Its whole text, with headings, lists and tables as in Markdown."),
         URL,
         PUBLISHED,
         SOURCE_TYPE,
@@ -91,6 +107,8 @@ CORPUS = Table(
         Column("last_confirmed", DATE, "When it was last confirmed.", nullable=True),
         *SCOPE,
         Column("listed_ends", INTEGERS, "Where each sentence ends, if given as a list.", True),
+        LINE_BOXES,
+        Column("unread", records(part=TEXT, cause=TEXT), "Parts whose words are missing.", True),
         Column("stated_type", TEXT, "Its type before the table of domains."),
         Column("stated_status", TEXT, "Its status before the retraction notices."),
         Column("read_from", TEXT, "Hash of its file and settings; null in a table.", nullable=True),
@@ -99,12 +117,12 @@ CORPUS = Table(
 
 REJECTED_INPUTS = Table(
     "rejected_inputs",
-    "One row per file or table row that could not be read.",
+    "One row per file, table row, page, picture or attachment that could not be read.",
     key=("input",),
     public=True,
     columns=(
         COLLECTION,
-        Column("input", TEXT, "The file's path inside the collection, and the row's place in it."),
+        Column("input", TEXT, "The file's path inside the collection, and the part's place in it."),
         Column("cause", TEXT, "Why it was left out."),
     ),
 )

@@ -7,11 +7,13 @@ from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
-from veracity_assets.documents.pdf.geometry import Line, Word, levels
+from veracity_assets.documents.pdf.geometry import Line, Rect, Word, levels
 
 NEEDS_OCR = "it is a scan or a picture; install veracity-assets[ocr] to read it by OCR"
 NO_WORDS = "OCR found no words in it"
 IN_A_PICTURE = "words in a picture are not read"
+PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
+MAY_NEED_OCR = (".pdf", ".eml", *PICTURES)
 LOCK = threading.Lock()
 
 
@@ -27,12 +29,10 @@ def lines_in(grey: bytes, size: tuple[int, int], scale: float, page: int) -> lis
         found = _engine()(Image.frombytes("L", size, grey))
     if not found.txts:
         return []
-    boxes = [
-        (*corners.min(0).tolist(), *corners.max(0).tolist()) for corners in found.boxes / scale
-    ]
-    usual = median(bottom - top for _, top, _, bottom in boxes)
+    boxes = [Rect(*x.min(0).tolist(), *x.max(0).tolist()) for x in found.boxes / scale]
+    usual = median(box.height for box in boxes)
     lines = [
-        Line.of(_words(text, *box, usual), 0, page)
+        Line.of(_words(text, box, usual), 0, page)
         for text, box in zip(found.txts, boxes, strict=True)
         if text.strip()
     ]
@@ -41,18 +41,13 @@ def lines_in(grey: bytes, size: tuple[int, int], scale: float, page: int) -> lis
     return lines
 
 
-def _words(
-    text: str, left: float, top: float, right: float, bottom: float, usual_height: float
-) -> list[Word]:
+def _words(text: str, box: Rect, usual_height: float) -> list[Word]:
     """A box's height varies with its letters, so only a much taller one counts as larger type."""
-    height = 0.8 * (bottom - top if bottom - top > 1.4 * usual_height else usual_height)
-    middle, step = (top + bottom) / 2, (right - left) / len(text)
-    edges = (
-        (left + step * x.start(), left + step * x.end(), x[0]) for x in re.finditer(r"\S+", text)
-    )
+    half = 0.4 * (box.height if box.height > 1.4 * usual_height else usual_height)
+    top, bottom, step = box.middle - half, box.middle + half, box.width / len(text)
     return [
-        Word(start, middle - height / 2, end + step / 2, middle + height / 2, word)
-        for start, end, word in edges
+        Word(box.left + step * x.start(), top, box.left + step * (x.end() + 0.5), bottom, x[0])
+        for x in re.finditer(r"\S+", text)
     ]
 
 

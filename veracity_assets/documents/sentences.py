@@ -37,6 +37,11 @@ def sentence_spans(text: str, longest: int = 1000) -> list[Span]:
     return [piece for piece in pieces if piece.end > piece.start]
 
 
+def line_spans(text: str, longest: int) -> list[Span]:
+    lines = (x for line in re.finditer(r"[^\n]+", text) for x in _cut(text, *line.span(), longest))
+    return [span for line in lines if (span := line.trimmed(text)).end > span.start]
+
+
 def _cut(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
     """Split a long span at line ends where possible, or else between words."""
     while end - start > longest:

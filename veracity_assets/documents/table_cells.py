@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from veracity_assets.documents import figures
@@ -14,6 +15,9 @@ CELL = re.compile(r"(?:\\\||[^|])*")
 MARKUP = re.compile(r"\[\^[^\]\s]{1,9}\]|\*\*|`|(?<=\])\([^()\s]*\)|\\(?=\|)")
 IS_UNSCALED = re.compile(r"(?i)\b(?:per share|number of)\b")
 """Accounts that are set in thousands make an exception of these rows."""
+ROW_UNIT = re.compile(r"\([^()]{1,20}\)|(?:, | in )[^,]{1,12}$|[%$\u00a3\u20ac]\S*$")
+"""Where a row's label may give a unit. "Global Fund - USD" gives none."""
+LONGEST_GROUP = 4000
 ENDS_A_GROUP = re.compile(r"(?i)(?:sub-?)?total\b|net\b|$")
 
 
@@ -78,6 +82,17 @@ def caption_of(text: str, table: Block) -> str:
     return _plain(table.lead_in.of(text)).strip("*_: ") if table.lead_in else ""
 
 
+def header_at(text: str, table: Block, offset: int) -> str | None:
+    """What the rows from `offset` on need above them, to be a table by themselves."""
+    first, rule = islice(LINE.finditer(text, *table.span), 2)
+    if offset < rule.end():
+        return None
+    above = reversed(text[max(rule.end(), offset - LONGEST_GROUP) : offset].split("\n"))
+    group = next((line for line in above if re.fullmatch(r"\| [^|]+(?:\| +)+\|", line)), None)
+    caption = caption_of(text, table)
+    return "\n".join(filter(None, [caption and f"{caption}\n", first[0], rule[0], group]))
+
+
 def rows_of(text: str, table: Block) -> Iterator[TableRow]:
     """A row that has only a label heads a group, and is a row too."""
     first, _, *lines = LINE.finditer(text, *table.span)
@@ -91,7 +106,7 @@ def rows_of(text: str, table: Block) -> Iterator[TableRow]:
     for line in lines:
         spans = _cell_spans(text, line)
         label = _plain(spans[0].of(text)) if spans else ""
-        of_row = figures.scale_in(label)
+        of_row = figures.scale_in(" ".join(ROW_UNIT.findall(label)))
         cells = []
         for at, span in enumerate(spans):
             scale = of_row or (scales[at] if at < len(scales) else None) or (usual if at else None)

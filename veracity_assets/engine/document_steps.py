@@ -3,7 +3,8 @@
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS
-from veracity_assets.documents.sections import SECTIONS, cut_sections
+from veracity_assets.documents.sections import SECTIONS
+from veracity_assets.documents.structure import BLOCKS, TABLE_CELLS, structure_of
 from veracity_assets.engine import config as s
 from veracity_assets.engine.step import CALLS, PREVIOUS, Derived, Step
 from veracity_assets.search.index import SEARCH_INDEX, build_index
@@ -14,10 +15,17 @@ corpus = Step(
     (CORPUS, REJECTED_INPUTS),
     read_corpus,
     (s.DOCUMENT_FILES, s.REGISTRY, PREVIOUS),
-    version="2",
+    version="3",
     needed=Derived(bool, s.DOCUMENT_FILES),
 )
-sections = Step("documents", "collection", (SECTIONS,), cut_sections, (corpus.rows,))
+sections = Step(
+    "documents",
+    "collection",
+    (SECTIONS, BLOCKS, TABLE_CELLS),
+    structure_of,
+    (corpus.rows,),
+    version="2",
+)
 search_index = Step(
     "documents",
     "collection",

@@ -15,7 +15,7 @@ from veracity_assets.engine.step import Task
 from veracity_assets.models.calls import Spent, Tally
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.batches import height
-from veracity_assets.store.schema import SQL_TYPES, Table
+from veracity_assets.store.schema import Table, sql_type
 
 PREVIEW_ROWS = 5
 PREVIEW_CHARS = 120
@@ -103,7 +103,7 @@ def tally_in(shown: Mapping[str, Any]) -> Tally:
 def _column_schema(table: Table) -> dg.TableSchema:
     return dg.TableSchema(
         [
-            dg.TableColumn(c.name, SQL_TYPES[c.dtype], c.doc, dg.TableColumnConstraints(c.nullable))
+            dg.TableColumn(c.name, sql_type(c.dtype), c.doc, dg.TableColumnConstraints(c.nullable))
             for c in table.columns
         ]
     )

@@ -16,7 +16,7 @@ import duckdb
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.store.files import atomic_write
-from veracity_assets.store.schema import SQL_TYPES, Table
+from veracity_assets.store.schema import Table, sql_type
 from veracity_assets.store.warehouse import Warehouse
 
 INTERNAL = "stages"
@@ -96,7 +96,7 @@ def require_whole(damage: Iterable[str]) -> None:
 
 def _select(table: Table, paths: Sequence[Path], root: Path) -> str:
     """A column that is newer than the files is null."""
-    nulls = ", ".join(f'NULL::{SQL_TYPES[c.dtype]} AS "{c.name}"' for c in table.columns)
+    nulls = ", ".join(f'NULL::{sql_type(c.dtype)} AS "{c.name}"' for c in table.columns)
     declared = f"SELECT {nulls} WHERE false"
     if not paths:
         return declared

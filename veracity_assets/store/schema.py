@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
@@ -15,6 +15,20 @@ TIMESTAMP = pl.Datetime("us")
 TEXTS = pl.List(TEXT)
 INTEGERS = pl.List(INTEGER)
 
+
+def records(**fields: pl.DataType) -> pl.List:
+    return pl.List(pl.Struct(fields))
+
+
+def sql_type(dtype: pl.DataType) -> str:
+    if isinstance(dtype, pl.List):
+        return f"{sql_type(cast(pl.DataType, dtype.inner))}[]"
+    if isinstance(dtype, pl.Struct):
+        fields = (f'"{x.name}" {sql_type(cast(pl.DataType, x.dtype))}' for x in dtype.fields)
+        return f"STRUCT({', '.join(fields)})"
+    return SQL_TYPES[dtype]
+
+
 SQL_TYPES: dict[pl.DataType, str] = {
     TEXT: "VARCHAR",
     FLOAT: "DOUBLE",
@@ -22,8 +36,6 @@ SQL_TYPES: dict[pl.DataType, str] = {
     BOOLEAN: "BOOLEAN",
     DATE: "DATE",
     TIMESTAMP: "TIMESTAMP",
-    TEXTS: "VARCHAR[]",
-    INTEGERS: "BIGINT[]",
     pl.Binary(): "BLOB",
 }
 

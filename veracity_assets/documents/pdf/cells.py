@@ -50,6 +50,14 @@ def table_of(every: Sequence[Level]) -> Table | None:
     return Table(*box.edges, columns, _header(header, columns, stubs), rows, every[0][0].page)
 
 
+def as_key_facts(tables: list[Table]) -> list[Table]:
+    """A grid in which each value stands under its own label looks like several tables of one row."""
+    if len(tables) < 3 or not all(x.header and all(x.header) and len(x.rows) < 2 for x in tables):
+        return tables
+    rows = [[*pair] for x in tables for pair in zip(x.header, x.rows[0], strict=True)]
+    return [Table(*around(tables).edges, tables[0].columns[:2], [], rows, tables[0].page)]
+
+
 def _collide(cell: Line, below: Line) -> bool:
     return cell.shared_width(below) > 1 and cell.bottom - below.top > 0.3 * cell.height
 

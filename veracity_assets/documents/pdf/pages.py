@@ -85,7 +85,7 @@ def _page(page: Any, text_page: Any, number: int) -> Page:
         return Rect(box.left - x, box.top - y, box.right - x, box.bottom - y)
 
     drawings = drawings_on(page, shown)
-    lines = []
+    lines: list[Line] = []
     for chars in _runs(_chars(text_page, shown, rotation, corner)):
         if words := list(_words(drawings.unstruck(chars, lambda char: char.box))):
             lines.append(Line.of(words, len(lines), number, chars[0].turns))

@@ -47,9 +47,10 @@ def paragraphs_and_tables(
 ) -> list[Paragraph | Table]:
     """`items` are a whole document's, in reading order. `sideways` lines are in no sentence."""
     running = _running(items) | sideways
-    items = [x for x in items if not (x in running and PAGE_NUMBER.fullmatch(x.text))]  # type: ignore[union-attr]
-    blocks = list(_grouped(items, running))
+    page_numbers = {line for line in running if PAGE_NUMBER.fullmatch(line.text)} - sideways
+    blocks = list(_grouped([item for item in items if item not in page_numbers], running))
     _rank_headings([block for block in blocks if isinstance(block, Paragraph)])
+    _demote_lists(blocks)
     return list(_rejoined(blocks))
 
 
@@ -153,9 +154,13 @@ def _rank_headings(paragraphs: Sequence[Paragraph]) -> None:
         is_titled = marks.could_be_heading(text) and any(map(str.isalpha, text))
         if style in styles and is_titled and not repeats:
             paragraph.level = styles.index(style) + 1 if style[0] > LARGER * height else BOLD
-    for level, run in groupby(paragraphs, lambda paragraph: paragraph.level):
-        if level and len(listed := list(run)) > 2 and len({x.style for x in listed}) == 1:
-            for item in listed:  # three in a row are a list
+
+
+def _demote_lists(blocks: Sequence[Paragraph | Table]) -> None:
+    """Three headings in a row in the same type are a list."""
+    for _, run in groupby(blocks, lambda x: x.style if isinstance(x, Paragraph) and x.level else x):
+        if len(listed := [x for x in run if isinstance(x, Paragraph)]) > 2:
+            for item in listed:
                 item.level = None
 
 

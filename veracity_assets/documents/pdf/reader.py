@@ -74,8 +74,11 @@ def _layers(page: Page) -> Iterator[list[Line | Table]]:
         tables, text = tables_and_text([line for line in page.lines if line.turns == turns])
         for table in tables:
             label_rows(table, text, page.drawings.keys)
-        ordered = in_reading_order([*stacks(text), *tables])
-        yield [item for x in ordered for item in (x.lines if isinstance(x, Stack) else [x])]
+        parts: list[Stack | Table] = [*stacks(text), *tables]
+        layer: list[Line | Table] = []
+        for part in in_reading_order(parts):
+            layer += part.lines if isinstance(part, Stack) else [part]
+        yield layer
 
 
 def _carry_headers(items: Sequence[Line | Table]) -> None:

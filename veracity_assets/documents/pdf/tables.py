@@ -10,6 +10,7 @@ from veracity_assets.documents.pdf.cells import (
     MOST_HEADER_LINES,
     Level,
     Table,
+    as_key_facts,
     has_figure,
     is_value,
     table_of,
@@ -39,11 +40,12 @@ def tables_and_text(lines: Sequence[Line]) -> tuple[list[Table], list[Line]]:
         inside = _region(rows, free, cells)
         rows = [row for row in rows[1:] if not inside.intersection(row)]
         cut = {cell: line for line in free if line in inside for cell in cells[line]}
-        for part in (part for half in _halves(list(cut)) for part in _parts(levels(half))):
-            if not _is_prose(part) and (table := table_of(part)):
-                tables.append(table)
-                taken = {cut[cell] for level in part for cell in level}
-                free = [line for line in free if line not in taken]
+        for half in _halves(list(cut)):
+            parts = [part for part in _parts(levels(half)) if not _is_prose(part)]
+            found = [(table, part) for part in parts if (table := table_of(part))]
+            tables += as_key_facts([table for table, _ in found])
+            taken = {cut[cell] for _, part in found for level in part for cell in level}
+            free = [line for line in free if line not in taken]
     return tables, free
 
 
@@ -82,8 +84,11 @@ def _with_marker_joined(row: Level) -> Level:
     if row[2:] and row[0].text == "\u2022":
         return row[1:]
     if len(row) == 2 and MARKER.fullmatch(row[0].text) and not is_value(row[1]):
-        is_a_cell = row[0].text.isalnum() and len(row[1].words) < WORDS_OF_PROSE
-        if not is_a_cell and row[1].left - row[0].right < FAR * row[1].height:
+        gap, is_short = (
+            (row[1].left - row[0].right) / row[1].height,
+            len(row[1].words) < WORDS_OF_PROSE,
+        )
+        if gap < (1 if row[0].text.isalnum() and is_short else FAR):
             return [row[1].having([*row[0].words, *row[1].words])]
     return row
 
@@ -150,9 +155,9 @@ def _continues(above: Level, row: Level, box: Rect, free: Sequence[Line]) -> boo
         is_across = line.left < row[0].centre and line.shared_width(around(row[1:] or row)) > 0
         if line.height > LARGER * height or (is_across and len(row) > 1):
             return False
-    if bottom - top > 2.5 * height and above[0].right < row[0].left:
-        if all(row[0].shared_width(cell) <= 0 for cell in above):
-            return False
+    is_elsewhere = above[0].right < row[0].left and all(row[0].shared_width(x) <= 0 for x in above)
+    if is_elsewhere and bottom - top > 2.5 * height:
+        return False
     is_aligned = len(row) > 2 and all(any(x.shared_width(y) > 0 for y in above) for x in row[1:])
     steps = pairwise(sorted([top, bottom, *(line.middle for line in between)]))
     return all(lower - upper < (2 * FAR if is_aligned else FAR) * height for upper, lower in steps)

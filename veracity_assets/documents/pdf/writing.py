@@ -65,7 +65,7 @@ def written(blocks: Sequence[Paragraph | Table]) -> tuple[str, list[Box]]:
 
 
 def _pieces(blocks: Sequence[Paragraph | Table], hyphens: Hyphens) -> Iterator[Piece]:
-    for before, block in pairwise([None, *blocks]):
+    for before, block in zip([None, *blocks], blocks, strict=False):
         yield "\n\n" * bool(before), None
         if isinstance(block, Table):
             yield from _table(block, hyphens)
@@ -94,7 +94,7 @@ def _table(table: Table, hyphens: Hyphens) -> Iterator[Piece]:
 
 def _flowed(lines: Sequence[Line], hyphens: Hyphens) -> Iterator[Piece]:
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        if following and re.search(r"\w[-/\u2013]$", line.text[-2:]):
+        if following and re.search(r"[\w)][-/\u2013]$", line.text[-2:]):
             is_soft = hyphens.only_breaks_a_word(line.text, following.text)
             yield line.text[:-1] if is_soft else line.text, line
             yield " " * (following.words[0].text in ("and", "or", "to")), None
