@@ -136,7 +136,10 @@ def _caption(text: str, above: list[Block], below: list[Block]) -> Span | None:
     for block in reversed(above):
         words = block.span.of(text)
         is_label = len(words) <= LONGEST_CAPTION and not ENDS_A_SENTENCE.search(words)
-        if block.kind != PARAGRAPH or not (is_label or NUMBERED_CAPTION.match(words)):
+        is_a_headnote = words[0] + words[-1] in ("()", "[]")
+        if block.kind != PARAGRAPH or not (
+            is_label or is_a_headnote or NUMBERED_CAPTION.match(words)
+        ):
             break
         span = Span(block.span.start, (span or block.span).end)
     is_the_next_tables = below[1:] and below[1].kind == TABLE

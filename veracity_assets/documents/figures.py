@@ -6,8 +6,9 @@ CURRENCY = (
     r"(?:[A-Z]{0,2}[$\u00a3\u20ac\u00a5\u20b9]|(?:USD|GBP|EUR|JPY|CHF|CAD|AUD|CNY|INR)(?![A-Z]))"
 )
 MINUS = "-\u2212\u2013"
+SIGNS = re.escape(f"(+{MINUS}")
 FIGURE = re.compile(
-    rf"(?P<before>[(+{MINUS}<>~]? ?(?:{CURRENCY} ?)?[(+{MINUS}]?)"
+    rf"(?P<before>[{SIGNS}<>~]? ?(?:{CURRENCY} ?)?[{SIGNS}]?)"
     r"(?P<digits>\d[\d,.'\u00a0\u202f]*|\.\d+)"
     rf"\)? ?(?P<unit>%|[A-Za-z]{{1,3}}|{CURRENCY})?\)?"
 )

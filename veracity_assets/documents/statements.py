@@ -1,11 +1,14 @@
 """What a text states, piece by piece: its sentences, and its tables' rows with their labels."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
 from veracity_assets.documents.blocks import TABLE, UNDER_A_HEADER, Block, blocks_of
 from veracity_assets.documents.sentences import Span, sentence_spans
 from veracity_assets.documents.table_cells import caption_of, rows_of
+
+CAPTION_CHARS = 120
 
 
 class Statement(NamedTuple):
@@ -25,7 +28,9 @@ def around_tables(text: str, tables: Sequence[Block]) -> list[Span]:
 
 
 def row_statements(text: str, table: Block) -> Iterator[Statement]:
-    about = caption_of(text, table) or "".join(table.headings[-1:])
+    about = shorten(
+        caption_of(text, table) or "".join(table.headings[-1:]), CAPTION_CHARS, placeholder=""
+    )
     for row in rows_of(text, table):
         yield Statement(row.span, f"{about}: {row.statement()}" if about else row.statement())
 

@@ -92,7 +92,7 @@ def _blocks(outline: Outline) -> Iterator[Row]:
 def _cells(outline: Outline) -> Iterator[Row]:
     for table in (block for block in outline.blocks if block.kind == TABLE):
         caption = caption_of(outline.text, table) or "".join(table.headings[-1:])
-        for row, cell in ((row, x) for row in rows_of(outline.text, table) for x in row.values):
+        for row, cell in ((x, y) for x in rows_of(outline.text, table) for y in x.values):
             yield place_of(outline.line_boxes, cell.span) | {
                 "table_start": table.span.start,
                 "caption": caption or None,

@@ -17,6 +17,8 @@ IS_UNSCALED = re.compile(r"(?i)\b(?:per share|number of)\b")
 """Accounts that are set in thousands make an exception of these rows."""
 ROW_UNIT = re.compile(r"\([^()]{1,20}\)|(?:, | in )[^,]{1,12}$|[%$\u00a3\u20ac]\S*$")
 """Where a row's label may give a unit. "Global Fund - USD" gives none."""
+DECIMAL_COMMA = re.compile(r"\|[^|\w]{0,4}\d[\d.]*,(?:\d{1,2}|\d{4,})[^|\w]{0,4}\|")
+DECIMAL_POINT = re.compile(r"\|[^|\w]{0,4}\d[\d,]*\.(?:\d{1,2}|\d{4,})[^|\w]{0,4}\|")
 LONGEST_GROUP = 4000
 ENDS_A_GROUP = re.compile(r"(?i)(?:sub-?)?total\b|net\b|$")
 
@@ -29,11 +31,12 @@ class Cell(NamedTuple):
     """Its column's labels from top to bottom, such as "Six months ended 30 April Revenue"."""
     scale: str | None
     """The unit or scale that its labels or the caption give it, such as "%" or "$ millions"."""
+    has_decimal_comma: bool = False
 
     @property
     def number(self) -> float | None:
         """In whole units: "(43)" under "$000" is -43000."""
-        printed = figures.number(self.text)
+        printed = figures.number(self._figure)
         return printed and round(printed * figures.multiple_of(self.scale), 9)
 
     @property
@@ -47,7 +50,12 @@ class Cell(NamedTuple):
 
     @property
     def value(self) -> str:
-        return figures.in_words(self.text, self.scale)
+        return figures.in_words(self._figure, self.scale)
+
+    @property
+    def _figure(self) -> str:
+        is_swapped = self.has_decimal_comma and figures.is_figure(self.text)
+        return self.text.translate(str.maketrans(".,", ",.")) if is_swapped else self.text
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,9 @@ def rows_of(text: str, table: Block) -> Iterator[TableRow]:
     usual = next(filter(None, map(figures.scale_in, above[: 1 if any(scales[1:]) else None])), None)
     # In a list of records, a name with nothing beside it has only missing values.
     has_groups = not header[0] or any(scales) or bool(usual)
+    has_commas = bool(DECIMAL_COMMA.search(text, *table.span)) and not DECIMAL_POINT.search(
+        text, *table.span
+    )
     group = ""
     for line in lines:
         spans = _cell_spans(text, line)
@@ -114,7 +125,7 @@ def rows_of(text: str, table: Block) -> Iterator[TableRow]:
                 is_exempt = not of_row and scale != "%" and IS_UNSCALED.search(label)
                 is_scaled = figures.is_figure(words) and not (figures.has_unit(words) or is_exempt)
                 name = header[at] if at < len(header) else ""
-                cells.append(Cell(span, words, at, name, scale if is_scaled else None))
+                cells.append(Cell(span, words, at, name, scale if is_scaled else None, has_commas))
         is_a_group = len(cells) == 1 and len(header) > 1 and label and not figures.is_figure(label)
         if cells:
             yield TableRow(Span(*line.span()).trimmed(text), "" if is_a_group else group, cells)

@@ -51,7 +51,7 @@ def table_of(every: Sequence[Level]) -> Table | None:
 
 
 def as_key_facts(tables: list[Table]) -> list[Table]:
-    """A grid in which each value stands under its own label looks like several tables of one row."""
+    """A grid with each value under its own label looks like several tables of one row."""
     if len(tables) < 3 or not all(x.header and all(x.header) and len(x.rows) < 2 for x in tables):
         return tables
     rows = [[*pair] for x in tables for pair in zip(x.header, x.rows[0], strict=True)]
@@ -201,10 +201,14 @@ def _cut(cell: Line, under: Sequence[int], columns: Sequence[Rect]) -> list[tupl
 def _rows(lines: Sequence[Row]) -> list[Row]:
     """Join the lines of wrapped cells to the line that has their row's values."""
     full = [line for line in lines if _has_value(line) or _starts_a_row(line)] or [lines[0]]
+    if all(_is_drawn_within(*pair) for pair in pairwise(reversed(full))) and (
+        len(full) > 3 or sum(map(_has_value, full)) > 1
+    ):  # it is drawn column by column, so the order says nothing of its rows
+        for order, cell in enumerate(cell for line in lines for cell in _flat(line)):
+            cell.order = order
     rows = full[:1]
     for line in full[1:]:
         rows += [line] if _has_value(line) or not _is_drawn_within(line, rows[-1]) else []
-    rows = full if len(rows) == 1 and len(full) > 3 else rows  # it is drawn column by column
     margin = max((cell.right for line in lines for cell in line[0]), default=0)
     owner: dict[int, Row] = {}
     for at, line in reversed([*enumerate(lines)]):

@@ -86,7 +86,7 @@ def _page(page: Any, text_page: Any, number: int) -> Page:
 
     drawings = drawings_on(page, shown)
     lines: list[Line] = []
-    for chars in _runs(_chars(text_page, shown, rotation, corner)):
+    for chars in _runs(_without_leaders(list(_chars(text_page, shown, rotation, corner)))):
         if words := list(_words(drawings.unstruck(chars, lambda char: char.box))):
             lines.append(Line.of(words, len(lines), number, chars[0].turns))
     return Page(number, corner.width * corner.height, lines, drawings)
@@ -127,6 +127,13 @@ def _font(handle: Any, at: int, rotation: int) -> Font:
     size = abs(raw.FPDFText_GetFontSize(handle, at)) * math.hypot(matrix.c, matrix.d)
     turns = (rotation - round(math.atan2(matrix.b, matrix.a) / (math.pi / 2))) % 4
     return Font(size, turns, bool(BOLD_FONT.search(name.value)), b"dings" in name.value)
+
+
+def _without_leaders(chars: Sequence[Char]) -> Iterator[Char]:
+    """Leaders are the dots that lead the eye from a label to its figure."""
+    for is_dots, group in groupby(chars, lambda char: char.text in ".\u2026\u00b7"):
+        run = list(group)
+        yield from [] if is_dots and len(run) > 3 else run
 
 
 def _runs(chars: Iterator[Char]) -> Iterator[list[Char]]:

@@ -15,10 +15,11 @@ from veracity_assets.documents.pdf.cells import (
     is_value,
     table_of,
 )
-from veracity_assets.documents.pdf.geometry import Line, Rect, around, levels
+from veracity_assets.documents.pdf.geometry import Line, Rect, Word, around, levels
 
 MARKER = re.compile(r"[^\w\s]|\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivx]{1,4})[.)]?|(?:\[\^\w+\])+")
 """A bullet, a paragraph's number or a note's mark."""
+CURRENCY_SIGNS = set("$\u00a3\u20ac\u00a5")
 DRAWN_TOGETHER = 12
 """The most lines that are drawn between a cell's first line and the next cell."""
 FAR, NEAR = 4, 1.2
@@ -30,7 +31,7 @@ WORDS_OF_PROSE = 4.5
 def tables_and_text(lines: Sequence[Line]) -> tuple[list[Table], list[Line]]:
     """The tables, and the lines that are in none."""
     space = _usual_space(lines)
-    rows = [_with_marker_joined(row) for row in _rows(lines)]
+    rows = [_with_marker_joined(_with_signs_joined(row)) for row in _rows(lines)]
     rows = [[cell for line in row for cell in _split(line, math.inf)] for row in rows]
     free = [line for row in rows for line in row]
     rows = [row for row in rows if len(row) > 1]
@@ -80,6 +81,20 @@ def _is_lone_figure(before: Line, line: Line, lines: Sequence[Line]) -> bool:
     return not any(x.is_level_with(line) for x in lines if abs(x.order - line.order) == 1)
 
 
+def _with_signs_joined(row: Level) -> Level:
+    """Accounts set a currency's sign at the far left of its cell, next to the figure before."""
+    joined: Level = []
+    sign: list[Word] = []
+    for line, following in zip(row, [*row[1:], None], strict=True):
+        words = [*sign, *line.words]
+        is_its_sign = (
+            following and is_value(following.words[0]) and words[-1].text in CURRENCY_SIGNS
+        )
+        sign = [words.pop()] if is_its_sign else []
+        joined += [line if words == line.words else line.having(words)] if words else []
+    return joined
+
+
 def _with_marker_joined(row: Level) -> Level:
     if row[2:] and row[0].text == "\u2022":
         return row[1:]
@@ -113,7 +128,9 @@ def _split(line: Line, usual_space: float) -> list[Line]:
         has_dash = not all(any(map(str.isalnum, x.text)) for x in (before, word))
         is_listed = before.text[-1] in ",;" or (has_dash and gap < 0.7 * line.height)
         are_figures = is_value(before) and is_value(word) and not (is_one_number or is_listed)
-        if are_figures or is_wide:
+        if (
+            are_figures or is_wide or (is_value(before) and word.text in CURRENCY_SIGNS)
+        ) and before.text not in CURRENCY_SIGNS:
             cells.append([])
         cells[-1].append(word)
     return [line.having(words) for words in cells] if cells[1:] else [line]
