@@ -204,8 +204,8 @@ def _rows(lines: Sequence[Row]) -> list[Row]:
     if all(_is_drawn_within(*pair) for pair in pairwise(reversed(full))) and (
         len(full) > 3 or sum(map(_has_value, full)) > 1
     ):  # it is drawn column by column, so the order says nothing of its rows
-        for order, cell in enumerate(cell for line in lines for cell in _flat(line)):
-            cell.order = order
+        for order, part in enumerate(part for line in lines for part in _flat(line)):
+            part.order = order
     rows = full[:1]
     for line in full[1:]:
         rows += [line] if _has_value(line) or not _is_drawn_within(line, rows[-1]) else []
