@@ -7,10 +7,13 @@ import subprocess
 import time
 from contextlib import ExitStack
 
+import dagster as dg
 import pytest
 
 from scripts import servers
 from tests.doubles.browser import eventually, free_port, listening
+from veracity_assets.orchestration.home import dagster_home
+from veracity_assets.project.project import Project
 
 LATEST = "SELECT snapshot_id FROM snapshots WHERE age = 0"
 CLUSTER = {
@@ -55,7 +58,7 @@ def test_two_workers_give_one_machines_snapshot_though_one_is_killed(project, va
     alone = project.save().copy_inputs(tmp_path / "alone")
     calls = alone.json("run")["model_calls"]
 
-    project.settings["cluster"] = CLUSTER | {"max_run_seconds": 60}
+    project.settings["cluster"] = CLUSTER | {"lost_after_seconds": 10}
     folders = [project.save().copy_inputs(tmp_path / name) for name in ("first", "second")]
     with ExitStack() as stack:
 
@@ -86,6 +89,22 @@ def test_two_workers_give_one_machines_snapshot_though_one_is_killed(project, va
 
     assert killed.json("run", "--here")["built"] == []
     assert killed.sql(LATEST) == alone.sql(LATEST) and killed("reproduce", "main").status == 0
+
+
+def test_a_live_workers_run_may_outlast_the_time_in_which_a_lost_one_is_noticed(
+    chatting, server, variables
+):
+    chatting.settings["cluster"] = CLUSTER | {"lost_after_seconds": 6}
+    chatting.save()
+    delays = [20]
+    server.fault = lambda request: time.sleep(delays.pop() if delays else 0)
+    with ExitStack() as stack:
+        start_daemon(stack, chatting)
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        stack.callback(kill, chatting.start("worker", start_new_session=True, **quiet))
+        assert chatting("run").status == 0 and not delays
+        with dg.DagsterInstance.from_config(str(dagster_home(Project.load(chatting.root)))) as ui:
+            assert all(run.is_success for run in ui.get_runs())
 
 
 @pytest.mark.parametrize("interrupted", ["run", "worker"])

@@ -1,6 +1,6 @@
 """`veracity run` on a cluster: submit the stale partitions to Dagster's queue, and wait.
 
-Dagster's daemon launches the runs on the workers, times out those that are lost, and retries them.
+Dagster's daemon launches the runs on the workers, and retries those whose worker is lost.
 """
 
 import signal
@@ -81,7 +81,7 @@ def _submit(builder: Builder, run: Run, tag: str) -> None:
         client.submit_job_execution(
             WORKER_JOB,
             run_config=QUIET | {"ops": {WORKER_OP: {"config": spec}}},
-            tags={SUBMISSION: tag, "dagster/max_runtime": settings.cluster.max_run_seconds},
+            tags={SUBMISSION: tag},
         )
     except DagsterGraphQLClientError as error:
         raise VeracityError(

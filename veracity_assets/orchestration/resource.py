@@ -1,7 +1,7 @@
 """The resource that every run builds with."""
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from threading import Event, Thread
@@ -67,17 +67,29 @@ def on_a_worker(
     No signal reaches a worker's thread, so it watches for its run to be called off.
     """
     project.warehouse /= "worker"
-    execution, has_ended = ExecutionContext.of(project, limits), Event()
+    execution = ExecutionContext.of(project, limits)
 
     def watch() -> None:
-        while not has_ended.wait(WATCH_S):
-            run = instance.get_run_by_id(run_id)
-            if INTERRUPTED.is_set() or not run or run.status != dg.DagsterRunStatus.STARTED:
-                execution.budget.called_off.set()
+        run = instance.get_run_by_id(run_id)
+        if INTERRUPTED.is_set() or not run or run.status != dg.DagsterRunStatus.STARTED:
+            execution.budget.called_off.set()
 
-    Thread(target=watch, daemon=True).start()
-    try:
+    with repeating(watch, WATCH_S):
         yield execution
+
+
+@contextmanager
+def repeating(action: Callable[[], object], seconds: float) -> Iterator[None]:
+    """Call `action` every so many seconds in another thread, until the block ends."""
+    has_ended = Event()
+
+    def repeat() -> None:
+        while not has_ended.wait(seconds):
+            action()
+
+    Thread(target=repeat, daemon=True).start()
+    try:
+        yield
     finally:
         has_ended.set()
 

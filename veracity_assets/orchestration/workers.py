@@ -1,14 +1,17 @@
 """A Celery worker, which makes the runs that Dagster's daemon launches."""
 
 import os
+from functools import partial
+from typing import Any
 
+from celery import Task, states
 from celery.signals import worker_shutting_down
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_execute_job_task
 
 from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.orchestration.home import dagster_home
-from veracity_assets.orchestration.resource import INTERRUPTED
+from veracity_assets.orchestration.resource import INTERRUPTED, repeating
 from veracity_assets.project.cluster import url_in
 from veracity_assets.project.project import Project
 
@@ -22,6 +25,21 @@ CELERY = {
     # Or Celery logs each line of progress as a warning.
     "worker_redirect_stdouts": False,
 }
+HEARTBEATS = 6
+"""How many are sent within `lost_after_seconds`."""
+
+
+class HeartbeatTask(Task):  # type: ignore[misc]
+    """Renews its state in Redis while it runs.
+
+    Dagster's daemon takes a worker to be healthy while its task is `STARTED`, and a killed worker
+    never changes that. So the state is made to expire, and the daemon then fails the run.
+    """
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        renew = partial(self.update_state, self.request.id, states.STARTED)
+        with repeating(renew, self.app.conf.result_expires / HEARTBEATS):
+            return self.run(*args, **kwargs)
 
 
 def work(project: Project, name: str | None) -> None:
@@ -29,8 +47,9 @@ def work(project: Project, name: str | None) -> None:
     ExecutionContext.of(project).cache.close()  # a database that is out of reach is named at once
     os.environ.update(DAGSTER_HOME=str(dagster_home(project)), VERACITY_PROJECT=str(project.root))
     url = url_in(project.settings.cluster.redis_url_env or "")
-    app = make_app({"broker": url, "backend": url, "config_source": CELERY})
-    create_execute_job_task(app)
+    config = CELERY | {"result_expires": project.settings.cluster.lost_after_seconds}
+    app = make_app({"broker": url, "backend": url, "config_source": config})
+    create_execute_job_task(app, base=HeartbeatTask)  # type: ignore[arg-type]
     worker_shutting_down.connect(_note_ctrl_c)
     options = ["--pool=threads", "--concurrency=1", "--without-mingle", "--without-gossip"]
     app.worker_main(["worker", *options, f"--hostname={name or f'veracity-{os.getpid()}'}@%h"])

@@ -25,8 +25,8 @@ class ClusterSettings(Strict):
     """`s3://BUCKET/PREFIX`, for the tables, snapshots and history."""
     redis_url_env: Variable | None = None
     """The variable with Redis's URL. With it, `run` builds on the workers."""
-    max_run_seconds: Annotated[int, Field(gt=0)] = 7200
-    """A worker's run that takes longer is taken to be lost, and is tried again."""
+    lost_after_seconds: Annotated[int, Field(ge=5)] = 60
+    """A run is tried again when its worker has sent no heartbeat for this long."""
 
     @model_validator(mode="after")
     def _can_work(self) -> Self:
