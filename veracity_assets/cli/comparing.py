@@ -44,7 +44,7 @@ def rescore(
 ) -> None:
     """Show what would change under other dials. Calls no model and writes nothing."""
     values, opened = dict(map(read_dial, settings)), open_results(project, dataset)
-    report = (job := opened.project.job(dataset)).rescore(opened.published, dataset, values)
+    report = (job := opened.job).rescore(opened.published, dataset, values)
     if as_json:
         print_json(report)
         return

@@ -1,13 +1,13 @@
 """`explain`, `eval` and `tune`."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 import typer
 
-from veracity_assets.cli.job import commands_of
+from veracity_assets.cli.job import Opened, commands_of
 from veracity_assets.cli.options import AsJson, DatasetName, Everything, ProjectFolder, open_results
 from veracity_assets.cli.output import counted, note, print_gain, print_json, print_table, say
+from veracity_assets.store.snapshots import Json
 
 
 def explain(
@@ -19,13 +19,13 @@ def explain(
 ) -> None:
     """Show one claim's tree, evidence and each item's push; one text's units; or a piece's rows."""
     opened = open_results(project, dataset, as_json)
-    commands_of(opened.project.job(dataset)).explain(opened, claim_id, everything)
+    commands_of(opened.job).explain(opened, claim_id, everything)
 
 
 def evaluate(dataset: DatasetName, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Score a dataset's verdicts against its labels, or its worksheets against their gold."""
     opened = open_results(project, dataset)
-    report = (job := opened.project.job(dataset)).evaluate(opened.published, dataset)
+    report = (job := opened.job).evaluate(opened.published, dataset)
     (print_json if as_json else commands_of(job).print_evaluation)(report)
     if report.get("trained_on"):
         note(
@@ -49,11 +49,19 @@ def tune(
 ) -> None:
     """Fit a rubric profile or a threshold set to labels, by cross-validation. Calls no model."""
     opened = open_results(project, dataset, as_json)
-    commands_of(opened.project.job(dataset)).tune(opened, target_error)
+    commands_of(opened.job).tune(opened, target_error)
 
 
-def print_fit(rows: str, tuned: Any, before: Mapping[str, Any], changed: Mapping[str, Any]) -> None:
-    """`tuned` has the figures `before` and `cross_validated`."""
+def print_fit(opened: Opened, rows: str, tuned: Any, before: Json, saved: Json, usage: str) -> Json:
+    """Print a fit, and return the dials in which it differs from today's, which are `before`.
+
+    `tuned` has the `dials`, and the figures `before` and `cross_validated`. `saved` says where
+    the dials were written, as `usage` does in words.
+    """
+    changed = {name: value for name, value in tuned.dials if value != before[name]}
+    if opened.as_json:
+        print_json({"dataset": opened.dataset} | saved | vars(tuned) | {"dials": changed})
+        return changed
     say(f"Fitted on {rows}.\n")
     print_gain(tuned.before, tuned.cross_validated, "cross-validated")
     say("")
@@ -61,3 +69,5 @@ def print_fit(rows: str, tuned: Any, before: Mapping[str, Any], changed: Mapping
         print_table(("dial", "before", "after"), ((n, before[n], changed[n]) for n in changed))
     else:
         say("No dial was worth changing.")
+    say(f"\n{usage}")
+    return changed

@@ -87,7 +87,7 @@ def _write_folder(form: str, name: str, folder: Path | None, draft: Path, excerp
 
 def _content(form: str, opened: Opened) -> tuple[str, bytes]:
     """With the suffix of its file."""
-    job = opened.project.job(opened.dataset)
+    job = opened.job
     if form in (exports := commands_of(job).exports):
         suffix, write = exports[form]
         return suffix, write(opened)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, cast
 
 from veracity_assets.cli.output import print_json, print_table, say
 from veracity_assets.engine.job import NOTHING, Job
@@ -20,6 +21,13 @@ class Opened:
     published: Published
     dataset: str
     as_json: bool = False
+
+    @property
+    def job(self) -> Job:
+        return self.project.job(self.dataset)
+
+    def print(self, report: Any, in_words: Callable[[Any], None]) -> None:
+        (print_json if self.as_json else in_words)(report)
 
 
 class JobCommands:
@@ -63,4 +71,4 @@ class JobCommands:
 
 
 def commands_of(job: Job) -> JobCommands:
-    return job.commands() or JobCommands(job)
+    return cast(JobCommands, resolve_name(job.commands)(job))

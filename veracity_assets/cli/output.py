@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -61,6 +62,28 @@ def print_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> Non
 def verdict_text(verdict: str, p: float | None = None) -> Text:
     word = Text(spaced(verdict), COLOURS.get(verdict, "cyan"))
     return Text.assemble(word, "" if p is None else f", p = {p:.3f}")
+
+
+def print_counts(verdicts: Mapping[str, int]) -> None:
+    for verdict, count in verdicts.items():
+        stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
+
+
+def print_move(row: Mapping[str, Any], name: str, *more: str) -> None:
+    """The row's `NAME_before` and `NAME_after`, each with its p if the row has one."""
+    old, new = (verdict_text(row[f"{name}_{t}"], row.get(f"p_{t}")) for t in ("before", "after"))
+    stdout.print(Text.assemble("  ", old, "  \u2192  ", new, *more))
+
+
+def print_figures(
+    report: Mapping[str, Any], docs: Mapping[str, str], shown: Callable[[Any], str]
+) -> None:
+    """Each figure in `docs`, with its value and its interval from an evaluation's report."""
+    rows = (
+        (name, shown(report[name]), " to ".join(map(shown, report["intervals"].get(name, ()))), doc)
+        for name, doc in docs.items()
+    )
+    print_table(("figure", "value", "95% interval", ""), rows)
 
 
 def figure(value: float | None) -> str:

@@ -43,7 +43,7 @@ def review(
 ) -> None:
     """List what waits for a person, or record a decision and apply it."""
     opened = open_results(project, dataset, as_json)
-    commands = commands_of(job := opened.project.job(dataset))
+    commands = commands_of(job := opened.job)
     stated = {k: v for k, v in options.items() if v is not None and v is not False and v != []}
     known = commands.review_options
     if known and (foreign := stated.keys() - {field.name for field in fields(known)}):

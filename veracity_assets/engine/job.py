@@ -24,10 +24,8 @@ from veracity_assets.store.schema import Table
 from veracity_assets.store.snapshots import Json, Mismatch, SnapshotFolder
 
 if TYPE_CHECKING:
-    from veracity_assets.cli.job import JobCommands
     from veracity_assets.engine.departures import Tables
     from veracity_assets.engine.reports.published import Published
-    from veracity_assets.web.job import JobPages
 
 Frames = dict[Table, pl.DataFrame]
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
@@ -63,6 +61,10 @@ class Job(ABC):
     reviews_call_models = False
     probe: Probe | None = None
     """`veracity doctor` tries each judge with the first that any job has."""
+    commands = "veracity_assets.cli.job:JobCommands"
+    """Its part of the command line. It is given by name, so that only the command imports it."""
+    pages = "veracity_assets.web.job:JobPages"
+    """Likewise its pages, and its part of the API."""
 
     @cached_property
     def folder(self) -> Path:
@@ -130,14 +132,6 @@ class Job(ABC):
 
     def evaluate(self, published: "Published", dataset: str) -> Json:
         raise self.lacks("eval")
-
-    def commands(self) -> "JobCommands | None":
-        """Its part of the command line. Import that here, so that other callers do not wait."""
-        return None
-
-    def pages(self) -> "JobPages | None":
-        """Likewise its pages, and its part of the API."""
-        return None
 
     def lacks(self, command: str) -> VeracityError:
         return VeracityError(f"A `{self.name}` dataset has no `{command}`.")

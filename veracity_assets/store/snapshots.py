@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest, text_digest
+from veracity_assets.project.validation import Model, validate
 from veracity_assets.store.files import atomic_write, link_or_write
 from veracity_assets.store.formats import SNAPSHOT_FORMAT, refuse_newer
 
@@ -124,15 +125,19 @@ class SnapshotFolder:
         numbers = inputs.pop("numbers", {})
         return Entry(inputs, numbers, read_json(self.folder / "texts" / _file_name(name)))
 
-    def require(self, job: str, scoring_version: str | None = None) -> None:
+    def manifest_of(self, job: str, model: type[Model]) -> Model:
+        """Its manifest in the job's own model. Raises if another job took the snapshot."""
         if self.job != job:
             raise VeracityError(
                 f"{self.folder} is a snapshot of a `{self.job}` dataset, not of a `{job}` one."
             )
-        if scoring_version and (found := self.stated.get("scoring_version")) != scoring_version:
+        return validate(model, self.stated, self.folder / MANIFEST)
+
+    def require_scoring(self, version: str) -> None:
+        if (found := self.stated.get("scoring_version")) != version:
             raise VeracityError(
                 f"{self.folder} was scored by version {found} of the arithmetic, "
-                f"and this Veracity has version {scoring_version}. Upgrade Veracity."
+                f"and this Veracity has version {version}. Upgrade Veracity."
             )
 
     def reproduce(self) -> list[Mismatch]:

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import polars as pl
 from fastapi import APIRouter
@@ -122,4 +123,4 @@ class JobPages:
 
 
 def pages_of(job: Job) -> JobPages:
-    return job.pages() or JobPages()
+    return cast(JobPages, resolve_name(job.pages)())

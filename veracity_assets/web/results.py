@@ -13,7 +13,7 @@ from veracity_assets.errors import NotFound, VeracityError
 from veracity_assets.project.project import SETTINGS_FILE, Project
 from veracity_assets.store import catalog
 from veracity_assets.store.warehouse import Warehouse
-from veracity_assets.web.job import pages_of
+from veracity_assets.web.job import Intake, ReviewQueue, pages_of
 from veracity_assets.web.people import Person
 
 VALUES_KEPT = 64
@@ -33,9 +33,9 @@ class Results:
         latest = self.history.row(0, named=True)
         self.snapshot_id, self.published_at = latest["snapshot_id"], latest["created_at"]
         self.folder = Path(latest["path"])
-        self.senders = dict(published.table("submissions", name).iter_rows())
-        """Of the submissions, by their ids."""
-        self.private = {} if project.settings.serve.publish_submissions else self.senders
+        senders = dict(published.table("submissions", name).iter_rows())
+        self.private = {} if project.settings.serve.publish_submissions else senders
+        """Who sent each submission that other readers may not see, by its id."""
         self._kept = lru_cache(VALUES_KEPT)(lambda make, *more: make(self, *more))
 
     def kept(self, make: Callable[..., Value], *more: Hashable) -> Value:
@@ -48,6 +48,14 @@ class Results:
 
     def require(self, job: str) -> "Results":
         return self.having(self if self.job == job else None)
+
+    @property
+    def queue(self) -> ReviewQueue:
+        return self.having(self.pages.queue)
+
+    @property
+    def intake(self) -> Intake:
+        return self.having(self.pages.intake)
 
     def having(self, part: Value | None) -> Value:
         if part is None:

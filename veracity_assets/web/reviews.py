@@ -14,8 +14,7 @@ from veracity_assets.web.state import AppState
 
 def logged(results: Results) -> list[Json]:
     """The latest first."""
-    kind = results.having(results.pages.queue).line
-    lines = read_log(results.project.review_log(results.name), kind)
+    lines = read_log(results.project.review_log(results.name), results.queue.line)
     return [line.model_dump(mode="json", exclude_none=True) for line in reversed(lines)]
 
 
@@ -27,12 +26,11 @@ def record(
     seen_until: str | None = None,
 ) -> Json:
     """A rejection is in effect when this returns, and any other after the run that it queues."""
-    queue = results.having(results.pages.queue)
-    results.having(review if isinstance(review, queue.request) else None)
+    results.having(review if isinstance(review, results.queue.request) else None)
     stated = review.model_dump(exclude_none=True) | {"reviewer": person.name}
     stated["overrules"] = stated.pop("overrule")
     try:
-        line = queue.line_for(results, stated)
+        line = results.queue.line_for(results, stated)
     except VeracityError as error:
         raise HTTPException(404 if isinstance(error, NotFound) else 422, str(error)) from None
     try:

@@ -29,7 +29,7 @@ class Progress(NamedTuple):
 
 
 def submit(state: AppState, results: Results, person: Person, sent: BaseModel) -> Progress:
-    intake = results.having(results.pages.intake)
+    intake = results.intake
     results.having(sent if isinstance(sent, intake.request) else None)
     if state.settings.submit_to is not None and results.name not in state.settings.submit_to:
         raise HTTPException(403, f"'{results.name}' takes no submissions.")
@@ -55,7 +55,7 @@ def submit(state: AppState, results: Results, person: Person, sent: BaseModel) -
 
 
 def progress(state: AppState, results: Results, person: Person, submission_id: str) -> Progress:
-    is_published = results.having(results.pages.intake).is_published(results, submission_id)
+    is_published = results.intake.is_published(results, submission_id)
     is_public = is_published and results.is_for(person, submission_id)
     if not is_public and submission_id not in sent_by(results, person):
         raise NotFound("There is no such submission.")
@@ -92,13 +92,13 @@ def read_row(results: Results, reader: Callable[..., pl.DataFrame], stated: Json
 
 
 def _finished(results: Results, row_id: str) -> Progress | None:
-    result = results.having(results.pages.intake).result(results, row_id)
+    result = results.intake.result(results, row_id)
     return None if result is None else Progress(row_id, "done", result)
 
 
 def _logged(results: Results) -> dict[str | None, str | None]:
     """Each submission's sender, by its id."""
-    layout = Layout({"words": (results.having(results.pages.intake).noun,)}, required="words")
+    layout = Layout({"words": (results.intake.noun,)}, required="words")
     log = results.project.submission_log(results.name)
     rows = read_table(log, layout, {}, None) if log.exists() and log.stat().st_size else ()
     return {row.text("id"): row.text("submitter") for row in rows}

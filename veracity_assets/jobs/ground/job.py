@@ -1,25 +1,30 @@
 """The `ground` job, as the engine sees it."""
 
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from veracity_assets.engine.assets import Asset
 from veracity_assets.engine.job import Job
+from veracity_assets.engine.reports.figures import counts
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.ground import steps as last
 from veracity_assets.jobs.ground import withdrawal
-from veracity_assets.jobs.ground.assets import ASSETS
-from veracity_assets.jobs.ground.reports import comparison, evaluation, summary
+from veracity_assets.jobs.ground.reports import comparison, evaluation
 from veracity_assets.jobs.ground.serving import SERVED_UNITS, renumbered
 from veracity_assets.jobs.ground.settings import GroundSettings, SupportHeader
 from veracity_assets.jobs.ground.snapshots import GroundSnapshot
 from veracity_assets.jobs.ground.thresholds import thresholds_of
 from veracity_assets.project.project import Project
+from veracity_assets.store.snapshots import Json
 
-if TYPE_CHECKING:
-    from veracity_assets.cli.job import JobCommands
-    from veracity_assets.web.job import JobPages
+MODELS = ("ground_judges", "ground_languages", "ground_embedder")
+ASSETS = (
+    Asset("ground_models", "settings", MODELS, "The judges and the embedder, with revisions."),
+    Asset("thresholds", "settings"),
+    Asset("units", "texts", ("text_sources",)),
+    Asset("unit_judgments", "grounding", ("passages", "unit_evidence")),
+)
 
 
 class Ground(Job):
@@ -28,6 +33,8 @@ class Ground(Job):
     last_steps = (last.served_units, last.ground_snapshots)
     assets = ASSETS
     results = SERVED_UNITS
+    commands = "veracity_assets.jobs.ground.cli.job:GroundCommands"
+    pages = "veracity_assets.jobs.ground.web.job:GroundPages"
     entry, compared = "text", "unit"
     prompt_headers = MappingProxyType({"support": SupportHeader})
     open_calls = MappingProxyType({last.text_units: last.OPEN_CALLS})
@@ -38,26 +45,29 @@ class Ground(Job):
 
     withdraw = staticmethod(withdrawal.withdraw)
     open_snapshot = staticmethod(GroundSnapshot)
-    summarize = staticmethod(summary.summarize)
     difference = staticmethod(comparison.difference)
     rescore = staticmethod(comparison.rescore)
     evaluate = staticmethod(evaluation.evaluate)
+
+    def summarize(self, published: Published, dataset: str) -> Json:
+        snapshot = GroundSnapshot(published.folder(dataset))
+        units = published.table("text_units", dataset)
+        return {
+            "snapshot_id": snapshot.id,
+            "threshold_set_id": snapshot.manifest.thresholds.id,
+            "texts": units["text_id"].n_unique(),
+            "verdicts": counts(units["verdict"]),
+            "served": published.table("served_units", dataset).height,
+            "reason_codes": counts(
+                units.filter(pl.col("verdict") != "pass")["reason_codes"].explode()
+            ),
+        }
 
     def check(self, project: Project, dataset: str) -> None:
         thresholds_of(project, dataset)
 
     def rows(self, project: Project, published: Published, dataset: str) -> pl.DataFrame:
         return renumbered(super().rows(project, published, dataset))
-
-    def commands(self) -> "JobCommands":
-        from veracity_assets.jobs.ground.cli.job import GroundCommands
-
-        return GroundCommands(self)
-
-    def pages(self) -> "JobPages":
-        from veracity_assets.jobs.ground.web.job import GroundPages
-
-        return GroundPages()
 
 
 JOB = Ground()

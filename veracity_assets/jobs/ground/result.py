@@ -1,7 +1,7 @@
 """What `ground_text` returns. These classes and their fields are public."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 Verdict = Literal["pass", "review", "fail"]
 
@@ -48,24 +48,3 @@ class Grounding:
     threshold_set_id: str
     unanswered: tuple[str, ...]
     """Why calls failed, if any did. Their units did not pass."""
-
-
-def as_grounding(
-    units: list[dict[str, Any]], served: str, set_id: str, unanswered: list[str]
-) -> Grounding:
-    parsed = tuple(map(_unit, units))
-    worst = max((unit.verdict for unit in parsed), key=["pass", "review", "fail"].index)
-    return Grounding(worst, served, parsed, set_id, tuple(unanswered))
-
-
-def _unit(row: dict[str, Any]) -> Unit:
-    def made(kind: Any, stated: dict[str, Any]) -> Any:
-        return kind(**{field.name: stated[field.name] for field in fields(kind)})
-
-    nested = {
-        "reason_codes": tuple(row["reason_codes"]),
-        "objections": tuple(made(Objection, found) for found in row["objections"]),
-        "evidence": tuple(dict.fromkeys(made(Passage, found) for found in row["evidence"])),
-    }
-    unit: Unit = made(Unit, row | nested)
-    return unit

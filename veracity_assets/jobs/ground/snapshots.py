@@ -19,18 +19,10 @@ from veracity_assets.jobs.ground.units import UNITS
 from veracity_assets.models.judge import Panel
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.prompts import Prompt
-from veracity_assets.project.validation import validate
 from veracity_assets.store.formats import SNAPSHOT_FORMAT
 from veracity_assets.store.history import History
 from veracity_assets.store.schema import Table
-from veracity_assets.store.snapshots import (
-    MANIFEST,
-    Entry,
-    Json,
-    Mismatch,
-    SnapshotFolder,
-    differences,
-)
+from veracity_assets.store.snapshots import Entry, Json, Mismatch, SnapshotFolder, differences
 
 OF_FINDINGS = (UNITS, UNIT_JUDGMENTS, SCATTER, OBJECTIONS, UNIT_REVIEWS)
 BY_HASH = ("text", "detail")
@@ -116,11 +108,10 @@ def units_of(entry: Entry) -> list[Json]:
 class GroundSnapshot(SnapshotFolder):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.require("ground")
-        self.manifest = validate(Manifest, self.stated, folder / MANIFEST)
+        self.manifest = self.manifest_of("ground", Manifest)
 
     def reproduce(self) -> list[Mismatch]:
-        self.require("ground", SCORING_VERSION)
+        self.require_scoring(SCORING_VERSION)
         entries, found = self.audit()
         numbers = _numbers(score_units(findings_of(entries.values()), self.manifest.thresholds))
         for text_id, entry in entries.items():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -29,10 +28,6 @@ from veracity_assets.models.local import LocalModel
 from veracity_assets.project.project import Project
 from veracity_assets.store.snapshots import Json
 
-if TYPE_CHECKING:
-    from veracity_assets.cli.job import JobCommands
-    from veracity_assets.web.job import JobPages
-
 
 class Verify(Job):
     name = "verify"
@@ -40,6 +35,8 @@ class Verify(Job):
     last_steps = (last.snapshots, last.calibration)
     assets = ASSETS
     results = CLAIM_VERDICTS
+    commands = "veracity_assets.jobs.verify.cli.job:VerifyCommands"
+    pages = "veracity_assets.jobs.verify.web.job:VerifyPages"
     entry = compared = "claim"
     prompt_headers = MappingProxyType(
         {"directness": DirectnessHeader, "direction": DirectionHeader}
@@ -94,16 +91,6 @@ class Verify(Job):
             verdicts = verdicts.join(tables.read(CLAIM_VERDICTS, "claim_id", verdict), "claim_id")
         is_same = pl.col("verdict_before") == pl.col("verdict_after")
         return verdicts.sort(is_same, "claim_id").to_dicts()
-
-    def commands(self) -> "JobCommands":
-        from veracity_assets.jobs.verify.cli.job import VerifyCommands
-
-        return VerifyCommands(self)
-
-    def pages(self) -> "JobPages":
-        from veracity_assets.jobs.verify.web.job import VerifyPages
-
-        return VerifyPages()
 
 
 JOB = Verify()

@@ -12,7 +12,7 @@ from veracity_assets.engine.in_memory import computed
 from veracity_assets.engine.step import Rows
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify.claims.tree import MAX_CLAIM_CHARS
-from veracity_assets.jobs.verify.snapshots.manifest import Manifest
+from veracity_assets.jobs.verify.snapshots.folder import Manifest
 from veracity_assets.jobs.verify.snapshots.records import ClaimRecord
 from veracity_assets.jobs.verify.steps import results
 from veracity_assets.models.budget import Limits

@@ -1,25 +1,27 @@
 """The `worksheet` job, as the engine sees it."""
 
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from veracity_assets.engine.assets import Asset
 from veracity_assets.engine.job import Job
+from veracity_assets.engine.reports.figures import counts
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.worksheet import steps as last
-from veracity_assets.jobs.worksheet.assets import ASSETS
 from veracity_assets.jobs.worksheet.checklist import rules_of
-from veracity_assets.jobs.worksheet.reports import comparison, evaluation, summary
+from veracity_assets.jobs.worksheet.reports import comparison, evaluation
 from veracity_assets.jobs.worksheet.scoring import WORKSHEET_ROWS
 from veracity_assets.jobs.worksheet.settings import WorksheetSettings
 from veracity_assets.jobs.worksheet.snapshots import WorksheetSnapshot
 from veracity_assets.project.project import Project
 from veracity_assets.store.snapshots import Json
 
-if TYPE_CHECKING:
-    from veracity_assets.cli.job import JobCommands
-    from veracity_assets.web.job import JobPages
+MODELS = ("worksheet_judges", "worksheet_languages", "worksheet_embedder", "send_uncut")
+ASSETS = (
+    Asset("worksheet_models", "settings", MODELS, "The judges and the embedder, with revisions."),
+    Asset("checklist_rules", "settings"),
+)
 
 
 class Worksheet(Job):
@@ -28,15 +30,29 @@ class Worksheet(Job):
     last_steps = (last.worksheet_rows, last.gold_rows, last.worksheet_snapshots)
     assets = ASSETS
     results = WORKSHEET_ROWS
+    commands = "veracity_assets.jobs.worksheet.cli.job:WorksheetCommands"
+    pages = "veracity_assets.jobs.worksheet.web.job:WorksheetPages"
     entry = "piece"
     open_calls = MappingProxyType({last.worksheet_rows: last.OPEN_CALLS})
     dials_key = "rules"
 
     open_snapshot = staticmethod(WorksheetSnapshot)
-    summarize = staticmethod(summary.summarize)
     difference = staticmethod(comparison.difference)
     rescore = staticmethod(comparison.rescore)
     evaluate = staticmethod(evaluation.evaluate)
+
+    def summarize(self, published: Published, dataset: str) -> Json:
+        sheets = published.table("worksheets", dataset).sort("piece_id")
+        return {
+            "snapshot_id": published.folder(dataset).name,
+            "pieces": sheets.height,
+            "disclosures": counts(published.table("worksheet_rows", dataset)["disclosure"]),
+            "needs_author_review": sheets["needs_author_review"].sum(),
+            "unsettled": sheets.filter(pl.col("cause").is_null())[
+                "needs_author_review"
+            ].null_count(),
+            "unanswered": dict(sheets.drop_nulls("cause").select("piece_id", "cause").iter_rows()),
+        }
 
     def check(self, project: Project, dataset: str) -> None:
         rules_of(project, dataset)
@@ -48,16 +64,6 @@ class Worksheet(Job):
         """With a row for each piece that has none."""
         sheets, rows = (published.table(x, dataset) for x in ("worksheets", "worksheet_rows"))
         return sheets.join(rows, on="piece_id", how="left").sort("piece_id", "position")
-
-    def commands(self) -> "JobCommands":
-        from veracity_assets.jobs.worksheet.cli.job import WorksheetCommands
-
-        return WorksheetCommands(self)
-
-    def pages(self) -> "JobPages":
-        from veracity_assets.jobs.worksheet.web.job import WorksheetPages
-
-        return WorksheetPages()
 
 
 JOB = Worksheet()

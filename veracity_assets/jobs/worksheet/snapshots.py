@@ -13,17 +13,9 @@ from veracity_assets.jobs.worksheet.checklist import Rules, Wordings
 from veracity_assets.jobs.worksheet.facts import FACTS
 from veracity_assets.jobs.worksheet.reading import PIECES
 from veracity_assets.jobs.worksheet.scoring import SCORING_VERSION, make_worksheets
-from veracity_assets.project.validation import validate
 from veracity_assets.store.formats import SNAPSHOT_FORMAT
 from veracity_assets.store.history import History
-from veracity_assets.store.snapshots import (
-    MANIFEST,
-    Entry,
-    Json,
-    Mismatch,
-    SnapshotFolder,
-    differences,
-)
+from veracity_assets.store.snapshots import Entry, Json, Mismatch, SnapshotFolder, differences
 
 BY_HASH = ("claim_label", *(f"{name}_quote" for name in FACTS))
 """Columns stored by hash, so that the calls can be checked without the text."""
@@ -75,8 +67,7 @@ def snapshot_pieces(
 class WorksheetSnapshot(SnapshotFolder):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.require("worksheet")
-        self.manifest = validate(Manifest, self.stated, folder / MANIFEST)
+        self.manifest = self.manifest_of("worksheet", Manifest)
 
     def worksheets(self, rules: Rules | None = None) -> tuple[pl.DataFrame, ...]:
         """Its rows and its pieces, under its own rules or others."""
@@ -84,7 +75,7 @@ class WorksheetSnapshot(SnapshotFolder):
         return _computed(entries, rules or self.manifest.rules)
 
     def reproduce(self) -> list[Mismatch]:
-        self.require("worksheet", SCORING_VERSION)
+        self.require_scoring(SCORING_VERSION)
         entries, found = self.audit()
         numbers = _numbers(*_computed(entries, self.manifest.rules))
         for name, entry in entries.items():

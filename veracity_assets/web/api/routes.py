@@ -39,7 +39,7 @@ def list_datasets(state: State, _: Reader) -> Any:
 @router.get(f"{OF_DATASET}/queue", response_model=Page[Json], dependencies=only_reviewers)
 def list_queue(results: Dataset, paging: Paging, failed: bool = False) -> Any:
     """For reviewers: the claims or units that wait. `failed` adds the failed units."""
-    queue = results.having(results.pages.queue)
+    queue = results.queue
     rows = queue.waiting(results, failed)
     return paging.page(queue.in_full(results, rows.slice(paging.offset, paging.limit)), len(rows))
 

@@ -66,4 +66,4 @@ def _submitting(model: Any) -> Any:
 
 
 def _answer(results: Results, progress: submissions.Progress) -> Json:
-    return progress._asdict() | {results.having(results.pages.intake).result_field: progress.result}
+    return progress._asdict() | {results.intake.result_field: progress.result}

@@ -24,7 +24,7 @@ router = APIRouter()
 def list_waiting(
     request: Request, _: Reviewer, results: Dataset, number: Number = 1, failed: bool = False
 ) -> Response:
-    queue = results.having(results.pages.queue)
+    queue = results.queue
     waiting = queue.waiting(results, failed)
     pager = Pager(number, QUEUE_SIZE, len(waiting))
     pager = pager._replace(number=min(number, pager.last))  # the last page may just have emptied
@@ -37,10 +37,9 @@ def list_waiting(
 def decide(
     state: State, person: Reviewer, results: Dataset, form: Annotated[ReviewForm, Form()]
 ) -> Response:
-    queue = results.having(results.pages.queue)
-    stated = queue.read_form(results, form)
+    stated = results.queue.read_form(results, form)
     try:
-        review = validate(queue.request, stated, "")
+        review = validate(results.queue.request, stated, "")
     except VeracityError as error:
         raise HTTPException(422, str(error)) from None
     reviews.record(state, results, person, review, form.seen_until)

@@ -9,13 +9,13 @@ import typer
 
 from veracity_assets.cli.evaluating import print_fit
 from veracity_assets.cli.job import JobCommands, Opened
-from veracity_assets.cli.output import counted, figure, note, print_json, say
+from veracity_assets.cli.output import counted, figure, note
 from veracity_assets.cli.reviewing import record, text_option
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.ground.cli import units
 from veracity_assets.jobs.ground.cli.commands import ground, served
 from veracity_assets.jobs.ground.reports import tuning
-from veracity_assets.jobs.ground.reports.recorded import RecordedUnits
+from veracity_assets.jobs.ground.reports.evaluation import RecordedUnits
 from veracity_assets.jobs.ground.reports.review import decide, in_full, waiting
 from veracity_assets.jobs.ground.thresholds import add_threshold_set
 from veracity_assets.store.snapshots import Json
@@ -46,7 +46,7 @@ class GroundCommands(JobCommands):
         published, dataset, failed = opened.published, opened.dataset, stated.pop("failed", False)
         if not row_id:
             rows = waiting(published, dataset, ["review", "fail"] if failed else ["review"])
-            (print_json if opened.as_json else units.print_queue)(in_full(published, dataset, rows))
+            opened.print(in_full(published, dataset, rows), units.print_queue)
             return
         if {"approve", "reject"} <= stated.keys():
             raise VeracityError("Give --approve or --reject, not both.")
@@ -68,29 +68,17 @@ class GroundCommands(JobCommands):
     def tune(self, opened: Opened, target_error: float | None) -> None:
         project, dataset = opened.project, opened.dataset
         tuned = tuning.tune(recorded := RecordedUnits(opened.published, dataset), target_error)
-        rows, accuracy = (
-            counted(tuned.n, "labelled row"),
-            tuned.cross_validated["balanced_accuracy"],
-        )
+        rows = counted(tuned.n, "labelled row")
+        accuracy = tuned.cross_validated["balanced_accuracy"]
         fitted_on = (
             f"{rows} of the dataset '{dataset}', "
             f"judged by {', '.join(recorded.snapshot.manifest.judges)}; "
             f"snapshot {recorded.snapshot.id}; cross-validated balanced accuracy {figure(accuracy)}"
         )
         name, path = add_threshold_set(project, dataset, tuned.dials, fitted_on)
-        before = dict(recorded.thresholds.dials)
-        changed = {dial: value for dial, value in tuned.dials if value != before[dial]}
-        if opened.as_json:
-            about = {
-                "dataset": dataset,
-                "threshold_set": name,
-                "path": path,
-                "fitted_on": fitted_on,
-            }
-            print_json(about | vars(tuned) | {"dials": changed})
-        else:
-            print_fit(rows, tuned, before, changed)
-            say(f'\nAdded it to {path}. To use it, give a dataset threshold_set = "{name}".')
+        saved = {"threshold_set": name, "path": path, "fitted_on": fitted_on}
+        usage = f'Added it to {path}. To use it, give a dataset threshold_set = "{name}".'
+        changed = print_fit(opened, rows, tuned, dict(recorded.thresholds.dials), saved, usage)
         precision = tuned.cross_validated["precision"]
         if target_error is not None and precision is not None and 1 - precision > target_error:
             note(f"On rows that a fit did not see, {1 - precision:.0%} of passes were unfaithful.")

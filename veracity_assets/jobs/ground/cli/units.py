@@ -11,7 +11,10 @@ from veracity_assets.cli.output import (
     SHOWN,
     counted,
     figure,
+    print_counts,
+    print_figures,
     print_json,
+    print_move,
     print_table,
     printable,
     say,
@@ -59,8 +62,7 @@ def print_unit(unit: Row, *, in_full: bool = False) -> None:
 def print_summary(dataset: str, summary: Row) -> None:
     about = f"thresholds {summary['threshold_set_id']}, snapshot {summary['snapshot_id']}"
     say(f"\n{dataset} ({about})", "bold")
-    for verdict, count in summary["verdicts"].items():
-        stdout.print(Text.assemble(f"{count:>7,}  ", verdict_text(verdict)))
+    print_counts(summary["verdicts"])
     units = counted(sum(summary["verdicts"].values()), "unit")
     say(f"Of {units} in {counted(summary['texts'], 'text')}, {summary['served']:,} may be served.")
     if reasons := [f"{count:,} {code}" for code, count in summary["reason_codes"].items()]:
@@ -72,30 +74,16 @@ def print_summary(dataset: str, summary: Row) -> None:
 def print_evaluation(report: Row) -> None:
     rows = f"{counted(report['n'], 'labelled row')} of {counted(report['sources'], 'source')}"
     say(f"{report['dataset']}: {rows}, thresholds {report['threshold_set_id']}\n", "bold")
-    print_table(
-        ("figure", "value", "95% interval", ""),
-        (
-            (
-                name,
-                figure(report[name]),
-                " to ".join(map(figure, report["intervals"].get(name, ()))),
-                doc,
-            )
-            for name, doc in FIGURES.items()
-        ),
-    )
+    print_figures(report, FIGURES, figure)
     if report["checks"]:
         say("\nRows that each check objects to", "bold")
-        print_table(
-            ("code", "unfaithful", "faithful"), (check.values() for check in report["checks"])
-        )
+        print_table(("code", "unfaithful", "faithful"), map(dict.values, report["checks"]))
 
 
 def print_moves(report: Row) -> None:
     for unit in report["moved"][:SHOWN]:
         say(f"\n{unit['unit_id']}  {_one_line(unit['text'])}", "bold")
-        old, new = (verdict_text(unit[f"verdict_{when}"]) for when in ("before", "after"))
-        stdout.print(Text.assemble("  ", old, "  \u2192  ", new))
+        print_move(unit, "verdict")
         for cause in unit.get("causes", ()):
             say(f"  {cause}", "dim")
     say_rest(report["moved"])

@@ -14,8 +14,7 @@ from veracity_assets.engine.reports.changes import (
     overview,
 )
 from veracity_assets.engine.reports.published import Published
-from veracity_assets.jobs.ground.reports.evaluation import labelled_rows, of_passes
-from veracity_assets.jobs.ground.reports.recorded import RecordedUnits
+from veracity_assets.jobs.ground.reports.evaluation import RecordedUnits, labelled_rows, of_passes
 from veracity_assets.jobs.ground.scoring import score_units
 from veracity_assets.jobs.ground.serving import serve
 from veracity_assets.jobs.ground.snapshots import GroundSnapshot, Manifest, units_of

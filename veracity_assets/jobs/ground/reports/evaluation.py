@@ -10,8 +10,9 @@ from veracity_assets.engine.reports.figures import Array, Figure, columns, divid
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
-from veracity_assets.jobs.ground.reports.recorded import RecordedUnits
-from veracity_assets.jobs.ground.scoring import score_units
+from veracity_assets.jobs.ground.scoring import Findings, score_units
+from veracity_assets.jobs.ground.snapshots import OF_FINDINGS, GroundSnapshot
+from veracity_assets.store.catalog import view_of
 
 FIGURES = {
     "balanced_accuracy": "The mean of the shares of faithful rows passed and of others held back.",
@@ -23,6 +24,16 @@ FIGURES = {
 }
 CHECKS = [*FAILING, *DOUBTING]
 AUC_BINS = 1000
+
+
+class RecordedUnits:
+    """A published dataset's findings, to be scored again under any thresholds."""
+
+    def __init__(self, published: Published, dataset: str) -> None:
+        self.snapshot = GroundSnapshot(published.folder(dataset))
+        self.thresholds = self.snapshot.manifest.thresholds
+        self.units = published.table("text_units", dataset)
+        self.findings = Findings(*(published.table(view_of(x), dataset) for x in OF_FINDINGS))
 
 
 def labelled_rows(units: pl.DataFrame) -> pl.DataFrame:

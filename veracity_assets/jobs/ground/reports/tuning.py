@@ -7,8 +7,7 @@ import polars as pl
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
-from veracity_assets.jobs.ground.reports.evaluation import labelled_rows, of_passes
-from veracity_assets.jobs.ground.reports.recorded import RecordedUnits
+from veracity_assets.jobs.ground.reports.evaluation import RecordedUnits, labelled_rows, of_passes
 from veracity_assets.jobs.ground.scoring import score_units
 from veracity_assets.jobs.ground.thresholds import MODES, Thresholds
 

@@ -1,5 +1,6 @@
 """`check`, `explain` and `ask`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -86,10 +87,7 @@ def check(
 def show(opened: Opened, row_id: str, everything: bool = False) -> None:
     snapshot = latest_snapshot(opened.published, opened.dataset)
     explained = explanation.explain_published(snapshot, opened.dataset, row_id)
-    if opened.as_json:
-        print_json(explained)
-    else:
-        print_explanation(explained, everything)
+    opened.print(explained, partial(print_explanation, everything=everything))
 
 
 def ask(

@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 from veracity_assets.cli.job import JobCommands, Opened
 from veracity_assets.cli.output import counted, note
-from veracity_assets.jobs.verify.cli import calibration, learning, reviewing, verdicts
+from veracity_assets.jobs.verify.cli import learning, reports, reviewing
 from veracity_assets.jobs.verify.cli.commands import ask, check, show
 from veracity_assets.jobs.verify.reports.claim_review import claim_review
 from veracity_assets.store.snapshots import Json, as_bytes
@@ -12,7 +12,7 @@ from veracity_assets.store.snapshots import Json, as_bytes
 
 def claim_reviews(opened: Opened) -> bytes:
     project, published, dataset = opened.project, opened.published, opened.dataset
-    settings, rows = project.settings.serve, project.job(dataset).rows(project, published, dataset)
+    settings, rows = project.settings.serve, opened.job.rows(project, published, dataset)
     at = published.table("snapshots", dataset, age=0)["created_at"].item()
     reviews = [claim_review(row, dataset, at, settings) for row in rows.iter_rows(named=True)]
     if unrated := reviews.count(None):
@@ -27,9 +27,9 @@ class VerifyCommands(JobCommands):
     exports = MappingProxyType({"claimreview": ("claimreview.json", claim_reviews)})
     review_options = reviewing.Options
 
-    print_summary = staticmethod(verdicts.print_summary)
-    print_moves = staticmethod(verdicts.print_moves)
-    print_evaluation = staticmethod(calibration.print_evaluation)
+    print_summary = staticmethod(reports.print_summary)
+    print_moves = staticmethod(reports.print_moves)
+    print_evaluation = staticmethod(reports.print_evaluation)
     explain = staticmethod(show)
     review = staticmethod(reviewing.review)
     tune = staticmethod(learning.tune)

@@ -9,14 +9,7 @@ import typer
 from veracity_assets.cli.evaluating import print_fit
 from veracity_assets.cli.job import Opened
 from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, open_results
-from veracity_assets.cli.output import (
-    counted,
-    figure,
-    note,
-    print_gain,
-    print_json,
-    say,
-)
+from veracity_assets.cli.output import counted, figure, note, print_gain, print_json, say
 from veracity_assets.jobs.verify.learning import training
 from veracity_assets.jobs.verify.reports.recorded import Recorded
 from veracity_assets.jobs.verify.reports.tuning import validation
@@ -28,26 +21,19 @@ USUAL = Recipe()
 
 
 def tune(opened: Opened, target_error: float | None) -> None:
-    loaded, dataset, as_json = opened.project, opened.dataset, opened.as_json
+    loaded, dataset = opened.project, opened.dataset
     recorded = Recorded(opened.published, dataset)
     tuned = validation.tune(recorded, target_error)
-    models = ", ".join(
-        f"{name} ({voter.model})" for name, voter in recorded.manifest.voters.items()
-    )
+    rows, voters = counted(tuned.n, "labelled claim"), recorded.manifest.voters
+    models = ", ".join(f"{name} ({voter.model})" for name, voter in voters.items())
     fitted_on = (
-        f"{counted(tuned.n, 'labelled claim')} of the dataset '{dataset}', judged by {models}; "
-        f"snapshot {recorded.snapshot_id}; "
+        f"{rows} of the dataset '{dataset}', judged by {models}; snapshot {recorded.snapshot_id}; "
         f"cross-validated macro-F1 {figure(tuned.cross_validated['macro_f1'])}"
     )
     path = write_profile(loaded, f"{dataset[:50]}_tuned", tuned.dials, fitted_on)
-    before = dict(recorded.manifest.rubric.dials)
-    changed = {name: value for name, value in tuned.dials if value != before[name]}
-    if as_json:
-        about = {"dataset": dataset, "profile": path.stem, "path": path, "fitted_on": fitted_on}
-        print_json(about | vars(tuned) | {"dials": changed})
-    else:
-        print_fit(counted(tuned.n, "labelled claim"), tuned, before, changed)
-        say(f'\nWrote {path}. To use it, give a dataset rubric = "{path.stem}".')
+    saved = {"profile": path.stem, "path": path, "fitted_on": fitted_on}
+    usage = f'Wrote {path}. To use it, give a dataset rubric = "{path.stem}".'
+    changed = print_fit(opened, rows, tuned, dict(recorded.manifest.rubric.dials), saved, usage)
     if tuned.trained_on:
         note(f"Left out: {counted(tuned.trained_on, 'claim')} that a judge was trained on.")
     if tuned.target_met is False:

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 import typer
 
 from veracity_assets.cli.job import Opened
-from veracity_assets.cli.output import print_json
 from veracity_assets.cli.reviewing import record, text_option
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify.cli.commands import show
@@ -49,7 +48,7 @@ def review(opened: Opened, row_id: str | None, stated: Json, who: Json) -> None:
     if not row_id:
         log = read_log(opened.project.review_log(opened.dataset), Correction)
         queue = waiting(opened.published, opened.dataset, log).to_dicts()
-        (print_json if opened.as_json else print_queue)(queue)
+        opened.print(queue, print_queue)
     elif stated:
         record(opened, [_correction(opened, row_id, stated, who)], show_unless_gone)
     else:

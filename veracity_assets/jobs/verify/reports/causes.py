@@ -13,7 +13,7 @@ from veracity_assets.engine.reports.changes import (
 from veracity_assets.jobs.verify.corrections.standing import LAPSED
 from veracity_assets.jobs.verify.dials import GatheringDials
 from veracity_assets.jobs.verify.gathering.mapping import side_terms
-from veracity_assets.jobs.verify.snapshots.manifest import Manifest
+from veracity_assets.jobs.verify.snapshots.folder import Manifest
 from veracity_assets.jobs.verify.snapshots.records import ClaimRecord
 from veracity_assets.project.ladder import TYPE_RANKS
 from veracity_assets.store.snapshots import Json

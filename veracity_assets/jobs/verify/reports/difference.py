@@ -9,8 +9,7 @@ from veracity_assets.jobs.verify.corrections.standing import CORRECTIONS
 from veracity_assets.jobs.verify.dials import ClusteringDials, ScoringDials
 from veracity_assets.jobs.verify.reports.causes import causes_of, setting_changes
 from veracity_assets.jobs.verify.reports.movement import against_labels, changed_in_trust, moved
-from veracity_assets.jobs.verify.snapshots.folder import Snapshot
-from veracity_assets.jobs.verify.snapshots.manifest import Manifest
+from veracity_assets.jobs.verify.snapshots.folder import Manifest, Snapshot
 from veracity_assets.jobs.verify.snapshots.records import (
     ClaimRecord,
     evidence_of,

@@ -12,8 +12,7 @@ from veracity_assets.jobs.verify.gathering.ladder_weight import ladder_factors
 from veracity_assets.jobs.verify.gathering.provenance import PROVENANCE
 from veracity_assets.jobs.verify.scoring.evidence import COMPUTED
 from veracity_assets.jobs.verify.scoring.leaves import weigh
-from veracity_assets.jobs.verify.snapshots.folder import Snapshot
-from veracity_assets.jobs.verify.snapshots.manifest import Manifest
+from veracity_assets.jobs.verify.snapshots.folder import Manifest, Snapshot
 from veracity_assets.jobs.verify.snapshots.records import STATED, ClaimRecord, evidence_of, part_of
 from veracity_assets.project.settings import CONSENSUS
 from veracity_assets.store.snapshots import Json

@@ -9,8 +9,7 @@ from veracity_assets.jobs.verify.corrections.standing import CORRECTIONS
 from veracity_assets.jobs.verify.gathering.provenance import PROVENANCE
 from veracity_assets.jobs.verify.second_look.advisor import ADVICE
 from veracity_assets.jobs.verify.second_look.examination import EXAMINATIONS
-from veracity_assets.jobs.verify.snapshots.folder import Snapshot
-from veracity_assets.jobs.verify.snapshots.manifest import Manifest
+from veracity_assets.jobs.verify.snapshots.folder import Manifest, Snapshot
 from veracity_assets.jobs.verify.snapshots.records import (
     BY_HASH,
     WORDED,
@@ -26,7 +25,7 @@ from veracity_assets.store.snapshots import Json, Mismatch, differences
 
 
 def reproduce(snapshot: Snapshot) -> list[Mismatch]:
-    snapshot.require("verify", SCORING_VERSION)
+    snapshot.require_scoring(SCORING_VERSION)
     entries, found = snapshot.audit()
     intact = [ClaimRecord(*entry) for entry in entries.values()]
     numbers = recomputed(intact, snapshot.manifest)

@@ -13,7 +13,7 @@ from veracity_assets.jobs.verify.reports.movement import against_labels, changed
 from veracity_assets.jobs.verify.reports.recorded import Recorded
 from veracity_assets.jobs.verify.reports.reproduction import recomputed
 from veracity_assets.jobs.verify.rubric_files import Rubric
-from veracity_assets.jobs.verify.snapshots.manifest import Manifest
+from veracity_assets.jobs.verify.snapshots.folder import Manifest
 from veracity_assets.jobs.verify.snapshots.records import ClaimRecord
 
 

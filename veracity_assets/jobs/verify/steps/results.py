@@ -7,8 +7,7 @@ from veracity_assets.jobs.verify.dials import Dials
 from veracity_assets.jobs.verify.gathering.open_calls import OpenCalls
 from veracity_assets.jobs.verify.reports.evaluation.tables import CALIBRATION_TABLES, calibrate
 from veracity_assets.jobs.verify.scoring.evidence import Evidence
-from veracity_assets.jobs.verify.snapshots.folder import snapshot_claims
-from veracity_assets.jobs.verify.snapshots.manifest import describe_run
+from veracity_assets.jobs.verify.snapshots.folder import describe_run, snapshot_claims
 from veracity_assets.jobs.verify.snapshots.records import claim_records
 from veracity_assets.jobs.verify.steps import config as s
 from veracity_assets.jobs.verify.steps.claims import (

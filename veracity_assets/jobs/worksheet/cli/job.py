@@ -7,7 +7,6 @@ import typer
 
 from veracity_assets.cli.job import JobCommands, Opened
 from veracity_assets.cli.options import AsJson, DatasetName, ProjectFolder, open_results
-from veracity_assets.cli.output import print_json
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.worksheet.cli import sheets
 from veracity_assets.jobs.worksheet.reports.sheets import worksheets
@@ -28,7 +27,7 @@ def worksheet(
 
 def show(opened: Opened, row_id: str | None, everything: bool = False) -> None:
     report = worksheets(opened.published, opened.dataset, row_id)
-    (print_json if opened.as_json else sheets.print_worksheets)(report)
+    opened.print(report, sheets.print_worksheets)
 
 
 def as_workbook(opened: Opened) -> bytes:

@@ -9,6 +9,8 @@ from veracity_assets.cli.output import (
     DOT,
     SHOWN,
     counted,
+    print_counts,
+    print_move,
     print_table,
     printable,
     say,
@@ -59,8 +61,8 @@ def _print_row(row: Row) -> None:
 
 def print_summary(dataset: str, summary: Row) -> None:
     say(f"\n{dataset} (snapshot {summary['snapshot_id']})", "bold")
-    for call in filter(summary["disclosures"].__contains__, DISCLOSURES):
-        stdout.print(Text.assemble(f"{summary['disclosures'][call]:>7,}  ", verdict_text(call)))
+    calls = summary["disclosures"]
+    print_counts({call: calls[call] for call in DISCLOSURES if call in calls})
     pieces, unanswered = counted(summary["pieces"], "piece"), list(summary["unanswered"].items())
     unsettled = f", and {summary['unsettled']:,} unsettled" * bool(summary["unsettled"])
     say(f"Of {pieces}, {summary['needs_author_review']:,} for author review{unsettled}.")
@@ -74,13 +76,8 @@ def print_evaluation(report: Row) -> None:
     pieces = f"{counted(report['pieces'], 'piece')} with gold rows"
     say(f"{report['dataset']}: {pieces}, snapshot {report['snapshot_id']}\n", "bold")
     floor = report["floor"] or {}
-    print_table(
-        ("figure", "worksheets", "scan-line floor" if floor else "", ""),
-        (
-            (k, _share(report["figures"][k]), _share(floor.get(k)), doc)
-            for k, doc in FIGURES.items()
-        ),
-    )
+    rows = ((x, _share(report["figures"][x]), _share(floor.get(x)), FIGURES[x]) for x in FIGURES)
+    print_table(("figure", "worksheets", "scan-line floor" if floor else "", ""), rows)
     if kinds := [f"{n:,} {spaced(kind)}" for kind, n in report["phantoms_by_kind"].items()]:
         say(f"\nPhantoms: {', '.join(kinds)}.")
     if mistakes := report["mistakes"]:
@@ -96,10 +93,8 @@ def print_moves(report: Row) -> None:
     for row in report["moved"][:SHOWN]:
         say(f"\n{row['piece_id']}  {row['claim_code']}  {row['claim_label']}", "bold")
         for call in ("disclosure", "horizon"):
-            if (old := row[f"{call}_before"]) != (new := row[f"{call}_after"]):
-                stdout.print(
-                    Text.assemble("  ", verdict_text(old), "  \u2192  ", verdict_text(new))
-                )
+            if row[f"{call}_before"] != row[f"{call}_after"]:
+                print_move(row, call)
         for cause in row["causes"]:
             say(f"  {cause}", "dim")
     say_rest(report["moved"])
