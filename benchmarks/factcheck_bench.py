@@ -17,7 +17,7 @@ from veracity_assets.engine.reports.figures import Figure, intervals, mean
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.engine.views import queryable
 from veracity_assets.jobs.verify.dials import Dials
-from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+from veracity_assets.jobs.verify.reports.evaluation.metrics import (
     answered,
     of_answers,
     of_confidence,

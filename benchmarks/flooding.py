@@ -13,7 +13,7 @@ from scifact import dataset, papers
 
 from veracity_assets.engine import document_steps
 from veracity_assets.engine.context import ExecutionContext, Output, tasks
-from veracity_assets.jobs.verify.steps import evidence
+from veracity_assets.jobs.verify.steps.results import judgments
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
 from veracity_assets.store.content import InMemory
@@ -42,7 +42,7 @@ def plain_vote(project: Path, name: str) -> dict[str, str | None]:
     """The same search and judge with no copy merged, and one vote for each of the top ten."""
     context = ExecutionContext.of(Project.load(project))
     every = tasks(context.project, [name])
-    for task in every[: [task.step for task in every].index(evidence.judgments) + 1]:
+    for task in every[: [task.step for task in every].index(judgments) + 1]:
         output = context.compute(task) if task.partition.scope == "shard" else None
         if task.step is document_steps.search_index:
             index = context.rows(task, task.step.name).with_columns(copy_group="doc_id")

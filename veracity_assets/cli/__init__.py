@@ -1,12 +1,21 @@
 """The `veracity` command. Each module here parses arguments and prints; the work is elsewhere."""
 
+import errno
 import os
+import sqlite3
 import sys
 from collections.abc import Sequence
 
-from veracity_assets.cli.failures import explain_failure
+import duckdb
+
 from veracity_assets.cli.output import BAD_INPUT, printable
+from veracity_assets.errors import VeracityError
 from veracity_assets.progress import stderr
+
+DISK_FULL = (
+    "The disk is full{where}. What was built and paid for is kept. "
+    "Free some space (`veracity gc` may help), and run again."
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -20,3 +29,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
             raise
         stderr.print(f"Error: {printable(message)}", style="red")
         sys.exit(BAD_INPUT)
+
+
+def explain_failure(error: BaseException) -> str | None:
+    """A message for the user, or None for a fault that deserves its traceback."""
+    if isinstance(error, VeracityError):
+        return str(error)
+    if isinstance(error, OSError):
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return DISK_FULL.format(where=f" at {error.filename}" if error.filename else "")
+        if error.filename:
+            return f"{error.filename}: {error.strerror}."
+    if type(error) is sqlite3.DatabaseError:
+        return f"A database in the warehouse is damaged ({error}). `veracity doctor` names it."
+    if isinstance(
+        error, sqlite3.OperationalError | duckdb.OperationalError | duckdb.FatalException
+    ):
+        if any(sign in str(error) for sign in ("disk is full", "No space left")):
+            return DISK_FULL.format(where="")
+        return f"The warehouse cannot be read or written: {error}. Is the disk full or read-only?"
+    # Dagster and SQLAlchemy wrap what their storage raised.
+    return explain_failure(error.__cause__) if error.__cause__ else None

@@ -27,8 +27,8 @@ from veracity_assets.engine.reports.changes import Change, read_dial
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.jobs import find_job
 from veracity_assets.project.project import Project
+from veracity_assets.store.history import add_tag, find_snapshot, tags
 from veracity_assets.store.snapshots import SnapshotFolder
-from veracity_assets.store.tags import add_tag, find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse
 
 SCORES = {"macro_f1": "macro-F1", "balanced_accuracy": "Balanced accuracy"}

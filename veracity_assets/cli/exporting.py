@@ -8,9 +8,7 @@ import typer
 from veracity_assets.cli.job import Opened, commands_of
 from veracity_assets.cli.options import AsJson, ProjectFolder, open_results, snapshot_of
 from veracity_assets.cli.output import print_json, say
-from veracity_assets.engine.reports.exports import tables
-from veracity_assets.engine.reports.exports.audit import write_audit
-from veracity_assets.engine.reports.exports.checksums import is_untouched, write_checksums
+from veracity_assets.engine.reports import exports
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project.jobs import all_jobs
 from veracity_assets.project.project import Project
@@ -18,7 +16,7 @@ from veracity_assets.store.files import atomic_write, remove
 from veracity_assets.store.snapshots import SnapshotFolder
 
 FOLDERS = ("site", "audit")
-WRITERS = {"csv": tables.as_csv, "xlsx": tables.as_xlsx, "jsonl": tables.as_jsonl}
+WRITERS = {"csv": exports.as_csv, "xlsx": exports.as_xlsx, "jsonl": exports.as_jsonl}
 
 
 def export(
@@ -55,10 +53,10 @@ def export(
     if form in FOLDERS:
         path = (out or Path(f"{Path(dataset).name}-{form}")).expanduser().resolve()
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-            _require_leave(path, overwrite and is_untouched(path))
+            _require_leave(path, overwrite and exports.is_untouched(path))
         with atomic_write(path) as draft:
             _write_folder(form, dataset, project, draft, excerpts)
-            write_checksums(draft)
+            exports.write_checksums(draft)
             remove(path)
     else:
         suffix, content = _content(form, open_results(project, dataset))
@@ -77,7 +75,7 @@ def export(
 
 def _write_folder(form: str, name: str, folder: Path | None, draft: Path, excerpts: bool) -> None:
     if form == "audit":
-        write_audit(SnapshotFolder(snapshot_of(name, folder)), draft, excerpts=excerpts)
+        exports.write_audit(SnapshotFolder(snapshot_of(name, folder)), draft, excerpts=excerpts)
         return
     from veracity_assets.web.pages.static_site import write_site
 
@@ -88,8 +86,8 @@ def _write_folder(form: str, name: str, folder: Path | None, draft: Path, excerp
 def _content(form: str, opened: Opened) -> tuple[str, bytes]:
     """With the suffix of its file."""
     job = opened.job
-    if form in (exports := commands_of(job).exports):
-        suffix, write = exports[form]
+    if form in (of_job := commands_of(job).exports):
+        suffix, write = of_job[form]
         return suffix, write(opened)
     if form not in WRITERS:
         raise job.lacks(f"export --format {form}")

@@ -16,8 +16,8 @@ from veracity_assets.engine.reports.published import Published
 from veracity_assets.engine.views import queryable
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project.project import Project, nearest_root
+from veracity_assets.store.history import find_snapshot, tags
 from veracity_assets.store.snapshots import MANIFEST
-from veracity_assets.store.tags import find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse
 
 

@@ -66,7 +66,7 @@ def serve(
     project: ProjectFolder = None,
 ) -> None:
     """Serve the pages and the API, for those who read and review the results."""
-    from veracity_assets.web.serving import serve
+    from veracity_assets.web.app import serve
 
     serve(Project.load(project), host, port, reviewer)
 

@@ -16,7 +16,7 @@ from veracity_assets.engine import deciding
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.engine.views import queryable
 from veracity_assets.errors import Conflict, VeracityError
-from veracity_assets.orchestration.unattended import catch_up
+from veracity_assets.orchestration.running import catch_up
 from veracity_assets.project.jobs import all_jobs
 from veracity_assets.store.logs import Review
 from veracity_assets.store.warehouse import Warehouse

@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 
 from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.engine.graph import tasks
-from veracity_assets.engine.preparing import prepare
+from veracity_assets.engine.planner import prepare
 from veracity_assets.engine.reasons import why_stale
 from veracity_assets.engine.step import Input, Task
 from veracity_assets.models.budget import Limits

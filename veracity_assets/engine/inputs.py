@@ -13,9 +13,19 @@ from veracity_assets.hashing import sampled, shard_of, text_digest
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import TableDataset
 from veracity_assets.store.logs import require_owners
-from veracity_assets.store.schema import INTEGER, Table
-from veracity_assets.store.submissions import SUBMISSIONS
+from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
 
+SUBMISSIONS = Table(
+    "submissions",
+    "One row per claim or text that was submitted, and is not in the dataset's own input.",
+    key=("id",),
+    public=True,
+    columns=(
+        DATASET,
+        Column("id", TEXT, "Its `claim_id` or `text_id`."),
+        Column("submitter", TEXT, "The name of the token that sent it.", nullable=True),
+    ),
+)
 SUBMITTED = "the submissions"
 
 

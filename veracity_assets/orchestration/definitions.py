@@ -5,10 +5,9 @@ import dagster as dg
 from veracity_assets.engine.context import ExecutionContext
 from veracity_assets.orchestration.assets import asset_definitions
 from veracity_assets.orchestration.jobs import dataset_jobs, run_job
-from veracity_assets.orchestration.marking import marking_sensor
 from veracity_assets.orchestration.naming import Naming
-from veracity_assets.orchestration.rebuilding import rebuilding_sensor
 from veracity_assets.orchestration.resource import VeracityResource
+from veracity_assets.orchestration.sensors import marking_sensor, rebuilding_sensor
 from veracity_assets.orchestration.worker_job import worker_job
 from veracity_assets.project.project import Project
 

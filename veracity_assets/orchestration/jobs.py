@@ -8,10 +8,9 @@ from pydantic import Field
 
 from veracity_assets.engine.assets import AssetGraph
 from veracity_assets.engine.builder import Builder
-from veracity_assets.engine.preparing import prepare
+from veracity_assets.engine.planner import prepare
 from veracity_assets.models.locking import write_lock
-from veracity_assets.orchestration.assets import WHOLE_DATASET
-from veracity_assets.orchestration.building import build_stale
+from veracity_assets.orchestration.assets import WHOLE_DATASET, build_stale
 from veracity_assets.orchestration.naming import Naming
 
 RUN_JOB = "veracity_run"

@@ -15,7 +15,7 @@ from veracity_assets.engine.graph import all_tables
 from veracity_assets.engine.step import Task
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
-from veracity_assets.orchestration.building import build_stale
+from veracity_assets.orchestration.assets import build_stale
 from veracity_assets.orchestration.naming import Naming
 from veracity_assets.orchestration.resource import on_a_worker
 from veracity_assets.project.lock import Lock

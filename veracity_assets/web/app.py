@@ -1,9 +1,13 @@
-"""The application: its routes, its guards, and how it answers what goes wrong."""
+"""The server: its routes, its guards, how it answers what goes wrong, and starting it."""
 
+import signal
+import socket
+import sys
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 
 import duckdb
+import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -24,7 +28,7 @@ from veracity_assets.web.pages.rendering import STATIC
 from veracity_assets.web.pages.responses import error_page
 from veracity_assets.web.people import People, RateLimit
 from veracity_assets.web.results import LatestResults
-from veracity_assets.web.runs import Runs, RunState
+from veracity_assets.web.runs import Runs, RunState, Worker
 from veracity_assets.web.state import AppState
 
 
@@ -86,3 +90,28 @@ def _on_error(request: Request, error: Exception) -> Response:
     if request.url.path.startswith(f"{api.PREFIX}/"):
         return JSONResponse({"detail": detail}, status, headers)
     return error_page(request, status, detail)
+
+
+def serve(project: Project, host: str, port: int, owner: str | None) -> None:
+    app, is_v6 = create_app(project, host, worker := Worker(project.root), owner), ":" in host
+    try:
+        family = socket.AF_INET6 if is_v6 else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0]
+        raise VeracityError(
+            f"{host}, port {port}: {cause}. Try another --port or --host."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    for name in app.state.veracity.latest.current().datasets:
+        # The last server may have stopped with some of these still queued.
+        if project.review_log(name).exists() or project.submission_log(name).exists():
+            app.state.veracity.runs.ask_for(name)
+    stderr.print(f"Serving http://{f'[{host}]' if is_v6 else host}:{port}. Ctrl-C stops it.")
+    signal.signal(
+        signal.SIGTERM, lambda *_: sys.exit()
+    )  # uvicorn passes it on, once it has stopped
+    try:
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    finally:
+        worker.stop()

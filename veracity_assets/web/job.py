@@ -13,8 +13,7 @@ from veracity_assets.documents.decoding import unix_newlines
 from veracity_assets.engine.job import Job
 from veracity_assets.store.logs import Review
 from veracity_assets.store.snapshots import Json
-from veracity_assets.web.pages.paging import Pager
-from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.pages.rendering import Pager, View
 from veracity_assets.web.people import Person
 
 if TYPE_CHECKING:

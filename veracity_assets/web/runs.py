@@ -12,7 +12,7 @@ from threading import Condition, Thread
 from typing import Literal
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.orchestration.unattended import catch_up
+from veracity_assets.orchestration.running import catch_up
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
 

@@ -7,9 +7,10 @@ from sklearn import calibration, isotonic, metrics
 
 from veracity_assets.engine.reports.figures import intervals, mean
 from veracity_assets.jobs.verify.reports.evaluation import reliability
-from veracity_assets.jobs.verify.reports.evaluation.documents import document_label_f1, ndcg
-from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+from veracity_assets.jobs.verify.reports.evaluation.metrics import (
     answered,
+    document_label_f1,
+    ndcg,
     of_answers,
     pairs_of_judges,
 )

@@ -4,7 +4,7 @@ import polars as pl
 
 from veracity_assets.engine import config as s
 from veracity_assets.engine.document_steps import directory
-from veracity_assets.engine.inputs import InputRows
+from veracity_assets.engine.inputs import SUBMISSIONS, InputRows
 from veracity_assets.engine.step import CALLS, HISTORY, PREVIOUS, ConfigInput, Derived, Rows, Step
 from veracity_assets.jobs.ground import snapshots
 from veracity_assets.jobs.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
@@ -30,7 +30,6 @@ from veracity_assets.jobs.ground.support import QUOTATIONS, UNIT_JUDGMENTS, ask_
 from veracity_assets.jobs.ground.thresholds import thresholds_of
 from veracity_assets.jobs.ground.units import STATEMENTS, UNITS, cut_units
 from veracity_assets.store.history import SNAPSHOTS, History
-from veracity_assets.store.submissions import SUBMISSIONS
 
 SIBLINGS = pl.coalesce("argument_id", "text_id")
 TEXT_ROWS = InputRows(TEXTS, read_texts, SIBLINGS, SIBLINGS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from veracity_assets.engine.inputs import SUBMISSIONS
 from veracity_assets.engine.job import Frames
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.ground.decisions import UNIT_REVIEWS, Reviews, in_force
@@ -13,7 +14,6 @@ from veracity_assets.jobs.ground.serving import SERVED_UNITS, serve
 from veracity_assets.jobs.ground.units import UNITS
 from veracity_assets.project.project import Project
 from veracity_assets.store.logs import reviews_of
-from veracity_assets.store.submissions import SUBMISSIONS
 
 READ_TABLES = (UNITS, SUBMISSIONS, UNIT_REVIEWS, TEXT_UNITS, SERVED_UNITS)
 

@@ -7,7 +7,7 @@ from veracity_assets.engine.step import Derived
 from veracity_assets.jobs.verify.gathering.quality import ASK_QUALITY
 from veracity_assets.jobs.verify.reports.evaluation import plots, tables
 from veracity_assets.jobs.verify.steps import config
-from veracity_assets.jobs.verify.steps.corrections import CORRECTION_LOG
+from veracity_assets.jobs.verify.steps.results import CORRECTION_LOG
 
 WITH_WRITTEN_REPLIES = (
     Derived(

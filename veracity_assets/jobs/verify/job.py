@@ -15,7 +15,7 @@ from veracity_assets.jobs.verify.gathering.headers import DirectionHeader, Direc
 from veracity_assets.jobs.verify.gathering.judgments import JUDGMENTS
 from veracity_assets.jobs.verify.gathering.kept import sharing_pools
 from veracity_assets.jobs.verify.gathering.results import RETRIEVAL_RESULTS
-from veracity_assets.jobs.verify.reports import difference, reproduction, rescoring, summary
+from veracity_assets.jobs.verify.reports import comparison, reproduction, summary
 from veracity_assets.jobs.verify.reports.evaluation import report
 from veracity_assets.jobs.verify.rubric_files import rubric_of
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE
@@ -49,8 +49,8 @@ class Verify(Job):
     open_snapshot = staticmethod(Snapshot)
     summarize = staticmethod(summary.summarize)
     reproduce = staticmethod(reproduction.reproduce)
-    difference = staticmethod(difference.difference)
-    rescore = staticmethod(rescoring.rescore)
+    difference = staticmethod(comparison.difference)
+    rescore = staticmethod(comparison.rescore)
     evaluate = staticmethod(report.evaluate)
 
     def check(self, project: Project, dataset: str) -> None:

@@ -1,13 +1,20 @@
-"""What the API answers with. A field that is a table's column takes its type and text from it."""
+"""What the API answers with. Long lists come a page at a time.
 
-from collections.abc import Callable, Iterable
+A field that is a table's column takes its type and text from it.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 
+from fastapi import Depends, Query, Request
 from pydantic import BaseModel, Field, create_model
 
 from veracity_assets.store import schema
+from veracity_assets.store.snapshots import Json
 from veracity_assets.web.runs import RunState
+from veracity_assets.web.state import Dataset
 
 TYPES: dict[object, Any] = {
     schema.TEXT: str,
@@ -65,3 +72,28 @@ class Progress(BaseModel):
             "this too. `failed`: an answer is missing, and sending it again asks again."
         ),
     ]
+
+
+@dataclass
+class _Paging:
+    request: Request
+    results: Dataset
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100
+
+    def page(self, items: Sequence[Json], total: int) -> Json:
+        """`items` are this page's."""
+        following = self.request.url.include_query_params(offset=self.offset + self.limit)
+        is_last = self.offset + self.limit >= total
+        return {
+            "items": items,
+            "total": total,
+            "next": None if is_last else f"{following.path}?{following.query}",
+            "snapshot_id": self.results.snapshot_id,
+        }
+
+    def cut(self, rows: Sequence[Json]) -> Json:
+        return self.page(rows[self.offset : self.offset + self.limit], len(rows))
+
+
+Paging = Annotated[_Paging, Depends()]

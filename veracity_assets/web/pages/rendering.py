@@ -1,10 +1,12 @@
 """From a view to HTML. Every value is escaped, and only a web address ever becomes a link."""
 
+import math
 import re
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from fastapi import Query
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from veracity_assets.engine.job import Job
@@ -14,6 +16,7 @@ from veracity_assets.web.pages.language import LANGUAGES, language
 
 TEMPLATES, STATIC = (Path(__file__).with_name(name) for name in ("templates", "static"))
 WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.I)
+Number = Annotated[int, Query(alias="page", ge=1, le=10**7)]
 
 
 class View(NamedTuple):
@@ -51,3 +54,26 @@ def _environment(code: str, *jobs: Job) -> Environment:
     )
     environment.tests["web_address"] = lambda url: bool(WEB_ADDRESS.fullmatch(url or ""))
     return environment
+
+
+class Pager(NamedTuple):
+    """Which page of a long list is shown."""
+
+    number: int
+    size: int = 50
+    total: int = 0
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def last(self) -> int:
+        return max(1, math.ceil(self.total / self.size))
+
+    @property
+    def shown(self) -> slice:
+        return slice(self.offset, self.offset + self.size)
+
+    def of(self, total: int) -> "Pager":
+        return self._replace(total=total)

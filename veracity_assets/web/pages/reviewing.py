@@ -10,8 +10,7 @@ from veracity_assets.project.validation import validate
 from veracity_assets.web import reviews
 from veracity_assets.web.job import ReviewForm
 from veracity_assets.web.pages.links import ServerLinks
-from veracity_assets.web.pages.paging import Number, Pager
-from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.pages.rendering import Number, Pager, View
 from veracity_assets.web.pages.responses import page
 from veracity_assets.web.state import Dataset, Reviewer, State
 

@@ -10,8 +10,7 @@ from veracity_assets.progress import progress
 from veracity_assets.project.project import Project
 from veracity_assets.web.pages.language import LANGUAGES
 from veracity_assets.web.pages.links import StaticLinks
-from veracity_assets.web.pages.paging import Pager
-from veracity_assets.web.pages.rendering import STATIC, View, render
+from veracity_assets.web.pages.rendering import STATIC, Pager, View, render
 from veracity_assets.web.results import Results
 
 ROWS_A_PAGE = 1000

@@ -9,8 +9,7 @@ from pydantic import BaseModel
 from veracity_assets.jobs.ground.review_log import Decision
 from veracity_assets.jobs.ground.serving import FOR_READERS, Detail, for_readers, renumbered, serve
 from veracity_assets.store.logs import reviews_of
-from veracity_assets.web.api.paging import Paging
-from veracity_assets.web.api.shapes import Page, with_columns
+from veracity_assets.web.api.shapes import Page, Paging, with_columns
 from veracity_assets.web.results import Results
 from veracity_assets.web.state import Dataset, Reader
 

@@ -10,8 +10,7 @@ from veracity_assets.jobs.ground.web import api
 from veracity_assets.jobs.ground.web.intake import TextIntake
 from veracity_assets.jobs.ground.web.queue import UnitQueue
 from veracity_assets.web.job import JobPages
-from veracity_assets.web.pages.paging import Pager
-from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.pages.rendering import Pager, View
 from veracity_assets.web.results import Results
 
 

@@ -21,7 +21,7 @@ from veracity_assets.jobs.verify.learning.examples import (
     split,
 )
 from veracity_assets.jobs.verify.learning.folds import folds_of, named_documents
-from veracity_assets.jobs.verify.reports.evaluation.verdicts import of_classes
+from veracity_assets.jobs.verify.reports.evaluation.metrics import of_classes
 from veracity_assets.jobs.verify.rubric_files import rubric_of
 from veracity_assets.models import registry
 from veracity_assets.models.budget import Budget

@@ -10,9 +10,9 @@ from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM_ID
 from veracity_assets.jobs.verify.settings import VerifySettings
 from veracity_assets.jobs.verify.snapshots.folder import Snapshot
 from veracity_assets.project.project import SETTINGS_FILE, Project
+from veracity_assets.store.history import find_snapshot
 from veracity_assets.store.schema import DATASET, Table
 from veracity_assets.store.snapshots import MANIFEST
-from veracity_assets.store.tags import find_snapshot
 from veracity_assets.store.warehouse import Warehouse
 
 VANISHED = Table(

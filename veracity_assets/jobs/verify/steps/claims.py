@@ -3,7 +3,7 @@
 import polars as pl
 
 from veracity_assets.engine.document_steps import directory
-from veracity_assets.engine.inputs import InputRows
+from veracity_assets.engine.inputs import SUBMISSIONS, InputRows
 from veracity_assets.engine.step import CALLS, Derived, Rows, Step
 from veracity_assets.jobs.verify.claims.decomposition import (
     CLAIM_TREES,
@@ -18,7 +18,6 @@ from veracity_assets.jobs.verify.gathering.baseline import BASELINES, ask_baseli
 from veracity_assets.jobs.verify.gathering.queries import QUERIES, first_queries
 from veracity_assets.jobs.verify.snapshots.vanished import VANISHED, find_vanished
 from veracity_assets.jobs.verify.steps import config as s
-from veracity_assets.store.submissions import SUBMISSIONS
 
 extracted_claims = Step(
     "claims",

@@ -7,15 +7,14 @@ from pydantic import BaseModel, Field
 
 from veracity_assets.engine.reports.changes import read_dial
 from veracity_assets.errors import VeracityError
-from veracity_assets.jobs.verify.reports.rescoring import rescore, rescored_rubric
+from veracity_assets.jobs.verify.reports.comparison import rescore, rescored_rubric
 from veracity_assets.jobs.verify.verdicts import CLAIM_VERDICTS
 from veracity_assets.jobs.verify.web import listing, reading
 from veracity_assets.jobs.verify.web.listing import LISTED
 from veracity_assets.project.validation import Share
 from veracity_assets.store import schema
 from veracity_assets.store.snapshots import Json
-from veracity_assets.web.api.paging import Paging
-from veracity_assets.web.api.shapes import Page, with_columns
+from veracity_assets.web.api.shapes import Page, Paging, with_columns
 from veracity_assets.web.results import Results
 from veracity_assets.web.state import Dataset, Reader
 

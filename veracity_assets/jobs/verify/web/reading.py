@@ -1,8 +1,8 @@
 """A claim from its snapshot, as the pages and the API both read it."""
 
 from veracity_assets.errors import NotFound
+from veracity_assets.jobs.verify.reports.comparison import rescore_claim
 from veracity_assets.jobs.verify.reports.explanation import explain
-from veracity_assets.jobs.verify.reports.rescoring import rescore_claim
 from veracity_assets.jobs.verify.snapshots.folder import Snapshot
 from veracity_assets.jobs.verify.snapshots.records import ClaimRecord
 from veracity_assets.store.snapshots import Json

@@ -9,8 +9,7 @@ from veracity_assets.errors import NotFound
 from veracity_assets.jobs.worksheet.reports.sheets import worksheets
 from veracity_assets.jobs.worksheet.scoring import WORKSHEET_ROWS, WORKSHEETS
 from veracity_assets.store.snapshots import Json
-from veracity_assets.web.api.paging import Paging
-from veracity_assets.web.api.shapes import Page, with_columns
+from veracity_assets.web.api.shapes import Page, Paging, with_columns
 from veracity_assets.web.results import Results
 from veracity_assets.web.state import Dataset
 

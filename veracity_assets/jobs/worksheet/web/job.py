@@ -12,8 +12,7 @@ from veracity_assets.store.snapshots import Json
 from veracity_assets.web.job import JobPages
 from veracity_assets.web.pages.links import StaticLinks
 from veracity_assets.web.pages.marks import Mark, marked
-from veracity_assets.web.pages.paging import Pager
-from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.pages.rendering import Pager, View
 from veracity_assets.web.pages.responses import page
 from veracity_assets.web.results import Results
 from veracity_assets.web.state import Dataset

@@ -9,7 +9,7 @@ from veracity_assets.engine.reports.published import Published
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify.claims.labels import LABELS
 from veracity_assets.jobs.verify.reports.evaluation import tables
-from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+from veracity_assets.jobs.verify.reports.evaluation.metrics import (
     answered,
     of_answers,
     of_confidence,

@@ -12,10 +12,11 @@ from veracity_assets.jobs.verify.conclusion import COMPUTED_AS
 from veracity_assets.jobs.verify.dials import ScoringDials
 from veracity_assets.jobs.verify.learning.folds import sources_of
 from veracity_assets.jobs.verify.reports.evaluation import reliability
-from veracity_assets.jobs.verify.reports.evaluation.documents import document_label_f1, ndcg
-from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+from veracity_assets.jobs.verify.reports.evaluation.metrics import (
     agreement,
     answered,
+    document_label_f1,
+    ndcg,
     of_answers,
     of_baseline,
     of_confidence,

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.jobs.verify.dials import Dials
-from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+from veracity_assets.jobs.verify.reports.evaluation.metrics import (
     answered,
     of_answers,
     of_confidence,

@@ -7,14 +7,14 @@ import polars as pl
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify.dials import Dials
 from veracity_assets.jobs.verify.learning.folds import folds_of
-from veracity_assets.jobs.verify.reports.evaluation.reliability import risk_coverage
-from veracity_assets.jobs.verify.reports.evaluation.tables import SEEN_CLAIM
-from veracity_assets.jobs.verify.reports.evaluation.verdicts import (
+from veracity_assets.jobs.verify.reports.evaluation.metrics import (
     answered,
     of_answers,
     of_confidence,
     selective,
 )
+from veracity_assets.jobs.verify.reports.evaluation.reliability import risk_coverage
+from veracity_assets.jobs.verify.reports.evaluation.tables import SEEN_CLAIM
 from veracity_assets.jobs.verify.reports.recorded import Recorded
 from veracity_assets.jobs.verify.reports.tuning.search import Search
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE

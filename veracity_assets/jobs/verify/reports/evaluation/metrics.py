@@ -1,5 +1,6 @@
-"""Figures for the verdicts, and for the judges behind them."""
+"""Figures for the verdicts, the judges behind them, and the documents that claims name."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
@@ -9,10 +10,14 @@ import polars as pl
 
 from veracity_assets.engine.reports.figures import Array, Figure, divide, mean, ratio
 from veracity_assets.jobs.verify.claims.labels import LABELS
+from veracity_assets.jobs.verify.columns import ITEM
 from veracity_assets.jobs.verify.conclusion import COMPUTED_AS
 from veracity_assets.jobs.verify.dials import ScoringDials
 from veracity_assets.jobs.verify.reports.evaluation.reliability import brier, calibration_error
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE, band, side
+
+RANKS_SCORED = 10
+GAINS = [1 / math.log2(rank + 2) for rank in range(RANKS_SCORED)]
 
 
 def answered(verdicts: pl.DataFrame) -> pl.DataFrame:
@@ -101,3 +106,46 @@ def pairs_of_judges(votes: pl.DataFrame) -> Iterator[dict[str, Any]]:
         chance = sum(float(np.mean(first == x) * np.mean(second == x)) for x in sorted(set(first)))
         kappa = (same - chance) / (1 - chance) if chance < 1 else None
         yield {"judge": judge, "other": other, "n": pair.height, "agreement": same, "kappa": kappa}
+
+
+def ndcg(claims: pl.DataFrame, results: pl.DataFrame) -> Figure:
+    """nDCG at 10. A document takes its best rank under any of the claim's leaves."""
+    ranked = dict(
+        results.sort("rank", "doc_id")
+        .group_by("claim_id")
+        .agg(pl.col("doc_id").unique(maintain_order=True).head(RANKS_SCORED))
+        .iter_rows()
+    )
+
+    def score(claim_id: str, relevant: list[str] | None) -> float:
+        if not relevant:
+            return math.nan
+        found = enumerate(ranked.get(claim_id, ()))
+        gain = sum(GAINS[at] for at, doc_id in found if doc_id in relevant)
+        return gain / sum(GAINS[: len(set(relevant))])
+
+    return mean([score(*claim) for claim in claims["claim_id", "relevant_doc_ids"].iter_rows()])
+
+
+def document_label_f1(
+    claims: pl.DataFrame, results: pl.DataFrame, judgments: pl.DataFrame
+) -> Figure:
+    """F1 of the documents' directions. Refuting any leaf counts as refuting the claim."""
+    sided = (
+        judgments.group_by(ITEM)
+        .agg(side=pl.col("direction").median().sign())
+        .filter(pl.col("side") != 0)
+        .join(results.select(*ITEM, "doc_id"), on=ITEM)
+        .group_by("claim_id", "doc_id")
+        .agg(pl.col("side").min())
+    )
+    said: dict[str, set[tuple[str, float]]] = {}
+    for claim_id, doc_id, direction in sided.iter_rows():
+        said.setdefault(claim_id, set()).add((doc_id, direction))
+    hits, totals = [], []
+    for claim_id, pro, con in claims["claim_id", "supporting_doc_ids", "refuting_doc_ids"].rows():
+        gold = {(doc_id, 1) for doc_id in pro or ()} | {(doc_id, -1) for doc_id in con or ()}
+        predicted = set() if pro is None else said.get(claim_id, set())
+        hits.append(2 * len(gold & predicted))
+        totals.append(len(gold) + len(predicted))
+    return ratio(hits, totals)

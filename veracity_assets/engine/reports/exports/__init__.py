@@ -1,1 +1,0 @@
-"""Results written out for people and programs without Veracity."""

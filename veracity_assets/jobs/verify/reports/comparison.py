@@ -1,0 +1,139 @@
+"""The verdicts that differ between two snapshots, or under other dials. No model is called."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from veracity_assets.engine.reports.changes import Change, dial_changes, overview
+from veracity_assets.engine.reports.published import Published
+from veracity_assets.errors import VeracityError
+from veracity_assets.jobs.verify.corrections.applying import corrected
+from veracity_assets.jobs.verify.corrections.standing import CORRECTIONS
+from veracity_assets.jobs.verify.dials import ClusteringDials, GatheringDials, ScoringDials
+from veracity_assets.jobs.verify.reports.causes import causes_of, setting_changes
+from veracity_assets.jobs.verify.reports.evaluation.metrics import answered, of_answers
+from veracity_assets.jobs.verify.reports.explanation import explain
+from veracity_assets.jobs.verify.reports.recorded import Recorded
+from veracity_assets.jobs.verify.reports.reproduction import recomputed
+from veracity_assets.jobs.verify.rubric_files import Rubric
+from veracity_assets.jobs.verify.snapshots.folder import Manifest, Snapshot
+from veracity_assets.jobs.verify.snapshots.records import (
+    ClaimRecord,
+    evidence_of,
+    part_of,
+    verdicts_of,
+)
+
+ARITHMETIC = {*ScoringDials.model_fields, *ClusteringDials.model_fields}
+SMALLEST_MOVE = 1e-9
+OF_TRUST = ("confidence", "action", "rating")
+
+
+def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
+    """Only the claims that both have are compared."""
+    shared = sorted(before.index.keys() & after.index.keys())
+    old, new = ({key: snapshot.claim(key) for key in shared} for snapshot in (before, after))
+    changes = setting_changes(before.manifest, after.manifest)
+    verdicts = verdicts_of(old.values()), verdicts_of(new.values())
+    claims = moved(*verdicts).to_dicts()
+    ids = [claim["claim_id"] for claim in claims]
+    dials = [change for change in changes if change.kind == "dial" and change.name in ARITHMETIC]
+    affected = _affected_by(
+        [new[claim_id] for claim_id in ids], before.manifest, after.manifest, dials
+    )
+    for claim_id, claim in zip(ids, claims, strict=True):
+        of_dials = [str(dial) for dial in dials if claim_id in affected[dial.name]]
+        causes = causes_of(old[claim_id], new[claim_id], changes, of_dials)
+        claim["causes"] = causes or [str(change) for change in dials or changes]
+    return overview(before.id, after.id, changes, before.index.keys(), after.index.keys()) | {
+        "claims": len(shared),
+        "flips": sum(claim["flipped"] for claim in claims),
+        "changed": changed_in_trust(*verdicts),
+        **against_labels(*verdicts),
+        "moved": claims,
+    }
+
+
+def _affected_by(
+    records: Sequence[ClaimRecord], before: Manifest, after: Manifest, dials: Sequence[Change]
+) -> dict[str, set[str]]:
+    """For each changed dial, the claims whose result changes when only that dial is reverted."""
+    evidence = corrected(evidence_of(records, after.judges), part_of(records, CORRECTIONS))
+    affected = {}
+    for dial in dials:
+        back = {dial.name: getattr(before.rubric.dials, dial.name)}
+        verdicts, _ = evidence.score(after.rubric.dials.model_copy(update=back))
+        affected[dial.name] = set(moved(verdicts, verdicts_of(records))["claim_id"])
+    return affected
+
+
+def rescored_rubric(manifest: Manifest, values: Mapping[str, object]) -> Rubric:
+    rubric = manifest.rubric.override(values, "--set")
+    if gathering := sorted(values.keys() & GatheringDials.model_fields.keys()):
+        raise VeracityError(
+            f"--set: '{gathering[0]}' decides what evidence is fetched, so it cannot be re-scored. "
+            "Set it in the dataset's `dials`, and `veracity plan` will say what that costs."
+        )
+    return rubric
+
+
+def rescore_claim(manifest: Manifest, record: ClaimRecord, strictness: float) -> dict[str, Any]:
+    """Explain a claim at another strictness. Flags are kept, since some depend on other claims."""
+    rubric = rescored_rubric(manifest, {"strictness": strictness})
+    other = manifest.model_copy(update={"rubric": rubric})
+    numbers = recomputed([record], other)[record.claim_id]
+    for name in ("flags", "findings"):
+        numbers["trust"][name] = record.numbers["trust"][name]
+    return explain(other, record._replace(numbers=numbers))
+
+
+def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> dict[str, Any]:
+    """`values` override the dials that the published verdicts were scored with."""
+    recorded = Recorded(published, dataset)
+    rubric = rescored_rubric(recorded.manifest, values)
+    before, after = recorded.table("verdicts"), recorded.assessed(rubric.dials)
+    changes = moved(before, after)
+    return {
+        "dataset": dataset,
+        "dials": dial_changes(values, dict(recorded.manifest.rubric.dials), dict(rubric.dials)),
+        "claims": before.height,
+        "flips": changes["flipped"].sum(),
+        "changed": changed_in_trust(before, after),
+        "macro_f1_before": of_answers(answered(before))["macro_f1"].value,
+        "macro_f1_after": of_answers(answered(after))["macro_f1"].value,
+        **against_labels(before, after),
+        "moved": changes.to_dicts(),
+    }
+
+
+def changed_in_trust(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, int]:
+    """How many of the shared claims changed in confidence, in action and in rating."""
+    old, new = (side.with_columns(pl.col("confidence").round(9)) for side in (before, after))
+    both = old.join(new, on="claim_id", suffix="_after")
+    return {name: int(both[name].ne_missing(both[f"{name}_after"]).sum()) for name in OF_TRUST}
+
+
+def against_labels(before: pl.DataFrame, after: pl.DataFrame) -> dict[str, Any]:
+    """The labelled claims that became right, and those that became wrong."""
+    then = before["claim_id", "verdict"].join(after["claim_id", "label"], on="claim_id")
+    old, new = (answered(x.select("claim_id", "verdict", "label")) for x in (then, after))
+    both = old.join(new, on="claim_id", suffix="_after").sort("claim_id")
+    return {
+        "labelled": both.height,
+        "got_right": both.filter(right=False, right_after=True)["claim_id"].to_list(),
+        "got_wrong": both.filter(right=True, right_after=False)["claim_id"].to_list(),
+    }
+
+
+def moved(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
+    """Shared claims whose p or verdict differs: changed verdicts first, then by change in p."""
+    flipped = pl.col("verdict_before") != pl.col("verdict_after")
+    distance = (pl.col("p_after") - pl.col("p_before")).abs()
+    return (
+        after.select("claim_id", "claim", verdict_after="verdict", p_after="p")
+        .join(before.select("claim_id", verdict_before="verdict", p_before="p"), on="claim_id")
+        .filter(flipped | (distance > SMALLEST_MOVE))
+        .with_columns(flipped=flipped)
+        .sort(~flipped, -distance.round(9), "claim_id")
+    )
