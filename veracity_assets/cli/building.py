@@ -49,11 +49,8 @@ def plan(
     made = make_plan(execution, names)
     if upgrade:
         changes = Lock.read(loaded.root).changes_to(completed(loaded, loaded.settings.datasets))
-        note(
-            f"The upgrade would change: {', '.join(changes)}."
-            if changes
-            else "There is nothing to upgrade."
-        )
+        said = f"The upgrade would change: {', '.join(changes)}."
+        note(said if changes else "There is nothing to upgrade.")
     stale = [
         (x.asset.name, x.partition.key, why) for x, why in made.by_asset(execution.assets).items()
     ]

@@ -95,12 +95,8 @@ def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJso
         print_json(report | {"mismatches": [mismatch._asdict() for mismatch in mismatches]})
     elif mismatches:
         say(f"Snapshot {opened.id} does not reproduce.", "bold red")
-        for problem in mismatches[:SHOWN]:
-            say(
-                f"  {noun} {problem.claim_id}: {problem.problem}"
-                if problem.claim_id
-                else f"  {problem.problem}"
-            )
+        for row_id, problem in mismatches[:SHOWN]:
+            say(f"  {noun} {row_id}: {problem}" if row_id else f"  {problem}")
         say_rest(mismatches)
     else:
         say(f"Snapshot {opened.id} reproduces: {counted(len(opened.index), noun)}.", "green")

@@ -73,9 +73,9 @@ class ExecutionContext:
         return AssetGraph(self)
 
     def fetch_models(self, datasets: Iterable[str]) -> None:
-        if not self.budget.limits.cache_only and registry.download(
-            registry.needed(self.project, datasets)
-        ):
+        if self.budget.limits.cache_only:
+            return
+        if registry.download(registry.needed(self.project, datasets)):
             self._config.clear()
 
     def record(self, task: Task) -> Record | None:
@@ -90,11 +90,8 @@ class ExecutionContext:
 
     def upstream(self, task: Task) -> list[Task]:
         """The tasks whose rows this one reads."""
-        steps = (
-            source.step
-            for source in leaves_of(*self.inputs(task) or ())
-            if isinstance(source, Rows)
-        )
+        sources = leaves_of(*self.inputs(task) or ())
+        steps = (source.step for source in sources if isinstance(source, Rows))
         return [up for step in dict.fromkeys(steps) for up in task.reads(step, self.project)]
 
     def fingerprint(self, task: Task) -> Fingerprint:

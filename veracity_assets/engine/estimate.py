@@ -58,9 +58,8 @@ class Estimate:
         """Open calls that are not among the certain ones."""
         counts: Counts = defaultdict(float)
         for shard in self.open:
-            for key, count in (
-                shard if isinstance(shard, dict) else shard.count(most=most)
-            ).items():
+            of_shard = shard if isinstance(shard, dict) else shard.count(most=most)
+            for key, count in of_shard.items():
                 counts[key] += count
         wanted = self.certain.values()
         certain = Counter((x.judge, x.question) for x in wanted if not x.question.counted_apart)

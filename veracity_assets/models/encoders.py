@@ -49,9 +49,7 @@ class Bert:
             if first_only and layer is self.layers[-1]:
                 states, asking = torch.cat([x[:1] for x in states.split(lengths)]), [1] * len(batch)
             each = zip(self._by_text(query(states), asking), keys, values, strict=True)
-            attended = torch.cat(
-                [self.attend(number, *token_ids).transpose(0, 1) for token_ids in each]
-            )
+            attended = torch.cat([self.attend(number, *text).transpose(0, 1) for text in each])
             states = layer.attention.output(attended.flatten(1), states)
             states = layer.output(layer.intermediate(states), states)
         return list(states.split(asking))
@@ -61,9 +59,8 @@ class Bert:
         return self.network.classifier(pooler(torch.stack(self.states(batch, first_only=True))))
 
     def attend(self, layer: int, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        selected = (
-            x[None].float() for x in (queries, keys, values)
-        )  # narrow heads are slow in bfloat16
+        # Narrow heads are slow in bfloat16.
+        selected = (x[None].float() for x in (queries, keys, values))
         return scaled_dot_product_attention(*selected)[0].to(values.dtype)
 
     def _by_text(self, rows: Tensor, lengths: Sequence[int]) -> Iterator[Tensor]:

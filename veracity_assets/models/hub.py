@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-from functools import cache
 from pathlib import Path
 
 from veracity_assets.errors import VeracityError
@@ -22,7 +21,7 @@ def locate(name: str, root: Path, revision: str | None = None) -> tuple[Path, st
         if not _is_whole(folder):
             raise VeracityError(f"{folder}: not a model folder; it lacks config.json or weights.")
         files = sorted(path for pattern in SMALL_FILES + WEIGHTS for path in folder.glob(pattern))
-        return folder, digest([_hash(path, path.stat().st_mtime_ns) for path in files])[:40]
+        return folder, digest([file_digest(path) for path in files])[:40]
     if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
         raise VeracityError(f"The model '{name}' is neither a folder nor a Hugging Face name.")
 
@@ -67,8 +66,3 @@ def _is_whole(folder: Path) -> bool:
     weights = [path for pattern in WEIGHTS for path in folder.glob(pattern)]
     parts = re.search(r"-of-(\d+)", weights[0].name) if weights else None
     return (folder / "config.json").exists() and len(weights) >= (int(parts[1]) if parts else 1)
-
-
-@cache
-def _hash(path: Path, modified: int) -> str:
-    return file_digest(path)

@@ -1,7 +1,7 @@
 """What Dagster's UI shows of an asset: its description, columns, source code and first rows."""
 
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -15,7 +15,7 @@ from veracity_assets.engine.step import Task
 from veracity_assets.models.calls import Spent, Tally
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.batches import height
-from veracity_assets.store.schema import SQL_TYPES, Table
+from veracity_assets.store.schema import SQL_TYPES, Column
 
 PREVIEW_ROWS = 5
 PREVIEW_CHARS = 120
@@ -32,29 +32,25 @@ def of_definition(asset: Asset, parents: Mapping[dg.AssetKey, Asset]) -> dict[st
     """A column's lineage is each column of the same name in a parent's public table."""
     table = asset.main.tables[0]
     sources = {key: x.main.tables[0] for key, x in parents.items() if x.main.tables[0].public}
-    lineage = {
-        name: [dg.TableColumnDep(key, name) for key in sources if name in sources[key].names]
-        for name in table.names
-    }
+    lineage = defaultdict(list)
+    for key, source in sources.items():
+        for name in (name for name in table.names if name in source.names):
+            lineage[name].append(dg.TableColumnDep(key, name))
     functions = dict.fromkeys(
         step.function.func if isinstance(step.function, partial) else step.function
         for step in asset.steps
     )
     with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
-        references = dg.CodeReferencesMetadataValue(
-            code_references=[
-                dg.LocalFileCodeReference(
-                    file_path=code.co_filename, line_number=code.co_firstlineno, label=code.co_name
-                )
-                for code in (x.__code__ for x in functions if hasattr(x, "__code__"))
-            ]
-        )
+        references: list[Any] = [
+            dg.LocalFileCodeReference(
+                file_path=code.co_filename, line_number=code.co_firstlineno, label=code.co_name
+            )
+            for code in (x.__code__ for x in functions if hasattr(x, "__code__"))
+        ]
         return {
-            "dagster/column_schema": _column_schema(table),
-            "dagster/column_lineage": dg.TableColumnLineage(
-                {k: v for k, v in lineage.items() if v}
-            ),
-            "dagster/code_references": references,
+            "dagster/column_schema": dg.TableSchema([*map(_column, table.columns)]),
+            "dagster/column_lineage": dg.TableColumnLineage(lineage),
+            "dagster/code_references": dg.CodeReferencesMetadataValue(code_references=references),
         }
 
 
@@ -100,13 +96,9 @@ def tally_in(shown: Mapping[str, Any]) -> Tally:
     return Tally(*counts, spent, Counter(shown.get("unanswered")))
 
 
-def _column_schema(table: Table) -> dg.TableSchema:
-    return dg.TableSchema(
-        [
-            dg.TableColumn(c.name, SQL_TYPES[c.dtype], c.doc, dg.TableColumnConstraints(c.nullable))
-            for c in table.columns
-        ]
-    )
+def _column(column: Column) -> dg.TableColumn:
+    constraints = dg.TableColumnConstraints(column.nullable)
+    return dg.TableColumn(column.name, SQL_TYPES[column.dtype], column.doc, constraints)
 
 
 def _preview(frame: pl.LazyFrame) -> dg.TableMetadataValue:

@@ -25,20 +25,11 @@ def serve(project: Project, port: int) -> NoReturn:
     home, page = dagster_home(project), opening_page(project)
     stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}{page} (Ctrl-C stops it).")
     workspace = str(SHIPPED / "starter" / "workspace.yaml")
-    options = [
-        "--workspace",
-        workspace,
-        "--host",
-        HOST,
-        "--port",
-        str(port),
-        "--log-level",
-        "warning",
-    ]
+    options = [f"--workspace={workspace}", f"--host={HOST}", f"--port={port}"]
     os.environ.update(DAGSTER_HOME=str(home), VERACITY_PROJECT=str(project.root))
     os.chdir(home)  # elsewhere, Dagster warns of any dagster.yaml that it finds
     python = [sys.executable, "-W", "ignore:Function `dev_command`"]  # advice for other projects
-    os.execv(sys.executable, [*python, "-m", "dagster", "dev", *options])
+    os.execv(sys.executable, [*python, "-m", "dagster", "dev", "--log-level=warning", *options])
 
 
 def opening_page(project: Project) -> str:

@@ -68,11 +68,9 @@ class ApproximateRanker:
                 lexical.update(self._matches([(Occur.Must, among), *terms], len(unknown)))
             cosines = self._vectors.reconstruct_batch(rows) @ vector
             row_scores = fused(np.array([lexical[row] for row in rows.tolist()]), best, cosines)
-            return (
-                row_scores
-                if last_day is None
-                else np.where(self._days[rows] > last_day, -np.inf, row_scores)
-            )
+            if last_day is None:
+                return row_scores
+            return np.where(self._days[rows] > last_day, -np.inf, row_scores)
 
         def best_first() -> Iterator[tuple[int, float]]:
             for depth in DEPTHS:
@@ -134,10 +132,8 @@ def _write_vectors(index: pl.LazyFrame, count: int, path: Path) -> None:
     """An inverted file of 8-bit codes: a quarter of the vectors' size, and one pass to build."""
 
     def batches() -> Iterator[Scores]:
-        return (
-            as_matrix(x["vector"])
-            for x in index.select("vector").collect_batches(chunk_size=BATCH_ROWS)
-        )
+        chunks = index.select("vector").collect_batches(chunk_size=BATCH_ROWS)
+        return (as_matrix(chunk["vector"]) for chunk in chunks)
 
     cells = math.isqrt(count)
     step = max(1, count // (TRAINED_ON * cells))

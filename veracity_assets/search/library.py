@@ -52,9 +52,8 @@ class Library:
         for row, score in ranking.best_first:
             if (group := self._groups[row]) not in seen:
                 seen.add(group)
-                for item in merge_copies(
-                    [*map(self._passage, self._copies(row, ranking))], {*stems}
-                ):
+                copies = [*map(self._passage, self._copies(row, ranking))]
+                for item in merge_copies(copies, {*stems}):
                     yield item | {"score": score}
 
     def _copies(self, best: int, ranking: Ranking) -> list[int]:

@@ -72,9 +72,7 @@ def merge_copies(copies: Sequence[Passage], query: Set[str]) -> list[Passage]:
 def _first_printing(posts: Sequence[Passage], query: Set[str]) -> Passage:
     """It speaks for all the self-published copies, so that a flood gains nothing by rewording."""
     shared = [len(query & set(terms(post["text"]))) for post in posts]
-    on_topic = (
-        post for post, n_shared in zip(posts, shared, strict=True) if 2 * n_shared >= max(shared)
-    )
+    on_topic = (post for post, n in zip(posts, shared, strict=True) if 2 * n >= max(shared))
     return min(on_topic, key=_standing)
 
 

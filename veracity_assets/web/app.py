@@ -57,12 +57,8 @@ def create_app(
     app.state.veracity = AppState(settings, LatestResults(project), people, limit, Runs(work))
     jobs = [*map(pages_of, all_jobs())]
     app.include_router(api.whole_api(jobs))
-    for router in (
-        pages.router,
-        reviewing.router,
-        signing_in.router,
-        *(x.routers[0] for x in jobs),
-    ):
+    of_jobs = (job.routers[0] for job in jobs)
+    for router in (pages.router, reviewing.router, signing_in.router, *of_jobs):
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_request_bytes)
@@ -108,9 +104,8 @@ def serve(project: Project, host: str, port: int, owner: str | None) -> None:
         if project.review_log(name).exists() or project.submission_log(name).exists():
             app.state.veracity.runs.ask_for(name)
     stderr.print(f"Serving http://{f'[{host}]' if is_v6 else host}:{port}. Ctrl-C stops it.")
-    signal.signal(
-        signal.SIGTERM, lambda *_: sys.exit()
-    )  # uvicorn passes it on, once it has stopped
+    # Uvicorn passes the signal on, once it has stopped.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
     finally:

@@ -7,12 +7,12 @@ import polars as pl
 from veracity_assets.jobs.ground.checks import objections_to
 from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.jobs.ground.checks.reading import Reading
-from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
+from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_COLUMNS
 from veracity_assets.jobs.ground.cutting import plain
 from veracity_assets.jobs.ground.passages import by_sentence
 from veracity_assets.jobs.ground.sources import Source
 from veracity_assets.search.terms import terms
-from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, Column, Table
+from veracity_assets.store.schema import FLOAT, SHARE, TEXT, Column, Table
 
 OBJECTIONS = Table(
     "objections",
@@ -20,10 +20,7 @@ OBJECTIONS = Table(
     key=(*SENTENCE, "code", "detail"),
     public=True,
     columns=(
-        DATASET,
-        TEXT_ID,
-        UNIT_ID,
-        SENTENCE_NUMBER,
+        *SENTENCE_COLUMNS,
         Column("code", TEXT, "Its reason code.", among=(*FAILING, *DOUBTING)),
         Column("detail", TEXT, "The words that it is about."),
     ),
@@ -33,10 +30,7 @@ SCATTER = Table(
     "One row per sentence that the checks ran on.",
     key=SENTENCE,
     columns=(
-        DATASET,
-        TEXT_ID,
-        UNIT_ID,
-        SENTENCE_NUMBER,
+        *SENTENCE_COLUMNS,
         Column(
             "scatter", FLOAT, "How far its words are there, but in several passages.", between=SHARE
         ),

@@ -1,6 +1,6 @@
 """Columns and keys that the job's tables share."""
 
-from veracity_assets.store.schema import INTEGER, NOT_NEGATIVE, TEXT, Column
+from veracity_assets.store.schema import DATASET, INTEGER, NOT_NEGATIVE, TEXT, Column
 
 KINDS = ("sentence", "claim", "thesis", "summary")
 VERDICTS = ("pass", "review", "fail")
@@ -20,3 +20,4 @@ OFFSETS = (
 )
 
 SENTENCE = ("unit_id", "sentence")
+SENTENCE_COLUMNS = (DATASET, TEXT_ID, UNIT_ID, SENTENCE_NUMBER)

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.store.schema import TEXT, Column
+from veracity_assets.store.schema import DATASET, TEXT, Column
 
 CLAIM_ID = Column("claim_id", TEXT, "The claim's `id`, or a hash of its text and `as_of`.")
 LEAF_ID = Column("leaf_id", TEXT, "A leaf of the claim's tree.")
@@ -15,6 +15,11 @@ JUDGE = Column("judge", TEXT, "The judge's name.")
 LEAF = ("claim_id", "leaf_id")
 ITEM = (*LEAF, "item_id")
 JUDGMENT = (*ITEM, "judge")
+
+LEAF_COLUMNS = (DATASET, CLAIM_ID, LEAF_ID)
+"""The first columns of a table whose key starts with `LEAF`."""
+ITEM_COLUMNS = (*LEAF_COLUMNS, ITEM_ID)
+JUDGMENT_COLUMNS = (*ITEM_COLUMNS, JUDGE)
 
 
 def by_claim(frame: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:

@@ -19,6 +19,9 @@ def _rising(cuts: tuple[float, ...]) -> tuple[float, ...]:
     return cuts
 
 
+Cuts = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_rising)]
+
+
 class ScoringDials(Strict):
     """Turn judgments into verdicts."""
 
@@ -33,12 +36,7 @@ class ScoringDials(Strict):
     side_mass_min: Factor = 0.5
     mass_min: Factor = 1.0
     mass_counts: Literal["all", "addressing"] = "all"
-    verdict_thresholds: Annotated[tuple[Share, Share, Share, Share], AfterValidator(_rising)] = (
-        0.15,
-        0.35,
-        0.65,
-        0.85,
-    )
+    verdict_thresholds: Cuts = (0.15, 0.35, 0.65, 0.85)
     and_leak: Share = 0.0
     or_leak: Share = 0.0
     strictness: Share = 0.5

@@ -81,11 +81,8 @@ def write_profile(project: Project, name: str, dials: Dials, fitted_on: str) -> 
     lines = [f"version = {as_toml(locked.version)}", f"fitted_on = {as_toml(fitted_on)}"]
     for table, group in locked.groups.items():
         if changed := [key for key, usual in group if getattr(dials, key) != usual]:
-            lines += [
-                "",
-                f"[{table}]",
-                *(f"{key} = {as_toml(getattr(dials, key))}" for key in changed),
-            ]
+            lines += ["", f"[{table}]"]
+            lines += [f"{key} = {as_toml(getattr(dials, key))}" for key in changed]
     text = "\n".join([*lines, ""])
     paths = (project.root / "rubric" / f"{name}{f'_{n}' * (n > 1)}.toml" for n in count(1))
     path = next(path for path in paths if not path.exists() or path.read_text("utf-8") == text)

@@ -4,7 +4,7 @@ import polars as pl
 
 from veracity_assets.jobs.verify.claims.decomposition import TREE
 from veracity_assets.jobs.verify.claims.reading import CLAIM, CLAIMS, STATED
-from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_COLUMNS
 from veracity_assets.jobs.verify.conclusion import UNCORRECTED, Findings
 from veracity_assets.jobs.verify.dials import Dials
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE, VERDICTS
@@ -30,9 +30,7 @@ LEAF_SCORES = Table(
     key=(*LEAF, "judge"),
     public=True,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
+        *LEAF_COLUMNS,
         Column("judge", TEXT, "The judge's name, or `consensus` for their median."),
         Column("log_odds", FLOAT, "The prior's, plus the items' pushes.", True),
         Column("p", FLOAT, "The probability that the leaf is true.", True, SHARE),

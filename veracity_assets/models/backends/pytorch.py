@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -82,14 +82,9 @@ class TorchBackend(Backend):
                 began = time.perf_counter()
                 outputs = self.forward([tokens for _, tokens in batch])
                 seconds = (time.perf_counter() - began) / len(batch)
+                answer = partial(self.as_answer, seconds=seconds, output_tokens=0)
                 yield [
-                    self.as_answer(
-                        index,
-                        output,
-                        seconds,
-                        input_tokens=len(tokens["input_ids"]),
-                        output_tokens=0,
-                    )
+                    answer(index, output, input_tokens=len(tokens["input_ids"]))
                     for (index, tokens), output in zip(batch, outputs, strict=True)
                 ]
 

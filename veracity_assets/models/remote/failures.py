@@ -64,9 +64,8 @@ def said(body: Any) -> str:
         if inner := next(filter(None, map(body.get, keys)), None):
             return said(inner)
     text = " ".join(str(body or "").split())
-    return (
-        "" if text.startswith("<") else text
-    )  # an HTML page says nothing that its status does not
+    # An HTML page says nothing that its status does not.
+    return "" if text.startswith("<") else text
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

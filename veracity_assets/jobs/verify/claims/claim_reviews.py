@@ -38,9 +38,7 @@ def _reviews(value: Any) -> Iterator[Json]:
         if nested.get("claimreviewed") and nested.keys() & {"@type", "reviewrating"}:
             yield _of_schema(nested)
         elif nested.get("text") and isinstance(nested.get("claimreview"), list):
-            yield from (
-                _of_google(nested, _object(review)) for review in nested["claimreview"] or [{}]
-            )
+            yield from (_of_google(nested, _object(x)) for x in nested["claimreview"] or [{}])
         elif not nested.keys() & {"claim", "text"}:
             waiting += entry if isinstance(entry, list) else nested.values()
 
@@ -87,11 +85,9 @@ def _share(rating: Json) -> float | None:
 def _object(value: Any) -> Json:
     """JSON-LD lets any value be a list of them."""
     first = value[0] if isinstance(value, list) and value else value
-    return (
-        {key.casefold(): nested_value for key, nested_value in first.items()}
-        if isinstance(first, dict)
-        else {}
-    )
+    if not isinstance(first, dict):
+        return {}
+    return {key.casefold(): inner for key, inner in first.items()}
 
 
 def _words(value: Any) -> str | None:

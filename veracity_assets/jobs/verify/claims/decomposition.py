@@ -9,7 +9,7 @@ import polars as pl
 from veracity_assets.documents.never_send import BAR
 from veracity_assets.jobs.verify.claims.tree import Node
 from veracity_assets.jobs.verify.claims.written_tree import WrittenTree
-from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_COLUMNS
 from veracity_assets.jobs.verify.roles import Writer
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.question import Question, Request
@@ -62,9 +62,7 @@ LEAVES = Table(
     input_words=("leaf",),
     public=True,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
+        *LEAF_COLUMNS,
         Column("leaf", TEXT, "The leaf's text."),
         Column("as_of", DATE, "The claim's `as_of`.", nullable=True),
         Column("failed", BOOLEAN, "Whether it only stands in for a tree that is missing."),

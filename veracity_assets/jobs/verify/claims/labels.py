@@ -29,10 +29,8 @@ DOCUMENT_LABELS = {"supporting_doc_ids": "supported", "refuting_doc_ids": "refut
 
 class Labels:
     def __init__(self, given: Mapping[str, str]) -> None:
-        self._spellings, self._ratings = (
-            Spellings(SPELLINGS, given),
-            Spellings(OF_FACT_CHECKERS, {}),
-        )
+        self._spellings = Spellings(SPELLINGS, given)
+        self._ratings = Spellings(OF_FACT_CHECKERS, {})
 
     def of(self, row: Row) -> str | None:
         if written := row.text("label"):
@@ -62,11 +60,8 @@ class Labels:
     def _rated(self, words: str | None, share: float | None) -> str | None:
         """A fact-checker's rating may be any sentence, so an unknown one is no error."""
         written = words or "", (words or "").strip(".! ")
-        known = (
-            table.get(spelling)
-            for spelling in written
-            for table in (self._spellings, self._ratings)
-        )
+        tables = self._spellings, self._ratings
+        known = (table.get(spelling) for spelling in written for table in tables)
         if (label := next(filter(None, known), None)) or share is None:
             return label
         return "supported" if share >= 0.75 else "refuted" if share <= 0.25 else "neither"

@@ -41,23 +41,17 @@ def print_queue(queue: list[Json]) -> None:
     if not queue:
         say("Nothing waits for review.")
         return
-    print_table(
-        ("id", "verdict", "claim", "why"),
-        (
-            (
-                x["claim_id"],
-                verdict_text(x["verdict"] or "gone", x["p"]),
-                shorten(x["claim"] or "", 160),
-                x["why"],
-            )
-            for x in queue[:SHOWN]
-        ),
-    )
+    print_table(("id", "verdict", "claim", "why"), map(_cells, queue[:SHOWN]))
     say_rest(queue)
     for claim in queue[:SHOWN]:
         for correction in claim["lapsed"]:
             stdout.print(Text(printable(f"{claim['claim_id']}: ")) + _line(correction))
     say(f"\n{counted(len(queue), 'claim')} waiting. Add an id to see one; --help says what else.")
+
+
+def _cells(claim: Json) -> tuple[object, ...]:
+    verdict = verdict_text(claim["verdict"] or "gone", claim["p"])
+    return claim["claim_id"], verdict, shorten(claim["claim"] or "", 160), claim["why"]
 
 
 def _line(correction: Json) -> Text:

@@ -114,13 +114,10 @@ def _item(item: Json, same_root: str | None, is_panel: bool) -> Table:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(width=7, justify="right")
     grid.add_column(overflow="fold")
-    grid.add_row(
-        "" if is_panel else _push(judgments[0]), _text(item["title"] or item["doc_id"], "bold")
-    )
+    title, quote = item["title"] or item["doc_id"], shorten(quote, QUOTE_CHARS, placeholder=" ...")
+    grid.add_row("" if is_panel else _push(judgments[0]), _text(title, "bold"))
     grid.add_row("", _text(DOT.join(filter(None, about)), "dim"))
-    grid.add_row(
-        "", _text(f"\u201c{shorten(quote, QUOTE_CHARS, placeholder=' ...')}\u201d", "italic")
-    )
+    grid.add_row("", _text(f"\u201c{quote}\u201d", "italic"))
     if ladder := _ladder(item.get("provenance")):
         grid.add_row("", _text(ladder, "dim"))
     for judgment in judgments:

@@ -18,9 +18,8 @@ def standing(claim: Json) -> Text:
     marks |= {name: claim[name] for name in ("verified", "provisional")}
     said = "".join(f" ({mark})" for mark, applies in marks.items() if applies)
     parts = [Text(f"rated {spaced(claim['rating'])}{said}", "bold")] if claim["rating"] else []
-    parts += (
-        [Text(f"confidence {claim['confidence']:.2f}")] if claim["confidence"] is not None else []
-    )
+    if claim["confidence"] is not None:
+        parts.append(Text(f"confidence {claim['confidence']:.2f}"))
     action = Text(spaced(claim["action"]), ACTION_COLOURS.get(claim["action"], "bold cyan"))
     return Text(DOT).join([*parts, action])
 
@@ -36,10 +35,8 @@ def trust_lines(claim: Json) -> Iterator[Text]:
         )
     for examination in claim["examinations"]:
         if examination["found"] and examination["signal"] not in claim["flags"]:
-            yield Text(
-                printable(f"{examination['signal'].capitalize()}: {examination['reason']}"),
-                "yellow",
-            )
+            said = f"{examination['signal'].capitalize()}: {examination['reason']}"
+            yield Text(printable(said), "yellow")
     if (advice := claim["advice"]) and advice["reason"]:
         did = "concurs with" if advice["outcome"] == "concurs" else "revises"
         yield Text(

@@ -4,22 +4,20 @@ import re
 
 import polars as pl
 
-from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import LEAF, LEAF_COLUMNS
 from veracity_assets.jobs.verify.roles import Writer
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.question import Question, Request
 from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
-from veracity_assets.store.schema import DATASET, INTEGER, TEXTS, Column, Table
+from veracity_assets.store.schema import INTEGER, TEXTS, Column, Table
 
 ALIASES = Table(
     "aliases",
     "One row per set of a pool's roots that name one origin.",
     key=(*LEAF, "number"),
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
+        *LEAF_COLUMNS,
         Column("number", INTEGER, "The set's place in the answer."),
         Column("aliases", TEXTS, "The roots. Null if the pool's answer is missing.", True),
     ),

@@ -34,9 +34,7 @@ BASELINE = Question[Request, Baseline]("baseline", Baseline, tokens=(40, 20), co
 def ask_baseline(
     claims: pl.DataFrame, panel: Panel, prompt: Prompt[NoHeader], calls: Calls
 ) -> pl.DataFrame:
-    asked = claims.filter(pl.col("extraction_failed").is_null()).select(
-        "claim_id", "claim", "as_of"
-    )
+    asked = claims.filter(pl.col("extraction_failed").is_null())["claim_id", "claim", "as_of"]
     requests = [Request(row.pop("claim_id"), row) for row in asked.to_dicts()]
     return BASELINES.frame(
         {"claim_id": claim_id, "judge": name, "p": reply and reply.probability}

@@ -100,9 +100,7 @@ class Citations:
         """
         item_id = document["item_id"]
         stated = [document["root"]] if document["root"] else document["cites"]
-        names = list(
-            dict.fromkeys(self.resolve(reference, document["collection"]) for reference in stated)
-        )
+        names = list(dict.fromkeys(self.resolve(name, document["collection"]) for name in stated))
         if len(names) > 1 and not all(map(self._type, names)):
             names = list(self._bearing(names, leaf))
         if not names and (root := found_root(item_id)):
@@ -131,9 +129,7 @@ class Citations:
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
-        named = self._rows.select("item_id", "doc_id", "doi", "url").sort(
-            "item_id", descending=True
-        )
+        named = self._rows["item_id", "doc_id", "doi", "url"].sort("item_id", descending=True)
         return {
             alias: item_id
             for item_id, *names in named.iter_rows()

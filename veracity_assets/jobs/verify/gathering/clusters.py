@@ -9,11 +9,11 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.hashing import text_digest
-from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import ITEM, ITEM_COLUMNS, LEAF
 from veracity_assets.jobs.verify.dials import ClusteringDials
 from veracity_assets.project.ladder import SELF_PUBLISHED
 from veracity_assets.search.copies import are_copies, components, wording
-from veracity_assets.store.schema import DATASET, TEXT, Column, Table
+from veracity_assets.store.schema import TEXT, Column, Table
 
 CLUSTERS = Table(
     "clusters",
@@ -21,10 +21,7 @@ CLUSTERS = Table(
     key=ITEM,
     public=True,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
-        ITEM_ID,
+        *ITEM_COLUMNS,
         Column(
             "cluster_id", TEXT, "Its cluster in the grouping that `cluster_roots` puts in force."
         ),

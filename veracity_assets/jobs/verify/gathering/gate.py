@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import LEAF, LEAF_COLUMNS
 from veracity_assets.jobs.verify.gathering.clusters import build_clusters
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS, GATE_LADDER
 from veracity_assets.jobs.verify.gathering.judgments import build_judgments, raw_answers
@@ -10,16 +10,14 @@ from veracity_assets.jobs.verify.scoring.bands import settled
 from veracity_assets.jobs.verify.scoring.evidence import Evidence
 from veracity_assets.models.judge import Panel
 from veracity_assets.project.settings import CONSENSUS
-from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, Column, Table
+from veracity_assets.store.schema import BOOLEAN, INTEGER, TEXT, Column, Table
 
 GATE_SCORES = Table(
     "gate_scores",
     "One row per leaf: whether the first pass left it one-sided, under the package's own values.",
     key=LEAF,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
+        *LEAF_COLUMNS,
         Column("one_sided", BOOLEAN, "For most judges. Null after a failure.", nullable=True),
         Column("weaker_side", TEXT, "The side with less mass.", among=("for", "against")),
         Column("items", INTEGER, "How many its pool holds."),

@@ -5,15 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from veracity_assets.hashing import digest
-from veracity_assets.jobs.verify.columns import (
-    CLAIM_ID,
-    ITEM,
-    ITEM_ID,
-    JUDGE,
-    JUDGMENT,
-    LEAF,
-    LEAF_ID,
-)
+from veracity_assets.jobs.verify.columns import ITEM, JUDGMENT, JUDGMENT_COLUMNS, LEAF
 from veracity_assets.jobs.verify.dials import GatheringDials
 from veracity_assets.jobs.verify.gathering.direction import ASK_DIRECTION, DIRECTION, answers_of
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
@@ -22,7 +14,7 @@ from veracity_assets.jobs.verify.gathering.mapping import direction_and_strength
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.judge import Panel
 from veracity_assets.project.prompts import Prompt
-from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, Column, Table
+from veracity_assets.store.schema import BOOLEAN, INTEGER, Column, Table
 
 POLARITY_CHECKS = Table(
     "polarity_checks",
@@ -30,11 +22,7 @@ POLARITY_CHECKS = Table(
     key=JUDGMENT,
     public=True,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
-        ITEM_ID,
-        JUDGE,
+        *JUDGMENT_COLUMNS,
         Column("direction", INTEGER, "Under the leaf.", between=(-1, 1)),
         Column("negated_direction", INTEGER, "Under its negation; null if failed.", True, (-1, 1)),
         Column("flipped", BOOLEAN, "Null where the call failed, or neither took a side.", True),

@@ -12,14 +12,14 @@ import polars as pl
 from veracity_assets.documents.addresses import host
 from veracity_assets.documents.document import PUBLISHED, SOURCE_TYPE, STANDING, STATUSES, VOID
 from veracity_assets.documents.prompt_injection import gives_orders
-from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import ITEM, ITEM_COLUMNS, LEAF
 from veracity_assets.jobs.verify.gathering.citations import Citations, Document, Trail
 from veracity_assets.jobs.verify.gathering.kept import Kept
 from veracity_assets.jobs.verify.gathering.phrasing import is_unusual, phrases
 from veracity_assets.jobs.verify.gathering.roots import ORIGINAL_TYPES
 from veracity_assets.project.ladder import RUNGS, plain_name
 from veracity_assets.search.terms import terms
-from veracity_assets.store.schema import BOOLEAN, DATASET, DATE, INTEGER, TEXT, TEXTS, Column, Table
+from veracity_assets.store.schema import BOOLEAN, DATE, INTEGER, TEXT, TEXTS, Column, Table
 
 PROVENANCE = Table(
     "provenance",
@@ -27,10 +27,7 @@ PROVENANCE = Table(
     key=ITEM,
     public=True,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
-        ITEM_ID,
+        *ITEM_COLUMNS,
         SOURCE_TYPE,
         STANDING,
         PUBLISHED,
@@ -75,10 +72,7 @@ def trace_items(
 ) -> pl.DataFrame:
     claims = {claim["claim_id"]: claim for claim in triage.iter_rows(named=True)}
     items = results.join(roots, on=ITEM).join(leaves.select(*LEAF, "leaf"), on=LEAF).sort(ITEM)
-    pools = {
-        leaf: [*of_leaf]
-        for leaf, of_leaf in groupby(items.iter_rows(named=True), itemgetter(*LEAF))
-    }
+    pools = {leaf: [*pool] for leaf, pool in groupby(items.to_dicts(), itemgetter(*LEAF))}
     questions = {
         (*leaf, item["item_id"]): _question(claims[leaf[0]], item, citations)
         for leaf, pool in pools.items()
@@ -105,33 +99,24 @@ def _trace_pool(
     """`links` has those of the items that keep theirs."""
     leaf = set(terms(pool[0]["leaf"]))
     printings = {item["item_id"]: _printings(item, citations) for item in pool}
-    credited = {
-        member["item_id"]: member["roots"][0]
-        for member in pool
-        if member["roots"][0] not in member["names"]
-    }
+    credited = {x["item_id"]: x["roots"][0] for x in pool if x["roots"][0] not in x["names"]}
     copied = {item_id: _copied_from(*copies) for item_id, copies in printings.items()}
-    worded = {
-        member["item_id"]: phrases(member["excerpt"]) for member in pool if member["published"]
-    }
+    worded = {item["item_id"]: phrases(item["excerpt"]) for item in pool if item["published"]}
     for item in pool:
         item_id = item["item_id"]
         document, *_ = copies = printings[item_id]
         standing = _standing(claim, document, citations)
         if linked := links.get(item_id):
             standing["cited_by"] = linked["cited_by"]
-            kind = (citations.get(linked["origin"]) or {}).get("source_type") or linked[
-                "origin_type"
-            ]
+            source = citations.get(linked["origin"]) or {}
+            kind = source.get("source_type") or linked["origin_type"]
             trail = Trail(linked["origin"], kind, linked["trail"], linked["loops"])
         else:
             trail = citations.follow(item_id, leaf, lambda x: credited.get(x) or copied.get(x))
         words = {
             "credits": bool(trail.passes) and trail.passes[0] != copied[item_id],
             "printed_by": [_outlet(member) for member in copies],
-            "printed_on": [
-                member["published"] and member["published"].isoformat() for member in copies
-            ],
+            "printed_on": [copy["published"] and copy["published"].isoformat() for copy in copies],
             "echoes": list(_echoes(item_id, worded, leaf)),
             "gives_orders": gives_orders(f"{item['title'] or ''}\n{item['excerpt']}"),
         }
@@ -181,9 +166,8 @@ def _standing(claim: Row, document: Document, citations: Citations) -> Row:
 
 def _printings(item: Row, citations: Citations) -> list[Document]:
     doc_ids = dict.fromkeys([item["doc_id"], *item["outlets"]])
-    return [
-        target for doc_id in doc_ids if (target := citations.get(f"{item['collection']}/{doc_id}"))
-    ]
+    found = (citations.get(f"{item['collection']}/{doc_id}") for doc_id in doc_ids)
+    return [*filter(None, found)]
 
 
 def _copied_from(document: Document, *copies: Document) -> str | None:
@@ -206,9 +190,7 @@ def _outlet(document: Document) -> str:
 
 
 def _institutions(document: Document) -> list[str]:
-    return [
-        name for name in (document["publisher"], document["author"], host(document["url"])) if name
-    ]
+    return [*filter(None, (document["publisher"], document["author"], host(document["url"])))]
 
 
 def _apart(first: Set[str], other: Set[str]) -> bool:

@@ -5,14 +5,14 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM_ID, JUDGE, JUDGMENT, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import JUDGMENT, JUDGMENT_COLUMNS, LEAF
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.judge import Panel
 from veracity_assets.models.question import Fields, Question, Request
 from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.terms import terms
-from veracity_assets.store.schema import DATASET, FLOAT, SHARE, Column, Table
+from veracity_assets.store.schema import FLOAT, SHARE, Column, Table
 
 OPENING_CHARS = 1200
 TOPIC_WORDS = 6
@@ -23,11 +23,7 @@ QUALITY = Table(
     "One row per item and chat judge: the raw answer to how good the source is.",
     key=JUDGMENT,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
-        ITEM_ID,
-        JUDGE,
+        *JUDGMENT_COLUMNS,
         Column("stated_quality", FLOAT, "The judge's number. Null if it failed.", True, SHARE),
     ),
 )
@@ -85,8 +81,6 @@ def _blind(item: dict[str, Any]) -> Fields:
 
 def _topic(written: str, leaf: str) -> str:
     """A writer may give the leaf away as its topic."""
-    of_leaf = set(terms(leaf))
-    restates = len(of_leaf & set(terms(written))) > max(2, len(of_leaf) / 2) or of_leaf <= set(
-        terms(written)
-    )
+    of_leaf, of_topic = set(terms(leaf)), set(terms(written))
+    restates = len(of_leaf & of_topic) > max(2, len(of_leaf) / 2) or of_leaf <= of_topic
     return NO_TOPIC if restates or not 0 < len(written.split()) <= TOPIC_WORDS else written.strip()

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_ID
+from veracity_assets.jobs.verify.columns import LEAF, LEAF_COLUMNS
 from veracity_assets.jobs.verify.dials import GatheringDials
 from veracity_assets.jobs.verify.roles import Procedure, Writer
 from veracity_assets.models.calls import Calls
@@ -13,7 +13,7 @@ from veracity_assets.models.judge import Judge
 from veracity_assets.models.question import Question, Request
 from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
-from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
+from veracity_assets.store.schema import INTEGER, TEXT, Column, Table
 
 LONGEST_QUERY = 300
 
@@ -23,9 +23,7 @@ QUERIES = Table(
     key=(*LEAF, "position"),
     input_words=("query",),
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
+        *LEAF_COLUMNS,
         Column("position", INTEGER, "The order in which searches take turns at filling the pool."),
         Column("query", TEXT, "What is searched for. Null while it cannot be written.", True),
         Column("side", TEXT, "The side that it looks for.", True, among=("for", "against")),

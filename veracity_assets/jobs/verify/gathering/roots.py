@@ -8,7 +8,7 @@ import polars as pl
 
 from veracity_assets.documents.addresses import DOI, address
 from veracity_assets.documents.directory import Directory
-from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF_ID
+from veracity_assets.jobs.verify.columns import ITEM, ITEM_COLUMNS
 from veracity_assets.jobs.verify.gathering.kept import Kept
 from veracity_assets.jobs.verify.roles import Writer
 from veracity_assets.models.calls import Calls
@@ -16,17 +16,14 @@ from veracity_assets.models.question import Question, Request
 from veracity_assets.models.replies import Reply
 from veracity_assets.project.prompts import NoHeader, Prompt
 from veracity_assets.search.terms import words
-from veracity_assets.store.schema import BOOLEAN, DATASET, TEXTS, Column, Table
+from veracity_assets.store.schema import BOOLEAN, TEXTS, Column, Table
 
 ROOTS = Table(
     "roots",
     "One row per item: its origins, and the names that it goes by itself.",
     key=ITEM,
     columns=(
-        DATASET,
-        CLAIM_ID,
-        LEAF_ID,
-        ITEM_ID,
+        *ITEM_COLUMNS,
         Column("roots", TEXTS, "Its origins, the chief one first."),
         Column("names", TEXTS, "Its own DOI, canonical URL and item id."),
         Column("failed", BOOLEAN, "Whether the writer's answer is missing."),

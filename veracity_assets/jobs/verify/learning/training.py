@@ -73,20 +73,14 @@ def train(
                 picker = _learn(judge.picker, picks, OF_PICKER, draft / PICKER)
                 judge = judge.model_copy(update={"picker": picker})
             pairs = [*read(taught, judge=judge), *rationale_examples(taught, header)]
-            trained = _learn(judge.direction, pairs, recipe, draft).model_copy(
-                update={"name": folder.name}
-            )
+            trained = _learn(judge.direction, pairs, recipe, draft)
+            trained = trained.model_copy(update={"name": folder.name})
             record = _record(judge.direction, dataset, recipe, taught)
             (draft / RECORD).write_text(record.model_dump_json(indent=1))
             after = _figures(trained, read(held_out, judge=judge), calls)
     sizes = {"pairs": len(pairs), "sentences": len(picks), "held_out_pairs": len(held_out)}
-    about = {
-        "dataset": dataset,
-        "model": folder,
-        "corrections": len(corrected),
-        "absent_documents": absent,
-    }
-    return about | sizes | {"before": before, "after": after}
+    about = {"dataset": dataset, "model": folder, "corrections": len(corrected)}
+    return about | {"absent_documents": absent} | sizes | {"before": before, "after": after}
 
 
 def _items(
@@ -107,11 +101,8 @@ def _learn(
 ) -> LocalModel:
     from veracity_assets.models.fine_tuning import fine_tune
 
-    pairs, classes = (
-        [example.pair for example in examples],
-        [int(example.label) for example in examples],
-    )
-    fine_tune(model, pairs, classes, recipe, folder)
+    pairs = [example.pair for example in examples]
+    fine_tune(model, pairs, [int(example.label) for example in examples], recipe, folder)
     return model.with_weights(folder)
 
 

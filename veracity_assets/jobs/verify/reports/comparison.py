@@ -39,9 +39,7 @@ def difference(before: Snapshot, after: Snapshot) -> dict[str, Any]:
     claims = moved(*verdicts).to_dicts()
     ids = [claim["claim_id"] for claim in claims]
     dials = [change for change in changes if change.kind == "dial" and change.name in ARITHMETIC]
-    affected = _affected_by(
-        [new[claim_id] for claim_id in ids], before.manifest, after.manifest, dials
-    )
+    affected = _affected_by([new[key] for key in ids], before.manifest, after.manifest, dials)
     for claim_id, claim in zip(ids, claims, strict=True):
         of_dials = [str(dial) for dial in dials if claim_id in affected[dial.name]]
         causes = causes_of(old[claim_id], new[claim_id], changes, of_dials)

@@ -1,7 +1,7 @@
 """A published dataset's raw answers and signals, to be scored again under any dials."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import polars as pl
 
@@ -20,13 +20,7 @@ class Recorded:
     def __init__(self, published: Published, dataset: str) -> None:
         snapshot = latest_snapshot(published, dataset)
         self.manifest, self.snapshot_id = snapshot.manifest, snapshot.id
-        self._published, self._dataset = published, dataset
-        self._tables: dict[str, pl.DataFrame] = {}
-
-    def table(self, view: str) -> pl.DataFrame:
-        if view not in self._tables:
-            self._tables[view] = self._published.table(view, self._dataset)
-        return self._tables[view]
+        self.table = cache(lambda view: published.table(view, dataset))
 
     @cached_property
     def answers(self) -> pl.DataFrame:

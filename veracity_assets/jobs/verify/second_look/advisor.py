@@ -73,14 +73,9 @@ def advise(
     replies = procedure.advisor.answer(ADVISE, prompt, requests, calls)
     rows = []
     for (case, trust, briefing), reply in zip(read, replies, strict=True):
-        row = {
-            "claim_id": case.id,
-            "shown_rating": trust["rating"],
-            "outcome": "failed",
-            "items": [],
-        }
+        row = {"claim_id": case.id, "shown_rating": trust["rating"]}
         if reply:
             outcome = "concurs" if reply.rating == trust["rating"] else "revises"
             row |= dict(reply) | {"outcome": outcome, "items": briefing.cited(reply.items)}
-        rows.append(row)
+        rows.append({"outcome": "failed", "items": []} | row)
     return ADVICE.frame(rows)

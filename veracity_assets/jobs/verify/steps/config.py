@@ -41,18 +41,11 @@ def dials(name: str, group: type[Strict]) -> ConfigInput:
 
 
 def _articles(project: Project, at: Partition) -> Articles | None:
-    if not (dataset_settings := project.dataset(at.owner, VerifySettings)).extract:
+    if not (dataset := project.dataset(at.owner, VerifySettings)).extract:
         return None
-    settings = Collection(
-        path=dataset_settings.input, columns=dataset_settings.columns, where=dataset_settings.where
-    )
-    return Articles(
-        CollectionFiles.of(project, settings),
-        at.shard,
-        at.shards,
-        dataset_settings.as_of,
-        dataset_settings.sample,
-    )
+    articles = Collection(path=dataset.input, columns=dataset.columns, where=dataset.where)
+    files = CollectionFiles.of(project, articles)
+    return Articles(files, at.shard, at.shards, dataset.as_of, dataset.sample)
 
 
 def _reach(project: Project, dataset: str) -> Reach:

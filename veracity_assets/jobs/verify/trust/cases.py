@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, fields
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -58,13 +59,8 @@ def build_cases(
         for item in items[key]:
             pools[item["leaf_id"]].append(item)
         leaves_by_id = {
-            leaf["leaf_id"]: Leaf(
-                leaf["leaf_id"],
-                leaf["p"],
-                leaf["verdict"],
-                _sources(pools[leaf["leaf_id"]], claim, ladder),
-            )
-            for leaf in leaves[key]
+            name: Leaf(name, p, verdict, _sources(pools[name], claim, ladder))
+            for name, p, verdict in map(itemgetter("leaf_id", "p", "verdict"), leaves[key])
         }
         return Case(
             claim,

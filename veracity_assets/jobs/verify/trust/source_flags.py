@@ -84,17 +84,14 @@ def preprint_pump(case: Case) -> Iterator[Finding]:
         ]
         is_withdrawn = any(source.origin_status in VOID for source in unreliable)
         unvetted = not any(source.tier <= 2 for source in leaf.on(1))
-        if unreliable and (
-            unvetted or 2 * sum(source.mass for source in unreliable) > leaf.mass(1)
-        ):
+        is_most = 2 * sum(source.mass for source in unreliable) > leaf.mass(1)
+        if unreliable and (unvetted or is_most):
             state = "was withdrawn" if is_withdrawn else f"is under {days} days old"
             yield _finding(f"Support rests on a preprint that {state}.", unreliable)
 
 
 def data_disappearance(case: Case) -> Iterator[Finding]:
-    if ended := [
-        source for source in case.sided if "discontinued" in (source.status, source.origin_status)
-    ]:
+    if ended := [x for x in case.sided if "discontinued" in (x.status, x.origin_status)]:
         yield _finding("It rests on a source that is discontinued.", ended)
     if case.vanished:
         detail = "A source in the baseline snapshot has left the corpus."

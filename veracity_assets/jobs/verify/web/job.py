@@ -101,13 +101,12 @@ def claim_view(results: Results, claim_id: str, strictness: float | None = None)
         for cluster in leaf["clusters"]:
             judgments = (judgment for item in cluster["items"] for judgment in item["judgments"])
             cluster["is_off_topic"] = all(judgment["status"] == "skipped" for judgment in judgments)
+    rescored = claim if strictness is None else reading.explained(results, claim_id, strictness)
     lineage = urlencode({"view": "lineage", "lineageScope": "upstream"})
     values = {
         "claim": claim,
         "strictness": dials["strictness"] if strictness is None else strictness,
-        "rescored": claim
-        if strictness is None
-        else reading.explained(results, claim_id, strictness),
+        "rescored": rescored,
         "manifest": results.kept(reading.snapshot).manifest,
         "lineage": f"{settings.dagster_url.rstrip('/')}/assets/verdicts?{lineage}",
         "markup": claim_review(claim, results.name, results.published_at, settings),

@@ -1,6 +1,7 @@
 """The chart of how each item pushed a leaf's odds: bar after bar, on a scale of log-odds."""
 
 import math
+from itertools import accumulate
 from typing import NamedTuple
 
 from veracity_assets.store.snapshots import Json
@@ -44,23 +45,17 @@ def _chart(leaf: Json, score: Json, prior: float) -> Chart:
     ]
     pull = score["log_odds"] - _logit(prior) - sum(push for _, push in pushes)
     pushes += [(None, pull)] if abs(pull) >= SMALLEST_PUSH else []
-    stops = [_logit(prior)]
-    for _, push in pushes:
-        stops.append(stops[-1] + push)
+    stops = list(accumulate((push for _, push in pushes), initial=_logit(prior)))
     reach = MARGIN * max(_logit(0.9), *map(abs, stops))
 
     def place(log_odds: float) -> float:
         return round(50 + 50 * log_odds / reach, 2)
 
-    bars = [
-        Bar(*step_push, place(stops[at]), place(stops[at + 1]))
-        for at, step_push in enumerate(pushes)
-    ]
+    places = [*map(place, stops)]
+    bars = [Bar(item, push, places[at], places[at + 1]) for at, (item, push) in enumerate(pushes)]
     ticks = [(p, place(_logit(p))) for p in TICKS]
     legible = [(p, at) for p, at in ticks if p == 0.5 or (6 < at < 94 and abs(at - 50) > 11)]
-    return Chart(
-        score["judge"], prior, place(stops[0]), bars, score["p"], place(stops[-1]), legible
-    )
+    return Chart(score["judge"], prior, places[0], bars, score["p"], places[-1], legible)
 
 
 def _logit(p: float) -> float:

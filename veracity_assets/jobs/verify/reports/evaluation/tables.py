@@ -184,9 +184,8 @@ def _cuts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
     bands = pl.lit(pl.Series(names)).gather(passed)
     groups = {"confidence": bands, "domain": pl.col("domain").str.to_lowercase()}
     for cut, group in (groups | {name: pl.col(name) for name in ("verdict", "training")}).items():
-        for (name,), members in (
-            rows.with_columns(group=group).drop_nulls("group").group_by("group")
-        ):
+        grouped = rows.with_columns(group=group).drop_nulls("group")
+        for (name,), members in grouped.group_by("group"):
             figures = {n: figure.value for n, figure in of_answers(members).items()}
             size = {"n": members.height, "confidence": members["confidence"].mean()}
             yield figures | size | {"cut": cut, "group": name}
