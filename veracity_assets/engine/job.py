@@ -22,10 +22,13 @@ from veracity_assets.project.settings import Dataset
 from veracity_assets.project.validation import Strict
 from veracity_assets.store.schema import Table
 from veracity_assets.store.snapshots import Json, Mismatch, SnapshotFolder
+from veracity_assets.store.warehouse import Warehouse
 
 if TYPE_CHECKING:
     from veracity_assets.engine.departures import Tables
     from veracity_assets.engine.reports.published import Published
+    from veracity_assets.engine.takedown.snapshots import Shared
+    from veracity_assets.engine.takedown.traces import Traces
 
 Frames = dict[Table, pl.DataFrame]
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
@@ -117,6 +120,19 @@ class Job(ABC):
     def resting_on(self, item_ids: pl.Series, before: "Tables", after: "Tables") -> list[Json]:
         """Each result that rested on these documents, with its `documents` and both verdicts."""
         return []
+
+    def worded_rows(self, inputs: Json) -> Iterable[Json]:
+        """For `purge`, an entry's rows that hold words. A document's rows have its `item_id`.
+
+        It is given the inputs of every job's entries, since a manifest may be damaged.
+        """
+        return ()
+
+    def document_versions(
+        self, warehouse: Warehouse, entries: Sequence["Shared"], traces: "Traces"
+    ) -> Iterable[str]:
+        """For `purge`, the document's text as the job's own tables and snapshots hold it."""
+        return ()
 
     def open_snapshot(self, folder: Path) -> Any:
         return SnapshotFolder(folder)

@@ -15,6 +15,7 @@ from veracity_assets.engine.takedown import databases, snapshots, tables
 from veracity_assets.engine.takedown.traces import Traces
 from veracity_assets.engine.views import refresh_views
 from veracity_assets.errors import VeracityError, suggest
+from veracity_assets.project.jobs import all_jobs
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Collection
 from veracity_assets.project.validation import read_text
@@ -43,9 +44,10 @@ def purge(project: Project, collection: str, doc_id: str, who: str) -> Json:
         context.cache.close()
         stored = {home: snapshots.entries(home.snapshots) for home in homes}
         shared = [entry for entries in stored.values() for entry in entries]
-        bare, checked = Traces(collection, doc_id, ()), tables.checked_against(warehouse, doc_id)
+        bare = Traces(collection, doc_id, ())
         versions = {*tables.stored_words(warehouse, bare), *_as_saved(project, collection, doc_id)}
-        versions |= {text for entry in shared for text in snapshots.versions(entry, bare, checked)}
+        for job in all_jobs():
+            versions.update(job.document_versions(warehouse, shared, bare))
         _record(project, warehouse, bare, versions - {PURGED}, who)
 
         traces = Traces(collection, doc_id, versions - {PURGED})

@@ -1,6 +1,6 @@
 """A takedown in the snapshots. Text is replaced by a tombstone; hashes and numbers are kept."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from veracity_assets.engine.takedown.traces import WORDED, Traces
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
+from veracity_assets.project.jobs import all_jobs
 from veracity_assets.store.files import UNFINISHED, atomic_write, link_or_write, remove
 from veracity_assets.store.formats import SNAPSHOT_FORMAT, refuse_newer
 from veracity_assets.store.snapshots import (
@@ -51,21 +52,6 @@ def entries(home: Path) -> list[Shared]:
     return list(found.values())
 
 
-def versions(shared: Shared, traces: Traces, checked: Collection[tuple[str, str]]) -> Iterator[str]:
-    """The document's text as this entry holds it.
-
-    Snapshots from version 0.1.0 do not record which document a text was checked against. For those,
-    `checked` has the (snapshot id, text id) pairs of texts that name the document now.
-    """
-    inputs, words = shared.entry.inputs, document_texts(shared.entry, traces)
-    evidence = inputs.get("unit_evidence", ())
-    is_named = any((folder.name, inputs.get("text_id")) in checked for folder in shared.folders)
-    if is_named and not any("source_item" in unit for unit in inputs["units"]):
-        words = {row["text"]: shared.entry.texts.get(row["text"], PURGED) for row in evidence}
-    found = [text for text in words.values() if text not in TOMBSTONES]
-    yield from ["\n\n".join(found)] if evidence and found else found
-
-
 def document_texts(entry: Entry, traces: Traces) -> dict[str, str]:
     """The document's texts by hash, without those shared with another item or a generated text."""
     document, others = (set(_hashes(entry, traces, of_document)) for of_document in (True, False))
@@ -105,9 +91,6 @@ def _read(path: Path) -> Json | None:
 
 
 def _hashes(entry: Entry, traces: Traces, of_document: bool) -> Iterator[str]:
-    units = entry.inputs.get("units", ())
-    source = {"item_id": next((unit.get("source_item") for unit in units), None)}
-    rows = [row for part in ("items", "judgments") for row in entry.inputs.get(part, ())]
-    rows += [*units, *(row | source for row in entry.inputs.get("unit_evidence", ()))]
+    rows = (row for job in all_jobs() for row in job.worded_rows(entry.inputs))
     for row in (row for row in rows if traces.is_about(row) == of_document):
         yield from (row[name] for name in WORDED.intersection(row) if row[name] in entry.texts)

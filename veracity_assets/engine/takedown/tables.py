@@ -15,7 +15,6 @@ from veracity_assets.store.batches import rows_of
 from veracity_assets.store.content import InMemory
 from veracity_assets.store.files import is_intact, remove
 from veracity_assets.store.formats import POINTER
-from veracity_assets.store.history import History
 from veracity_assets.store.warehouse import Warehouse
 
 OF_DOCUMENTS = ("sections", "search_index", "web_pages", "corpus")
@@ -24,29 +23,11 @@ OF_DOCUMENTS = ("sections", "search_index", "web_pages", "corpus")
 
 def stored_words(warehouse: Warehouse, traces: Traces) -> Iterator[str]:
     """The document's text, in every version that a table file still holds."""
-    for _, rows in _stored(warehouse, "*"):
+    for _, rows in stored(warehouse, "*"):
         if {"collection", "doc_id"} <= (names := set(rows.collect_schema())):
             is_its_row = traces.rows_of(rows.select("doc_id").collect())
             matching = rows.filter(is_its_row).select(*names & WORDED)
             yield from (cell for row in matching.collect().iter_rows() for cell in row if cell)
-    source_ids = {
-        row["source_id"]
-        for _, rows in _stored(warehouse, "text_sources", "source_item")
-        for row in rows_of(rows.drop_nulls("source_item"))
-        if traces.is_about({"item_id": row["source_item"]})
-    }
-    for _, rows in _stored(warehouse, "text_sources", "text"):
-        yield from rows.filter(pl.col("source_id").is_in(source_ids)).collect()["text"]
-
-
-def checked_against(warehouse: Warehouse, doc_id: str) -> set[tuple[str, str]]:
-    """(snapshot id, text id) for each generated text that names this document as its source."""
-    return {
-        (snapshot_id, text_id)
-        for dataset, rows in _stored(warehouse, "texts", "doc_id")
-        for snapshot_id in History(warehouse, dataset).snapshot_ids
-        for text_id in rows.filter(pl.col("source").is_null(), doc_id=doc_id).collect()["text_id"]
-    }
 
 
 def copies(warehouse: Warehouse, traces: Traces, sketches: Sequence[Sketch]) -> Iterator[str]:
@@ -104,7 +85,7 @@ def scrub_tables(warehouse: Warehouse, publication: Publication, traces: Traces)
     return sum(path.stem != new for path, new in replaced.items())
 
 
-def _stored(warehouse: Warehouse, asset: str, *columns: str) -> Iterator[tuple[str, pl.LazyFrame]]:
+def stored(warehouse: Warehouse, asset: str, *columns: str) -> Iterator[tuple[str, pl.LazyFrame]]:
     """Each readable file that has these columns, in use or not, with its dataset or collection."""
     for path in filter(is_intact, warehouse.tables.glob(f"{asset}/*/*.parquet")):
         if set(columns) <= set((rows := pl.scan_parquet(path, glob=False)).collect_schema()):

@@ -9,7 +9,7 @@ from veracity_assets.engine.job import Job
 from veracity_assets.engine.reports.figures import counts
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.ground import steps as last
-from veracity_assets.jobs.ground import withdrawal
+from veracity_assets.jobs.ground import takedown, withdrawal
 from veracity_assets.jobs.ground.reports import comparison, evaluation
 from veracity_assets.jobs.ground.serving import SERVED_UNITS, renumbered
 from veracity_assets.jobs.ground.settings import GroundSettings, SupportHeader
@@ -44,6 +44,8 @@ class Ground(Job):
     reviews_call_models = True  # corrected evidence has to be judged
 
     withdraw = staticmethod(withdrawal.withdraw)
+    worded_rows = staticmethod(takedown.worded_rows)
+    document_versions = staticmethod(takedown.document_versions)
     open_snapshot = staticmethod(GroundSnapshot)
     difference = staticmethod(comparison.difference)
     rescore = staticmethod(comparison.rescore)

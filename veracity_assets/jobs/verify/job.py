@@ -8,6 +8,8 @@ import polars as pl
 from veracity_assets.engine.departures import Tables
 from veracity_assets.engine.job import Job
 from veracity_assets.engine.reports.published import Published
+from veracity_assets.engine.takedown.snapshots import Shared, document_texts
+from veracity_assets.engine.takedown.traces import Traces
 from veracity_assets.jobs.verify import casting
 from veracity_assets.jobs.verify.assets import ASSETS
 from veracity_assets.jobs.verify.gathering.direction import PROBE
@@ -27,6 +29,7 @@ from veracity_assets.models import registry
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.project import Project
 from veracity_assets.store.snapshots import Json
+from veracity_assets.store.warehouse import Warehouse
 
 
 class Verify(Job):
@@ -91,6 +94,15 @@ class Verify(Job):
             verdicts = verdicts.join(tables.read(CLAIM_VERDICTS, "claim_id", verdict), "claim_id")
         is_same = pl.col("verdict_before") == pl.col("verdict_after")
         return verdicts.sort(is_same, "claim_id").to_dicts()
+
+    def worded_rows(self, inputs: Json) -> list[Json]:
+        return [*inputs.get("items", ()), *inputs.get("judgments", ())]
+
+    def document_versions(
+        self, warehouse: Warehouse, entries: Sequence[Shared], traces: Traces
+    ) -> Iterable[str]:
+        claims = (shared.entry for shared in entries if "items" in shared.entry.inputs)
+        return (text for claim in claims for text in document_texts(claim, traces).values())
 
 
 JOB = Verify()
