@@ -27,8 +27,8 @@ from veracity_assets.engine.reports.changes import Change, read_dial
 from veracity_assets.errors import VeracityError
 from veracity_assets.project.jobs import find_job
 from veracity_assets.project.project import Project
+from veracity_assets.store.history import add_tag, find_snapshot, tags
 from veracity_assets.store.snapshots import SnapshotFolder
-from veracity_assets.store.tags import add_tag, find_snapshot, tags
 from veracity_assets.store.warehouse import Warehouse
 
 SCORES = {"macro_f1": "macro-F1", "balanced_accuracy": "Balanced accuracy"}
@@ -44,7 +44,7 @@ def rescore(
 ) -> None:
     """Show what would change under other dials. Calls no model and writes nothing."""
     values, opened = dict(map(read_dial, settings)), open_results(project, dataset)
-    report = (job := opened.project.job(dataset)).rescore(opened.published, dataset, values)
+    report = (job := opened.job).rescore(opened.published, dataset, values)
     if as_json:
         print_json(report)
         return
@@ -95,12 +95,8 @@ def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJso
         print_json(report | {"mismatches": [mismatch._asdict() for mismatch in mismatches]})
     elif mismatches:
         say(f"Snapshot {opened.id} does not reproduce.", "bold red")
-        for problem in mismatches[:SHOWN]:
-            say(
-                f"  {noun} {problem.claim_id}: {problem.problem}"
-                if problem.claim_id
-                else f"  {problem.problem}"
-            )
+        for row_id, problem in mismatches[:SHOWN]:
+            say(f"  {noun} {row_id}: {problem}" if row_id else f"  {problem}")
         say_rest(mismatches)
     else:
         say(f"Snapshot {opened.id} reproduces: {counted(len(opened.index), noun)}.", "green")

@@ -22,12 +22,13 @@ from veracity_assets.project.settings import Dataset
 from veracity_assets.project.validation import Strict
 from veracity_assets.store.schema import Table
 from veracity_assets.store.snapshots import Json, Mismatch, SnapshotFolder
+from veracity_assets.store.warehouse import Warehouse
 
 if TYPE_CHECKING:
-    from veracity_assets.cli.job import JobCommands
     from veracity_assets.engine.departures import Tables
     from veracity_assets.engine.reports.published import Published
-    from veracity_assets.web.job import JobPages
+    from veracity_assets.engine.takedown.snapshots import Shared
+    from veracity_assets.engine.takedown.traces import Traces
 
 Frames = dict[Table, pl.DataFrame]
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
@@ -63,6 +64,10 @@ class Job(ABC):
     reviews_call_models = False
     probe: Probe | None = None
     """`veracity doctor` tries each judge with the first that any job has."""
+    commands = "veracity_assets.cli.job:JobCommands"
+    """Its part of the command line. It is given by name, so that only the command imports it."""
+    pages = "veracity_assets.web.job:JobPages"
+    """Likewise its pages, and its part of the API."""
 
     @cached_property
     def folder(self) -> Path:
@@ -116,6 +121,19 @@ class Job(ABC):
         """Each result that rested on these documents, with its `documents` and both verdicts."""
         return []
 
+    def worded_rows(self, inputs: Json) -> Iterable[Json]:
+        """For `purge`, an entry's rows that hold words. A document's rows have its `item_id`.
+
+        It is given the inputs of every job's entries, since a manifest may be damaged.
+        """
+        return ()
+
+    def document_versions(
+        self, warehouse: Warehouse, entries: Sequence["Shared"], traces: "Traces"
+    ) -> Iterable[str]:
+        """For `purge`, the document's text as the job's own tables and snapshots hold it."""
+        return ()
+
     def open_snapshot(self, folder: Path) -> Any:
         return SnapshotFolder(folder)
 
@@ -130,14 +148,6 @@ class Job(ABC):
 
     def evaluate(self, published: "Published", dataset: str) -> Json:
         raise self.lacks("eval")
-
-    def commands(self) -> "JobCommands | None":
-        """Its part of the command line. Import that here, so that other callers do not wait."""
-        return None
-
-    def pages(self) -> "JobPages | None":
-        """Likewise its pages, and its part of the API."""
-        return None
 
     def lacks(self, command: str) -> VeracityError:
         return VeracityError(f"A `{self.name}` dataset has no `{command}`.")

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import polars as pl
 from fastapi import APIRouter
@@ -12,8 +13,7 @@ from veracity_assets.documents.decoding import unix_newlines
 from veracity_assets.engine.job import Job
 from veracity_assets.store.logs import Review
 from veracity_assets.store.snapshots import Json
-from veracity_assets.web.pages.paging import Pager
-from veracity_assets.web.pages.rendering import View
+from veracity_assets.web.pages.rendering import Pager, View
 from veracity_assets.web.people import Person
 
 if TYPE_CHECKING:
@@ -122,4 +122,4 @@ class JobPages:
 
 
 def pages_of(job: Job) -> JobPages:
-    return job.pages() or JobPages()
+    return cast(JobPages, resolve_name(job.pages)())

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 import polars as pl
 
 from veracity_assets.engine.departures import Tables
 from veracity_assets.engine.job import Job
 from veracity_assets.engine.reports.published import Published
+from veracity_assets.engine.takedown.snapshots import Shared, document_texts
+from veracity_assets.engine.takedown.traces import Traces
 from veracity_assets.jobs.verify import casting
 from veracity_assets.jobs.verify.assets import ASSETS
 from veracity_assets.jobs.verify.gathering.direction import PROBE
@@ -16,7 +17,7 @@ from veracity_assets.jobs.verify.gathering.headers import DirectionHeader, Direc
 from veracity_assets.jobs.verify.gathering.judgments import JUDGMENTS
 from veracity_assets.jobs.verify.gathering.kept import sharing_pools
 from veracity_assets.jobs.verify.gathering.results import RETRIEVAL_RESULTS
-from veracity_assets.jobs.verify.reports import difference, reproduction, rescoring, summary
+from veracity_assets.jobs.verify.reports import comparison, reproduction, summary
 from veracity_assets.jobs.verify.reports.evaluation import report
 from veracity_assets.jobs.verify.rubric_files import rubric_of
 from veracity_assets.jobs.verify.scoring.bands import INCOMPLETE
@@ -28,10 +29,7 @@ from veracity_assets.models import registry
 from veracity_assets.models.local import LocalModel
 from veracity_assets.project.project import Project
 from veracity_assets.store.snapshots import Json
-
-if TYPE_CHECKING:
-    from veracity_assets.cli.job import JobCommands
-    from veracity_assets.web.job import JobPages
+from veracity_assets.store.warehouse import Warehouse
 
 
 class Verify(Job):
@@ -40,6 +38,8 @@ class Verify(Job):
     last_steps = (last.snapshots, last.calibration)
     assets = ASSETS
     results = CLAIM_VERDICTS
+    commands = "veracity_assets.jobs.verify.cli.job:VerifyCommands"
+    pages = "veracity_assets.jobs.verify.web.job:VerifyPages"
     entry = compared = "claim"
     prompt_headers = MappingProxyType(
         {"directness": DirectnessHeader, "direction": DirectionHeader}
@@ -52,8 +52,8 @@ class Verify(Job):
     open_snapshot = staticmethod(Snapshot)
     summarize = staticmethod(summary.summarize)
     reproduce = staticmethod(reproduction.reproduce)
-    difference = staticmethod(difference.difference)
-    rescore = staticmethod(rescoring.rescore)
+    difference = staticmethod(comparison.difference)
+    rescore = staticmethod(comparison.rescore)
     evaluate = staticmethod(report.evaluate)
 
     def check(self, project: Project, dataset: str) -> None:
@@ -95,15 +95,14 @@ class Verify(Job):
         is_same = pl.col("verdict_before") == pl.col("verdict_after")
         return verdicts.sort(is_same, "claim_id").to_dicts()
 
-    def commands(self) -> "JobCommands":
-        from veracity_assets.jobs.verify.cli.job import VerifyCommands
+    def worded_rows(self, inputs: Json) -> list[Json]:
+        return [*inputs.get("items", ()), *inputs.get("judgments", ())]
 
-        return VerifyCommands(self)
-
-    def pages(self) -> "JobPages":
-        from veracity_assets.jobs.verify.web.job import VerifyPages
-
-        return VerifyPages()
+    def document_versions(
+        self, warehouse: Warehouse, entries: Sequence[Shared], traces: Traces
+    ) -> Iterable[str]:
+        claims = (shared.entry for shared in entries if "items" in shared.entry.inputs)
+        return (text for claim in claims for text in document_texts(claim, traces).values())
 
 
 JOB = Verify()
