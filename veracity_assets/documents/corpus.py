@@ -23,6 +23,8 @@ from veracity_assets.hashing import digest
 from veracity_assets.progress import progress
 from veracity_assets.store.batches import Batches, in_batches, rows_of
 
+READERS_VERSION = "3"
+"""Raise it when a file would be read differently, so that no stored row is reused."""
 PART_ROWS = 20_000
 """Rows of a table read at a time. Day-first or month-first dates are decided once per part."""
 COMPARED = [field.name for field in fields(Document)]
@@ -48,7 +50,7 @@ def _documents(
     files: CollectionFiles, previous: pl.LazyFrame, rejected: dict[str, str]
 ) -> Iterator[Placed]:
     """Rows of unchanged files are reused from `previous`, the last corpus."""
-    how = files.settings.source_type, files.never_send
+    how = READERS_VERSION, files.settings.source_type, files.never_send
     unread = {digest([name, files.hashes[name], *how])[:32]: name for name in files.paths}
     for row in rows_of(previous.filter(pl.col("read_from").is_in(list(unread)))):
         yield unread.pop(row["read_from"]), row

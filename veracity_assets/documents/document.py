@@ -82,6 +82,9 @@ SCOPE = (
     Column("period", TEXT, "The years that it is about.", nullable=True),
     Column("subject", TEXT, "What it is about.", nullable=True),
 )
+UNREAD_PARTS = Column(
+    "unread", records(part=TEXT, cause=TEXT), "Pages, pictures and attachments not read.", True
+)
 
 CORPUS = Table(
     "corpus",
@@ -108,7 +111,7 @@ CORPUS = Table(
         *SCOPE,
         Column("listed_ends", INTEGERS, "Where each sentence ends, if given as a list.", True),
         LINE_BOXES,
-        Column("unread", records(part=TEXT, cause=TEXT), "Parts whose words are missing.", True),
+        UNREAD_PARTS,
         Column("stated_type", TEXT, "Its type before the table of domains."),
         Column("stated_status", TEXT, "Its status before the retraction notices."),
         Column("read_from", TEXT, "Hash of its file and settings; null in a table.", nullable=True),

@@ -23,9 +23,7 @@ Row = dict[str, Any]
 
 def place_of(line_boxes: Sequence[Row] | None, span: Span) -> Row:
     """The columns `page` and `boxes`. Lines that are close together share a box."""
-    lines = line_boxes or ()
-    first = bisect_right(lines, span.start, key=itemgetter("end"))
-    inside = lines[first : bisect_right(lines, span.end - 1, key=itemgetter("start"))]
+    inside = _within(line_boxes or (), span)
     boxes: list[Row] = []
     for line in (line for line in inside if line["left"] is not None):
         if boxes and _adjoins(last := boxes[-1], line):
@@ -34,6 +32,24 @@ def place_of(line_boxes: Sequence[Row] | None, span: Span) -> Row:
         else:
             boxes.append({name: line[name] for name in ("page", *EDGES)})
     return {"page": inside[0]["page"] if inside else None, "boxes": boxes or None}
+
+
+def moved(line_boxes: Sequence[Row] | None, paragraphs: Sequence[Span]) -> list[Row] | None:
+    """The boxes of a text that has these paragraphs in this order, with blank lines between."""
+    boxes, start = [], 0
+    for span in paragraphs:
+        for box in _within(line_boxes or (), span):
+            edges = max(box["start"], span.start), min(box["end"], span.end)
+            boxes.append(
+                box | {"start": edges[0] + start - span.start, "end": edges[1] + start - span.start}
+            )
+        start += span.end - span.start + 2
+    return boxes or None
+
+
+def _within(lines: Sequence[Row], span: Span) -> Sequence[Row]:
+    first = bisect_right(lines, span.start, key=itemgetter("end"))
+    return lines[first : bisect_right(lines, span.end - 1, key=itemgetter("start"))]
 
 
 def _adjoins(box: Row, line: Row) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -110,6 +110,11 @@ class Outline:
 
 def _is_its_sibling(heading: Block, following: Block) -> bool:
     return following.kind == kinds.HEADING and len(following.headings) <= len(heading.headings)
+
+
+def with_header(passage: Mapping[str, Any], column: str) -> str:
+    """The text in this column of a section or an item, under its `table_header` if it has one."""
+    return "\n".join(filter(None, [passage.get("table_header"), passage[column]]))
 
 
 def cut_sections(corpus: pl.LazyFrame) -> Batches:

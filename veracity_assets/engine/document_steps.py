@@ -1,6 +1,6 @@
 """From a collection's files to its search index."""
 
-from veracity_assets.documents.corpus import read_corpus
+from veracity_assets.documents.corpus import READERS_VERSION, read_corpus
 from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.document import CORPUS, REJECTED_INPUTS
 from veracity_assets.documents.sections import SECTIONS
@@ -15,7 +15,7 @@ corpus = Step(
     (CORPUS, REJECTED_INPUTS),
     read_corpus,
     (s.DOCUMENT_FILES, s.REGISTRY, PREVIOUS),
-    version="3",
+    version=READERS_VERSION,
     needed=Derived(bool, s.DOCUMENT_FILES),
 )
 sections = Step(

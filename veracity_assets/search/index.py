@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from veracity_assets.documents.document import DOC_ID
+from veracity_assets.documents.sections import with_header
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
 from veracity_assets.progress import Advance, progress
@@ -50,7 +51,10 @@ def build_index(
 
     def embedded(shown: Advance) -> Iterator[dict[str, Any]]:
         for some in batched(rows_of(sections)):
-            texts = [with_context(titles.get(x["doc_id"]), x["heading"], x["text"]) for x in some]
+            texts = [
+                with_context(titles.get(x["doc_id"]), x["heading"], with_header(x, "text"))
+                for x in some
+            ]
             vectors = calls.ask(embedder, [(text,) for text in texts], shown)
             for section, text, vector in zip(some, texts, vectors, strict=True):
                 yield section | {"text": text, "vector": vector}

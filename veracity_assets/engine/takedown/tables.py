@@ -17,7 +17,7 @@ from veracity_assets.store.files import is_intact, remove
 from veracity_assets.store.formats import POINTER
 from veracity_assets.store.warehouse import Warehouse
 
-OF_DOCUMENTS = ("sections", "search_index", "web_pages", "corpus")
+OF_DOCUMENTS = ("sections", "blocks", "table_cells", "search_index", "web_pages", "corpus")
 """Tables from which the document's rows are deleted. Other tables keep them, redacted."""
 
 

@@ -20,6 +20,7 @@ WORDED = {
     "excerpt",
     "title",
     "heading",
+    "table_header",
     "quote",
     "terms",
     "detail",

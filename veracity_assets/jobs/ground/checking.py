@@ -8,7 +8,6 @@ from veracity_assets.jobs.ground.checks import objections_to
 from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.jobs.ground.checks.reading import Reading
 from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_COLUMNS
-from veracity_assets.jobs.ground.cutting import plain
 from veracity_assets.jobs.ground.passages import by_sentence
 from veracity_assets.jobs.ground.sources import Source
 from veracity_assets.search.terms import terms
@@ -58,10 +57,12 @@ def run_checks(
         for row in rows.iter_rows(named=True):
             found = passages.get((row["unit_id"], row["sentence"]), [])
             sentence = Reading([row["statement"]])
-            texts = [plain(passage["text"]) for passage in found]
+            texts = [sources[source_id].plain(passage) for passage in found]
             raised = objections_to(sentence, Reading(texts), source)
             objections += [row | objection._asdict() for objection in raised]
-            searched = [plain(span["text"]) for span in found if span["found_by"] != "judge"]
+            searched = [
+                text for text, x in zip(texts, found, strict=True) if x["found_by"] != "judge"
+            ]
             scattered.append(row | {"scatter": scatter(sentence, searched or texts)})
     return OBJECTIONS.frame(objections), SCATTER.frame(scattered)
 

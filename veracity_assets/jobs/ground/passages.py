@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from veracity_assets.documents.places import BOXES, PAGE, place_of
 from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.ground.columns import OFFSETS, SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
 from veracity_assets.jobs.ground.sentence_index import SentenceIndex
@@ -29,6 +30,8 @@ UNIT_EVIDENCE = Table(
         Column("rank", INTEGER, "From 1, the best."),
         Column("text", TEXT, "Equal to that slice of the source."),
         *OFFSETS,
+        PAGE,
+        BOXES,
         Column("found_by", TEXT, "What chose it.", among=("search", "judge", "reviewer")),
     ),
 )
@@ -80,7 +83,7 @@ def find_passages(
 def as_passages(row: Row, source: Source, spans: Sequence[Span], found_by: str) -> Iterator[Row]:
     for rank, span in enumerate(spans, 1):
         place = {"start_char": span.start, "end_char": span.end, "text": span.of(source.text)}
-        yield row | place | {"rank": rank, "found_by": found_by}
+        yield row | place | place_of(source.line_boxes, span) | {"rank": rank, "found_by": found_by}
 
 
 def by_sentence(frame: pl.DataFrame) -> dict[tuple[str, int], list[Row]]:

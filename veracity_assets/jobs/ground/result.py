@@ -12,6 +12,8 @@ class Passage:
     """Equal to `source[start_char:end_char]`."""
     start_char: int
     end_char: int
+    page: int | None = None
+    """In a source that was read from a PDF or a presentation."""
 
 
 @dataclass(frozen=True)

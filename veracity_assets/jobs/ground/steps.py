@@ -62,6 +62,7 @@ text_sources = Step(
     (TEXT_SOURCES, SOURCE_TEXTS, SOURCE_SENTENCES),
     find_sources,
     (texts.rows, directory),
+    version="2",
 )
 sources = Derived(by_source, *(Rows(text_sources, x) for x in (SOURCE_TEXTS, SOURCE_SENTENCES)))
 units = Step("texts", "shard", (UNITS, STATEMENTS), cut_units, (texts.rows, text_sources.rows))
@@ -87,6 +88,7 @@ passages = Step(
         PROMPT,
         CALLS,
     ),
+    version="2",
 )
 unit_judgments = Step(
     "grounding",
@@ -94,7 +96,7 @@ unit_judgments = Step(
     (UNIT_JUDGMENTS, QUOTATIONS),
     ask_support,
     (statements, passages.rows, sources, PANEL, LANGUAGES, PROMPT, CALLS),
-    version="2",
+    version="3",
 )
 unit_evidence = Step(
     "grounding",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.quotations import locate
 from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
@@ -98,20 +99,20 @@ def open_calls(statements: pl.DataFrame, passages: pl.DataFrame, panel: Panel) -
 
 
 def _reads(languages: tuple[str, ...] | None, row: Row) -> bool:
-    texts = row["statement"], premise(row["passages"])
+    texts = row["statement"], premise(row["passages"], row["source"])
     return not (languages and any(foreign_language(text, languages) for text in texts))
 
 
-def premise(passages: Sequence[Row]) -> str:
+def premise(passages: Sequence[Row], source: Source) -> str:
     """In the source's order. A heading or a cell gets a full stop, to part it from the next."""
-    texts = (plain(x["text"]) for x in sorted(passages, key=lambda x: x["start_char"]))
+    texts = (source.plain(x) for x in sorted(passages, key=lambda x: x["start_char"]))
     return " ".join(text + "." * text[-1:].isalnum() for text in texts)
 
 
 def _classify(rows: Sequence[Row], models: Classifiers, asking: Asking) -> Iterator[Row | None]:
     model = models.direction
     readings = [(row, x) for row in rows for x in _readings(row["passages"], row["source"])]
-    pairs = [(premise(passages), row["statement"]) for row, passages in readings]
+    pairs = [(premise(passages, row["source"]), row["statement"]) for row, passages in readings]
     replies = asking.ask(model, pairs, [row["text_id"] for row, _ in readings])
     for both in zip(replies[::2], replies[1::2], strict=True):
         if both[0] and both[1]:
@@ -137,12 +138,19 @@ def _readings(passages: Sequence[Row], source: Source) -> tuple[Sequence[Row], S
     starts = source.sentences["start_char"]
     best = [starts.search_sorted(x["start_char"]) for x in passages[:BEST_PASSAGES]]
     places = {0, *best, *(max(0, at - 1) for at in best[:WITH_PRECEDING])}
-    return passages, source.sentences[sorted(places)].select("start_char", text="plain").to_dicts()
+    return passages, source.sentences[sorted(places)].to_dicts()
 
 
 def _request(row: Row) -> Request:
-    shown = "\n".join(span.of(row["source"].text) for span in _shown(row))
+    shown = "\n".join(_verbatim(span, row["source"]) for span in _shown(row))
     return Request(row["text_id"], {"source": shown, "statement": row["statement"]})
+
+
+def _verbatim(span: Span, source: Source) -> str:
+    """The source's own words, so that they can be quoted. A row is followed by its labels."""
+    words = without_struck(span.of(source.text))
+    stated = source.plain({"start_char": span.start, "end_char": span.end})
+    return f"{words} ({stated})" if "|" in words and stated != plain(words) else words
 
 
 def _read(row: Row, reply: Support) -> Row:

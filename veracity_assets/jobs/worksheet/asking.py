@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from veracity_assets.documents.places import place_of
 from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.worksheet import chat_reader
 from veracity_assets.jobs.worksheet.checklist import Wordings
@@ -15,6 +16,7 @@ from veracity_assets.jobs.worksheet.facts import (
     OF_CLAIM,
     OF_SPANS,
     PIECE_ID,
+    UNREAD_PART,
     WITHHELD,
     Claim,
     Fact,
@@ -137,7 +139,7 @@ def open_calls(
 
 
 def _rows(piece: Piece, answers: Sequence[Sequence[Claim]]) -> Iterator[dict[str, Any]]:
-    """A claim that any judge found gets a row, and so does each section that none could read."""
+    """A claim that any judge found gets a row, and so does each part that none could read."""
     groups: list[list[Claim]] = []
     for claims in answers:
         free = list(groups)
@@ -150,10 +152,14 @@ def _rows(piece: Piece, answers: Sequence[Sequence[Claim]]) -> Iterator[dict[str
     in_order = groups if piece["is_coded"] else sorted(groups, key=lambda group: group[0].span)
     for number, start in enumerate(piece["unread_starts"], 1):
         in_order.append([Claim(f"{WITHHELD}{number}", UNREAD_SECTION, Span(start, start), Fact())])
+    for number, unread in enumerate(piece["unread"] or (), 1):
+        label = f"Not read: {unread['part']} ({unread['cause']})"
+        in_order.append([Claim(f"{UNREAD_PART}{number}", label, Span(0, 0), Fact())])
     for at, group in enumerate(in_order):
         agreed = {name: _agreed([getattr(x, name) for x in group]) for name in FACTS}
         claim = group[0]._replace(code=group[0].code or f"C-{at + 1}", **agreed)
-        yield claim.as_row(piece["text"]) | {"piece_id": piece["piece_id"], "position": at}
+        place = place_of(piece["line_boxes"] if claim.span.end else None, claim.span)
+        yield claim.as_row(piece["text"]) | place | {"piece_id": piece["piece_id"], "position": at}
 
 
 def _is_same(claim: Claim, other: Claim) -> bool:

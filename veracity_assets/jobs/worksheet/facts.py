@@ -2,6 +2,9 @@
 
 from typing import Any, NamedTuple
 
+import polars as pl
+
+from veracity_assets.documents.places import BOXES, PAGE
 from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.worksheet.checklist import UNREAD
 from veracity_assets.store.schema import INTEGER, NOT_NEGATIVE, TEXT, Column
@@ -13,6 +16,9 @@ VALUES = {"asserted_by": VOICES, "note_placement": PLACEMENTS, "time_frame": TIM
 FACTS = ("claim_kind", *VALUES)
 WITHHELD = "WITHHELD-"
 """The code prefix of a row that stands for a never-send section, which no judge read."""
+UNREAD_PART = "UNREAD-"
+"""Likewise for a page, picture or attachment whose words could not be read."""
+STANDS_FOR_UNREAD = pl.col("claim_code").str.contains(f"^(?:{WITHHELD}|{UNREAD_PART})")
 
 
 class Fact(NamedTuple):
@@ -55,6 +61,8 @@ OF_CLAIM = (
 OF_SPANS = (
     Column("start_char", INTEGER, "Where it starts in the piece's text.", between=NOT_NEGATIVE),
     Column("end_char", INTEGER, "One past its last character.", between=NOT_NEGATIVE),
+    PAGE,
+    BOXES,
     *(
         column
         for name in FACTS

@@ -9,13 +9,15 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix
-from veracity_assets.documents.document import Document
+from veracity_assets.documents.document import UNREAD_PARTS, Document
 from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file, with_plugins
 from veracity_assets.documents.footnotes import with_footnotes_in_place
 from veracity_assets.documents.headings import extract_headings, headings, is_coded
 from veracity_assets.documents.never_send import blanked, withheld
+from veracity_assets.documents.places import LINE_BOXES, moved
 from veracity_assets.hashing import sampled, shard_of
 from veracity_assets.jobs.worksheet.calendar import days_meant
 from veracity_assets.jobs.worksheet.extracts import Extract
@@ -63,6 +65,8 @@ PIECES = Table(
         Column("earliest_date", DATE, "Its date, if it gives one.", nullable=True),
         Column("latest_date", DATE, "Another, if day and month could change places.", True),
         Column("firm_names", TEXTS, "First words of the names that are the firm's.", True),
+        LINE_BOXES,
+        UNREAD_PARTS,
         Column("cause", TEXT, "Why it could not be read.", nullable=True),
     ),
 )
@@ -105,8 +109,12 @@ def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
         raise Unreadable(path, f"it has {size:,} characters; the limit is {MAX_CHARS:,}")
     if suffix(path) in (".md", ".markdown"):
         whole = EMPHASIS.sub(r"\2", whole)
-    whole = whole if (coded := is_coded(whole)) else with_footnotes_in_place(whole)
-    if not (text := blanked(whole, never_send)).strip():
+    stored = document.as_row()
+    if not (coded := is_coded(whole)):
+        paragraphs = with_footnotes_in_place(whole)
+        stored["line_boxes"] = moved(stored["line_boxes"], paragraphs)
+        whole = "\n\n".join(span.of(whole) for span in paragraphs)
+    if not (text := without_struck(blanked(whole, never_send))).strip():
         raise Unreadable(path, "all of its text is on the never-send list")
     if coded:
         extract = Extract(text)
@@ -127,6 +135,7 @@ def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
     return {
         "piece_ref": reference,
         "text": text,
+        **{name: stored[name] for name in ("line_boxes", "unread")},
         "is_coded": coded,
         "has_sections": coded or any(headings(whole)),
         "withheld": list(dict.fromkeys(name for name, _ in sections)),

@@ -12,8 +12,8 @@ from veracity_assets.jobs.worksheet.facts import (
     HERE,
     NOWHERE,
     PIECE_ID,
+    STANDS_FOR_UNREAD,
     THIRD_PARTY,
-    WITHHELD,
 )
 from veracity_assets.jobs.worksheet.reading import PIECE_REF
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, Column, Table
@@ -74,7 +74,7 @@ WORKSHEETS = Table(
 def make_worksheets(
     facts: pl.DataFrame, readings: pl.DataFrame, pieces: pl.DataFrame, rules: Rules
 ) -> tuple[pl.DataFrame, ...]:
-    rows, is_withheld = with_calls(facts, rules), pl.col("claim_code").str.starts_with(WITHHELD)
+    rows, is_withheld = with_calls(facts, rules), STANDS_FOR_UNREAD
     counts = rows.group_by("piece_id").agg(
         needs_author_review=author_flag(),
         claims=(~is_withheld).sum(),

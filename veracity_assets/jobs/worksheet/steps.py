@@ -109,14 +109,14 @@ SEND_UNCUT = s.setting(
 PANEL, LANGUAGES, EMBEDDER = s.models_of("worksheet")
 readers = Derived(Readers, PANEL, LANGUAGES, EMBEDDER, s.prompt("worksheet"), SEND_UNCUT)
 
-pieces = Step("worksheets", "shard", (PIECES,), read_pieces, (PIECE_FILES,))
+pieces = Step("worksheets", "shard", (PIECES,), read_pieces, (PIECE_FILES,), version="2")
 claim_facts = Step(
     "worksheets",
     "shard",
     (CLAIM_FACTS, READINGS),
     read_facts,
     (pieces.rows, WORDINGS, readers, CALLS),
-    version="2",
+    version="3",
 )
 readings = Rows(claim_facts, READINGS)
 worksheet_rows = Step(

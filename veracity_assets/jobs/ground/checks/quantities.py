@@ -32,9 +32,10 @@ BOUNDS = {
 BOUND = re.compile(rf"(?<!\w)(?:{'|'.join(f'({cues})' for cues in BOUNDS.values())}) ?$", re.I)
 BOUND_AFTER = re.compile(r"(\+| or (?:more|over|above|older))| or (?:less|fewer|under|younger)")
 DIGITS = re.compile(
-    r"(?:(?<![^\s(])-(?=\d)|(?<![A-Za-z\d])(?<![A-Za-z]-)|(?<=USD|EUR|GBP))"
+    r"(?:(?<![^\s(])-(?=\d)|(?<![A-Za-z\d^])(?<![A-Za-z^]-)|(?<=USD|EUR|GBP))"
     r"(?P<whole>\d{1,3}(?:[, ]\d{3}(?!\d))+|\d+|(?<![\w.])(?=\.\d))(?:\.(?P<decimals>\d+))?"
     r"(?::(?P<minutes>\d\d))?(?:st|nd|rd|th)?"
+    r"(?:(?P<times_ten> ?[x\u00d7*] ?10)?\^(?P<power>[-+]?\d{1,2})(?!\d))?"
 )
 SCALE = re.compile(r"(?P<half> and a half| 1/2)?(?:[ -]?(?P<word>[A-Za-z]+)\b)?")
 FRACTION = re.compile(
@@ -123,6 +124,10 @@ def _numbers(sentence: str) -> Iterator[Quantity]:
         value = float(f"0{whole}.{decimals}") + int(found["minutes"] or 0) / 60
         step = 10 ** -len(decimals) if decimals else 10 ** (len(whole) - len(whole.rstrip("0")))
         sign = -1 if found[0].startswith("-") else 1
+        if found["power"] and len(whole) < 3:
+            power = int(found["power"])
+            value = value * 10.0**power if found["times_ten"] else value and value**power
+            step = step * 10.0**power if found["times_ten"] else 0
         if len(whole) + len(decimals) < 100:
             yield Quantity(sentence, *found.span(), sign * value, step)
     for found in FRACTION.finditer(sentence):

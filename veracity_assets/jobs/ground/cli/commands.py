@@ -1,10 +1,11 @@
 """`ground` and `served`."""
 
 import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -19,8 +20,10 @@ from veracity_assets.cli.options import (
 )
 from veracity_assets.cli.output import MISMATCH, WORK_MISSING, note, print_json, say
 from veracity_assets.documents.collection import plugin_readers
-from veracity_assets.documents.document import VOID
+from veracity_assets.documents.document import VOID, Document
 from veracity_assets.documents.file_formats import file_readers, read_file, with_plugins
+from veracity_assets.documents.places import place_of
+from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.ground import one_text
 from veracity_assets.jobs.ground.cli.units import print_unit
@@ -64,17 +67,33 @@ def ground(
         {"judges": judge or ["local"], "threshold_set": threshold_set},
         Limits(max_calls, max_cost),
     )
+    report = asdict(result)
+    for passage in (passage for unit in report["units"] for passage in unit["evidence"]):
+        passage |= _place_in([documents[path] for path in source], passage)
+    for path, document in documents.items():
+        for part, cause in document.unread:
+            note(f"Not read: {path}, {part}: {cause}.")
     if as_json:
-        print_json(asdict(result))
+        print_json(report)
     else:
-        for unit in result.units:
-            print_unit(asdict(unit))
+        for unit in report["units"]:
+            print_unit(unit)
         served = sum(unit.served for unit in result.units)
         say(f"{served:,} of {len(result.units):,} may be served.")
     for cause in result.unanswered:
         note(f"A call went unanswered. {cause}")
     if result.verdict != "pass":
         raise typer.Exit(WORK_MISSING if result.unanswered else MISMATCH)
+
+
+def _place_in(documents: Sequence[Document], passage: Mapping[str, Any]) -> dict[str, Any]:
+    """The source is the documents' texts, with a blank line between each."""
+    start, end = passage["start_char"], passage["end_char"]
+    for document in documents:
+        if start < (size := len(document.text) + 2):
+            return place_of(document.as_row()["line_boxes"], Span(start, end))
+        start, end = start - size, end - size
+    return {}
 
 
 def served(

@@ -51,11 +51,11 @@ def print_unit(unit: Row, *, in_full: bool = False) -> None:
         did = "Its words were rejected" if review["decision"] == LAPSED else "Reviewed"
         say(f"  {did} by {review['reviewer']} on {review['reviewed_at']:%Y-%m-%d}{reason}")
     passages = {
-        (finding["start_char"], finding["end_char"]): finding["text"]
-        for finding in unit["evidence"]
+        (finding["start_char"], finding["end_char"]): finding for finding in unit["evidence"]
     }
-    for (start, end), text in list(passages.items())[: None if in_full else BRIEF_PASSAGES]:
-        say(f"  [{start}:{end}] {_one_line(text)}", "dim")
+    for (start, end), passage in list(passages.items())[: None if in_full else BRIEF_PASSAGES]:
+        page = f", page {passage['page']}" if passage.get("page") else ""
+        say(f"  [{start}:{end}{page}] {_one_line(passage['text'])}", "dim")
     say("")
 
 

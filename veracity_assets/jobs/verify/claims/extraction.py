@@ -12,10 +12,12 @@ from pydantic import Field
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
 from veracity_assets.documents.document import CORPUS
+from veracity_assets.documents.ocr import IN_A_PICTURE
 from veracity_assets.documents.quotations import locate
 from veracity_assets.documents.registry import Registry
-from veracity_assets.documents.sections import section_spans
-from veracity_assets.documents.sentences import Span, sentence_spans
+from veracity_assets.documents.sections import Outline
+from veracity_assets.documents.sentences import Span
+from veracity_assets.documents.statements import statements
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import sampled, shard_of, text_digest
 from veracity_assets.jobs.verify.claims.reading import CLAIMS
@@ -25,6 +27,7 @@ from veracity_assets.models.calls import Calls
 from veracity_assets.models.judge import Judge
 from veracity_assets.models.question import Question, Request
 from veracity_assets.models.replies import Reply
+from veracity_assets.progress import stderr
 from veracity_assets.project.prompts import NoHeader, Prompt
 
 EXTRACTED_CLAIMS = CLAIMS.named("extracted_claims")
@@ -71,7 +74,9 @@ def extract_claims(
 ) -> pl.DataFrame:
     """A passage that could not be read stands in for its claims, and ends up `incomplete`."""
     passages = [
-        (article, span) for article in _read(articles) for _, span in section_spans(article["text"])
+        (article, span)
+        for article in _read(articles)
+        for span in Outline(article["text"]).sections()
     ]
     if writer.judge:
         rows = list(_written(passages, writer.judge, prompt, calls))
@@ -85,7 +90,15 @@ def _read(articles: Articles) -> Iterator[Row]:
     location = articles.files.location
     read = read_corpus(articles.files, Registry({}), CORPUS.frame().lazy())
     corpus, rejected = (pl.concat(batches) for batches in read)
+    unread = {
+        f"{doc_id}, {x['part']}"
+        for doc_id, parts in corpus["doc_id", "unread"].rows()
+        for x in parts or ()
+    }
     for name, cause in rejected.select("input", "cause").iter_rows():
+        if name in unread and cause == IN_A_PICTURE:
+            stderr.print(f"{location}: {name}: {cause}.", markup=False)
+            continue
         raise VeracityError(f"{location}: {name}: {cause}.")
     chosen = pl.col("doc_id").is_in(sampled(corpus["doc_id"], articles.sample))
     for article in corpus.filter(chosen).iter_rows(named=True):
@@ -100,11 +113,13 @@ def _read(articles: Articles) -> Iterator[Row]:
 def _sentences(article: Row, passage: Span) -> Iterator[Row]:
     """Without a writer, each sentence that asserts something is a claim."""
     text = article["text"]
-    for found in sentence_spans(passage.of(text)):
+    for found, words in statements(passage.of(text)):
         start, end = passage.start + found.start, passage.start + found.end
         span = Span(mark.end() if (mark := LIST_MARK.match(text, start, end)) else start, end)
         sentence = span.of(text).replace("\u2019", "'")
-        if len(sentence.split()) >= FEWEST_WORDS and not ASSERTS_NOTHING.search(sentence):
+        if sentence.startswith("|"):
+            yield from [_row(article, words[:MAX_CLAIM_CHARS], span)] if "|" not in words else []
+        elif len(sentence.split()) >= FEWEST_WORDS and not ASSERTS_NOTHING.search(sentence):
             yield _row(article, span.of(text), span)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from veracity_assets.documents.sections import with_header
 from veracity_assets.jobs.verify.columns import (
     CLAIM_ID,
     ITEM,
@@ -49,7 +50,9 @@ class Directness(Reply):
 
 
 def excerpt_request(item: Row, statement: str, guidance: str | None = None) -> Request:
-    shown = {name: item[name] for name in ("title", "heading", "excerpt")}
+    shown = {name: item[name] for name in ("title", "heading")} | {
+        "excerpt": with_header(item, "excerpt")
+    }
     return Request(item["claim_id"], {"statement": statement} | shown, guidance)
 
 
@@ -81,7 +84,7 @@ def ask_directness(
     calls: Calls,
 ) -> pl.DataFrame:
     joined = results.join(leaves, on=LEAF, maintain_order="left")
-    items = joined.select(*ITEM, "leaf", "title", "heading", "excerpt").to_dicts()
+    items = joined.select(*ITEM, "leaf", "title", "heading", "table_header", "excerpt").to_dicts()
     return DIRECTNESS.frame(
         item
         | (answer or {})

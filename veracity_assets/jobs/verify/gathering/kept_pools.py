@@ -8,7 +8,6 @@ from typing import Any, Generic, TypeVar
 import polars as pl
 
 from veracity_assets.documents.directory import Directory
-from veracity_assets.documents.sections import heading_at
 from veracity_assets.documents.sentences import Span
 from veracity_assets.hashing import digest, text_digest
 from veracity_assets.jobs.verify.gathering.kept import Kept
@@ -98,7 +97,7 @@ def _item(kept: Passage, document: Passage | None) -> Passage | None:
         return None
     found = {"start_char": span.start, "end_char": span.end, "excerpt": span.of(text)}
     today = {name: document[name] for name in AS_TODAY}
-    return kept | today | found | {"heading": heading_at(text, span.start)}
+    return kept | today | found
 
 
 def _place(kept: Passage, text: str) -> Span | None:

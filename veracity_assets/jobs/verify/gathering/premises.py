@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any
 
-from veracity_assets.documents.sentences import sentence_spans
+from veracity_assets.documents.sections import with_header
+from veracity_assets.documents.statements import statements
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
@@ -21,7 +22,7 @@ def premise(title: str | None, quote: str, header: DirectionHeader) -> str:
 
 
 def sentences_of(excerpt: str) -> list[str]:
-    return [" ".join(span.of(excerpt).split()) for span in sentence_spans(excerpt)]
+    return [statement.words for statement in statements(excerpt)]
 
 
 def best_sentences(
@@ -33,7 +34,7 @@ def best_sentences(
 ) -> dict[int, str]:
     """The NLI model is faster and more often right on a few sentences than on a whole excerpt."""
     count = header.sentences
-    sentences = [sentences_of(item["excerpt"]) for item in items]
+    sentences = [sentences_of(with_header(item, "excerpt")) for item in items]
     pairs = [
         (item["leaf"], sentence)
         for item, shown in zip(items, sentences, strict=True)

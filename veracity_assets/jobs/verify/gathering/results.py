@@ -7,7 +7,11 @@ from operator import itemgetter
 
 import polars as pl
 
+from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.document import DOC_ID, PUBLISHED, SOURCE_TYPE, TITLE, URL, VOID
+from veracity_assets.documents.places import BOXES, PAGE
+from veracity_assets.documents.sections import TABLE_HEADER, Outline
+from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, LEAF, LEAF_ID
 from veracity_assets.jobs.verify.dials import GatheringDials
 from veracity_assets.jobs.verify.gathering.kept import Kept
@@ -54,6 +58,9 @@ RETRIEVAL_RESULTS = Table(
         Column("end_char", INTEGER, "One past its end.", between=NOT_NEGATIVE),
         TITLE,
         Column("heading", TEXT, "The heading above the excerpt.", nullable=True),
+        TABLE_HEADER,
+        PAGE,
+        BOXES,
         URL,
         PUBLISHED,
         SOURCE_TYPE,
@@ -133,7 +140,8 @@ def find_items(
     )
     found = dict(zip(searches, ranked, strict=True))
 
-    items, searched = [], []
+    items: list[Passage] = []
+    searched = []
     for leaf, rows in asked.items():
         if None not in (rankings := [found.get((leaf, row["query"])) for row in rows]):
             added[leaf] = _in_turns(filter(None, rankings), pools[leaf])[: room[leaf]]
@@ -145,6 +153,13 @@ def find_items(
             item | place | {"rank": rank, "retracted": item["status"] in VOID}
             for rank, item in enumerate(added.get(leaf, ()), len(pools[leaf]) + 1)
         ]
+    outlines = {
+        row["item_id"]: Outline(row["text"], row["line_boxes"])
+        for directory in (library.documents, Directory(web_results.pages.lazy()))
+        for row in directory.whole(item["doc_id"] for item in items).iter_rows(named=True)
+    }
+    for item in items:
+        item |= outlines[item["item_id"]].context_of(Span(item["start_char"], item["end_char"]))
     return RETRIEVAL_RESULTS.frame(items), SEARCHES.frame(searched)
 
 

@@ -22,7 +22,7 @@ STATED = (
     *("claim_id", "claim", "label", "as_of", "event_date", "domain", "reason", "tree"),
     *("baseline_p", "extracted_from", "extracted_start", "extracted_end"),
 )
-BY_HASH = ("excerpt", "title", "heading", "quote", "reason")
+BY_HASH = ("excerpt", "title", "heading", "table_header", "quote", "reason")
 """Columns stored by hash, so that a purge can remove their text and leave the numbers."""
 WORDED = ("items", "judgments", "advice", "examinations", "corrections")
 """The parts of a record that have such columns."""

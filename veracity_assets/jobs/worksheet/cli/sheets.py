@@ -47,6 +47,7 @@ def print_worksheets(report: Row) -> None:
 
 def _print_row(row: Row) -> None:
     about = printable(spaced(f"{row['claim_kind']}{DOT}horizon: {row['horizon']}"))
+    about += f"{DOT}page {row['page']}" if row["page"] else ""
     code = printable(f"  {row['claim_code']}  ")
     stdout.print(Text.assemble(verdict_text(row["disclosure"]), code, (about, "dim")))
     _indented(row["claim_label"], "bold")

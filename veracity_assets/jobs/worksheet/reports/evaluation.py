@@ -11,7 +11,7 @@ from veracity_assets.engine.reports.published import Published
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.worksheet.checklist import Rules
 from veracity_assets.jobs.worksheet.extracts import Extract
-from veracity_assets.jobs.worksheet.facts import FACTS, HERE, NOWHERE, WITHHELD
+from veracity_assets.jobs.worksheet.facts import FACTS, HERE, NOWHERE, STANDS_FOR_UNREAD
 from veracity_assets.jobs.worksheet.paragraphs import plain
 from veracity_assets.jobs.worksheet.scoring import (
     CARRIED,
@@ -54,7 +54,7 @@ def evaluate(published: Published, dataset: str) -> Json:
         published.table(view, dataset).join(gold, on="piece_id", how="semi")
         for view in ("worksheet_rows", "worksheets", "pieces")
     )
-    rows = rows.remove(pl.col("claim_code").str.starts_with(WITHHELD))
+    rows = rows.remove(STANDS_FOR_UNREAD)
     extracts = {x["piece_id"]: Extract(x["text"]) for x in pieces.filter("is_coded").to_dicts()}
     pairs = list(_paired(gold, rows, dict(pieces.select("piece_id", "text").iter_rows())))
     flags = gold.group_by("piece_id").agg(wanted=author_flag()).join(sheets, on="piece_id")

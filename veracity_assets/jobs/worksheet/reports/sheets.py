@@ -11,6 +11,7 @@ from veracity_assets.jobs.worksheet.facts import (
     HERE,
     NOT_STATED,
     THIRD_PARTY,
+    UNREAD_PART,
     WITHHELD,
 )
 from veracity_assets.jobs.worksheet.paragraphs import plain
@@ -48,7 +49,8 @@ def worksheets(published: Published, dataset: str, piece: str | None = None) -> 
 def _row(row: Json, text: str, rule: Rule | None) -> Json:
     quotes = {f"{name}_quote": row[f"{name}_quote"] for name in FACTS}
     return (
-        row
+        {"page": None}
+        | row
         | {name: quote and plain(quote) for name, quote in quotes.items()}
         | {
             "words": plain(text[row["start_char"] : row["end_char"]].replace("\n\n", " ")),
@@ -61,7 +63,7 @@ def _row(row: Json, text: str, rule: Rule | None) -> Json:
 
 def _reason(row: Json, rule: Rule | None) -> str:
     """The first rule that fits, in words."""
-    if row["claim_code"].startswith(WITHHELD):
+    if row["claim_code"].startswith((WITHHELD, UNREAD_PART)):
         return "No judge read it. Check any claim in it by hand."
     if row["asserted_by"] == THIRD_PARTY:
         return "It is reported as an outside source's."

@@ -24,6 +24,7 @@ FINDINGS = ["note added", "note moved", "claim changed", "claim removed", "misre
 CLAIM_COLUMNS = {
     "Piece": ("piece", 20),
     "Claim": ("claim_code", 10),
+    "Page": ("page", 7),
     "Disclosure": ("disclosure", 15),
     "Why": ("reason", 34),
     "Summary": ("claim_label", 30),
