@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields
 from itertools import accumulate, islice
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -15,7 +16,7 @@ from veracity_assets.documents.metadata import DOCUMENT_LAYOUT, documents_from
 from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.registry import Registry
 from veracity_assets.documents.rows import Row, as_text
-from veracity_assets.documents.table_formats import TABLE_READERS
+from veracity_assets.documents.table_formats import TABLE_READERS, has_a_column
 from veracity_assets.documents.tables import read_parts
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
@@ -47,7 +48,8 @@ def _documents(
     files: CollectionFiles, previous: pl.LazyFrame, rejected: dict[str, str]
 ) -> Iterator[Placed]:
     """Rows of unchanged files are reused from `previous`, the last corpus."""
-    how = files.settings.source_type, files.never_send
+    settings = files.settings
+    how = settings.source_type, files.never_send, settings.columns, settings.where
     unread = {digest([name, files.hashes[name], *how])[:32]: name for name in files.paths}
     for row in rows_of(previous.filter(pl.col("read_from").is_in(list(unread)))):
         yield unread.pop(row["read_from"]), row
@@ -55,13 +57,26 @@ def _documents(
     with progress(f"Reading {len(unread):,} files", len(unread)) as advance:
         for stamp, name in unread.items():
             try:
-                if suffix(path := files.paths[name]) in TABLE_READERS.keys() - readers.keys():
+                if _lists_documents(path := files.paths[name], files):
                     yield from _of_table(name, files, rejected)
                 else:
                     yield name, _row(name, read_file(path, readers), files) | {"read_from": stamp}
             except Unreadable as error:
                 rejected[name] = error.cause
             advance(1)
+
+
+def _lists_documents(path: Path, files: CollectionFiles) -> bool:
+    """Whether it is a table with a document in each row. Any other table is one document of data.
+
+    A setting that only suits the first kind is never passed over.
+    """
+    if suffix(path) not in TABLE_READERS.keys() - files.readers.keys():
+        return False
+    spellings, settings = DOCUMENT_LAYOUT.spellings, files.settings
+    others = {name for field, names in spellings.items() if field != "text" for name in names}
+    is_meant = settings.where or settings.columns.keys() - others
+    return bool(is_meant) or has_a_column(path, set(spellings["text"]))
 
 
 def _of_table(name: str, files: CollectionFiles, rejected: dict[str, str]) -> Iterator[Placed]:

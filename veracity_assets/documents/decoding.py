@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,11 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-import charset_normalizer
-
 from veracity_assets.errors import VeracityError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+GARBLED = re.compile(
+    r"[\0\ufffd]|\u00e2[\u20ac\u201a\u201e\u2020\u2030\u02c6]|\u00f0\u0178"
+    r"|[\u00c2\u00c3][\x80-\xbf\u0152-\u2122]|[a-z][\u00c4\u00c5\u00ce][\x80-\xbf\u0152-\u2122]"
+    r"|(?:[\u00ce-\u00ef][\x80-\xbf\u0152-\u2122]{1,2}){2}"
+)
+"""Bytes that are not text, and UTF-8 as it looks when read as Windows-1252."""
 MB = 10**6
 MAX_FILE_BYTES = 500 * MB
 """The limit for a file that is read into memory, before and after decompression."""
@@ -21,6 +25,10 @@ SMALL_BYTES = 100 * MB
 """A larger table is streamed. A file may decompress past this only by a ratio of `MAX_PACKING`."""
 MAX_PACKING = 100
 MAX_LINE_CHARS = 20 * MB
+SMALL_TAGS, MAX_TAGS_A_BYTE = 1_000_000, 5
+"""An Office file may hold more XML tags than the first only in proportion to its size."""
+MAX_TAGS = 5_000_000
+"""The limit for an Office file that is parsed into a tree, where a tag takes some 200 bytes."""
 
 
 class Unreadable(VeracityError):
@@ -43,20 +51,44 @@ def read_bytes(path: Path) -> bytes:
         return file.read()
 
 
-def read_archive(path: Path) -> zipfile.ZipFile:
-    """Open a DOCX or xlsx file, refusing a zip bomb."""
+def read_archive(path: Path, most_tags: float = MAX_TAGS) -> zipfile.ZipFile:
+    """Open a DOCX, PPTX or xlsx file, refusing one that would fill memory."""
     archive = zipfile.ZipFile(io.BytesIO(read_bytes(path)))
     limit = min(MAX_FILE_BYTES, most_unpacked(path))
     if sum(member.file_size for member in archive.infolist()) > limit:
         raise too_packed(path, limit)
+    size = path.stat().st_size
+    most_xml = max(SMALL_BYTES // 5, MAX_PACKING * size)
+    most_tags = min(most_tags, max(SMALL_TAGS, MAX_TAGS_A_BYTE * size))
+    xml = tags = 0
+    for member in (x for x in archive.infolist() if "/media/" not in x.filename):
+        if (xml := xml + member.file_size) > most_xml:
+            raise too_packed(path, most_xml)
+        if (tags := tags + archive.read(member).count(b"<")) > most_tags:
+            raise Unreadable(path, f"it has over {most_tags:,} XML tags, the limit for its size")
     return archive
 
 
 def read_text(path: Path) -> str:
-    decoded = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=ENCODINGS).best()
-    if decoded is None:
-        raise Unreadable(path, "not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
-    return unix_newlines(str(decoded))
+    return decoded(read_bytes(path), path)
+
+
+def decoded(data: bytes, path: Path, charset: str | None = None) -> str:
+    """Decode as a browser in Western Europe does, but refuse what it would show garbled.
+
+    `charset` is the one that an HTTP header or an email declares.
+    """
+    import webencodings
+    from turbohtml.detect import Detection, detect
+
+    encoding = webencodings.lookup(charset or "") or detect(data, Detection(tld="fr")).encoding
+    text, used = webencodings.decode(data, encoding or "utf-8")
+    for sign in dict.fromkeys(found[0] for found in GARBLED.finditer(text)):
+        if sign == "\0" or sign.encode() not in data:  # else the text was written that way
+            line = text.count("\n", 0, text.index(sign)) + 1
+            cause = f"its encoding is mixed or misdeclared: line {line} is not {used.name} text"
+            raise Unreadable(path, f"{cause}. Save it as UTF-8")
+    return unix_newlines(text)
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
@@ -16,12 +17,14 @@ from zipfile import BadZipFile
 import polars as pl
 
 from veracity_assets.documents.decoding import (
+    MAX_TAGS,
     Unreadable,
     most_unpacked,
     read_archive,
     read_bytes,
     read_lines,
     read_text,
+    suffix,
     too_packed,
 )
 from veracity_assets.documents.rows import Row, as_text, column_name
@@ -35,11 +38,18 @@ MAX_CELLS = 50_000_000
 FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\b[^<>]*?\br=["']([A-Z]{1,3})(\d{1,10})["'][^<>]*(?<!/)>"""
 )
+RANGE = re.compile(
+    rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\b[^<>]*?\bref=["']([A-Z]*)(\d*):([A-Z]*)(\d*)"""
+)
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole article
 
 Cells = tuple[int, Sequence[str | None]]
 """A row's number in its file, and its cells."""
+
+
+class NotARecord(VeracityError):
+    """An item of a JSON list that is a number or another list."""
 
 
 def delimited(path: Path, marks: Set[str]) -> Iterator[Row]:
@@ -70,20 +80,29 @@ def delimited(path: Path, marks: Set[str]) -> Iterator[Row]:
     return _under_header(path, numbered(max(SEPARATORS, key=fit)), marks, "line")
 
 
-def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
-    """Rows of the first sheet with a header, and of later sheets with the same columns."""
+def _visible_sheets(path: Path, most_rows: int | None = None) -> dict[str, list[Cells]]:
     import fastexcel
 
     try:
-        _refuse_huge_sheets(path)
+        refuse_huge_sheets(path, MAX_CELLS)
         book = fastexcel.read_excel(read_bytes(path))
-        sheets = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+        sheets = [
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string", n_rows=most_rows)
             for name in book.sheet_names
+        ]
+        return {
+            sheet.name: list(enumerate(sheet.to_polars().rows(), 1))
+            for sheet in sheets
+            if sheet.visible == "visible"
         }
     except (fastexcel.FastExcelError, BadZipFile, zlib.error):
         raise Unreadable(path, "not a readable spreadsheet; is it damaged or encrypted?") from None
-    grids = {name: list(enumerate(sheet.rows(), 1)) for name, sheet in sheets.items()}
+
+
+def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
+    """Rows of the first sheet with a header, and of later sheets with the same columns."""
+    if not (grids := _visible_sheets(path)):
+        raise Unreadable(path, "all of its sheets are hidden")
     headers = {
         name: {column_name(cell) for cell in grid[at][1]} - {""}
         for name, grid in grids.items()
@@ -101,34 +120,41 @@ def spreadsheet(path: Path, marks: Set[str]) -> Iterator[Row]:
 def json_lines(path: Path, marks: Set[str]) -> Iterator[Row]:
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
-            yield _record(path, f"line {number}", _parse(path, line.rstrip(), number))
+            yield _record(path, f"line {number}", parse_json(path, line.rstrip(), number))
 
 
 def json_list(path: Path, marks: Set[str]) -> Iterator[Row]:
     """A list of objects, bare or as the only list in an object; or a single object."""
     text = read_text(path)
-    value = _parse(path, text, 1) if text.strip() else []
+    value = parse_json(path, text, 1) if text.strip() else []
     if isinstance(value, dict):
         lists = [inner for inner in value.values() if isinstance(inner, list)]
         wrapped = len(lists) == 1 and not marks & {column_name(key) for key in value}
+        # Beside other fields, a list of single words is a field too, such as its tags.
+        wrapped &= len(value) == 1 or any(" " in str(x) for inner in lists for x in inner)
         value = lists[0] if wrapped else [value]
     for number, record in enumerate(value if isinstance(value, list) else [value], 1):
         yield _record(path, f"record {number}", record)
 
 
 def parquet(path: Path, marks: Set[str]) -> Iterator[Row]:
+    for number, record in enumerate(parquet_records(path), 1):
+        yield _record(path, f"row {number}", record)
+
+
+def parquet_records(path: Path) -> Iterator[dict[str, Any]]:
     from pyarrow import ArrowException
     from pyarrow.parquet import ParquetFile
 
     try:
         file = ParquetFile(io.BytesIO(read_bytes(path)) if path.suffix.lower() == ".gz" else path)
-        size, number, limit = 0, 0, most_unpacked(path)
+        size, limit = 0, most_unpacked(path)
         for batch in file.iter_batches(PARQUET_ROWS):
             for record in pl.DataFrame(batch).iter_rows(named=True):
                 # Arrow's own size counts a value once, however many rows repeat it.
                 if (size := size + sum(len(str(cell)) for cell in record.values())) > limit:
                     raise too_packed(path, limit)
-                yield _record(path, f"row {(number := number + 1)}", record)
+                yield record
     except FileNotFoundError:
         raise Unreadable(path, "no such file") from None
     except (ArrowException, OSError, pl.exceptions.PolarsError):
@@ -148,6 +174,29 @@ TABLE_READERS: dict[str, Callable[[Path, Set[str]], Iterator[Row]]] = {
 """Each reader takes a path, and the column names by which to recognise the header row."""
 
 
+def has_a_column(path: Path, marks: Set[str]) -> bool:
+    """Whether a table has a column with one of these names, judged by its first rows."""
+    reader = TABLE_READERS[suffix(path)]
+    if reader is spreadsheet:
+        return any(_is_headed(x, marks) for x in _visible_sheets(path, HEADER_WITHIN_ROWS).values())
+    if reader is delimited:
+        opening = list(islice(read_lines(path), 1000))
+        grids = (list(enumerate(csv.reader(opening, delimiter=x))) for x in SEPARATORS)
+        return any(_is_headed(grid, marks) for grid in grids)
+    try:
+        return any(marks & row.cells.keys() for row in islice(reader(path, marks), 1000))
+    except NotARecord:
+        return False
+
+
+def _is_headed(grid: Sequence[Cells], marks: Set[str]) -> bool:
+    """Under a row as wide as its own, "text" is a value and not the name of a column."""
+    if (at := _header_index(grid, marks)) is None:
+        return False
+    *above, width = (sum(bool(as_text(cell)) for cell in cells) for _, cells in grid[: at + 1])
+    return width > max(above, default=0) or (width <= 2 and not (above and above[-1] >= width > 1))
+
+
 def has_a_tabbed_header(lines: Sequence[str], marks: Set[str]) -> bool:
     """Whether a `.txt` file is really a tab-separated table, as spreadsheets export."""
     split = [line.split("\t") for line in lines[:HEADER_WITHIN_ROWS] if "\t" in line]
@@ -164,15 +213,23 @@ def _header_index(grid: Sequence[Cells], marks: Set[str]) -> int | None:
     return max(widths, key=widths.__getitem__, default=None)
 
 
-def _refuse_huge_sheets(path: Path) -> None:
-    """Guards memory: a sheet loads as a full rectangle, even if few cells are filled."""
-    archive = read_archive(path)
+def refuse_huge_sheets(path: Path, most_cells: int, *, as_a_tree: bool = False) -> None:
+    """Guards memory: a sheet loads as a full rectangle, even if few cells are filled.
+
+    A reader that builds a tree also makes an object for each cell of a merged range.
+    """
+    archive = read_archive(path, MAX_TAGS if as_a_tree else math.inf)
+    total = 0
     for name in (name for name in archive.namelist() if "worksheets/" in name):
-        rows = columns = 0
-        for cell in FILLED_CELL.finditer(archive.read(name)):
+        xml, rows, columns = archive.read(name), 0, 0
+        for cell in FILLED_CELL.finditer(xml):
             rows, columns = max(rows, int(cell[2])), max(columns, _column_number(cell[1]))
-        if rows * columns > MAX_CELLS:
-            raise Unreadable(path, f"a sheet spans over {MAX_CELLS:,} cells, which is the limit")
+        total = total * as_a_tree + rows * columns
+        for left, top, right, bottom in RANGE.findall(xml) if as_a_tree else ():
+            width = _column_number(right or b"XFD") - _column_number(left) + 1
+            total += abs(width * (int(bottom or 2**20) - int(top or 1) + 1))
+        if total > most_cells:
+            raise Unreadable(path, f"it spans over {most_cells:,} cells, which is the limit")
 
 
 def _column_number(letters: bytes) -> int:
@@ -201,9 +258,11 @@ def _under_header(path: Path, every: Iterable[Cells], marks: Set[str], unit: str
         yield row
 
 
-def _parse(path: Path, text: str, first_line: int) -> Any:
+def parse_json(
+    path: Path, text: str, first_line: int, decimal: Callable[[str], object] = float
+) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=decimal)
     except json.JSONDecodeError as error:
         hint = " With one object a line, name the file .jsonl." if "Extra" in error.msg else ""
         line = first_line + error.lineno - 1
@@ -218,5 +277,5 @@ def _record(path: Path, place: str, record: object) -> Row:
     if isinstance(record, str):
         record = {"text": record}
     if not isinstance(record, dict):
-        raise VeracityError(f"{path}, {place}: expected an object with named fields.")
+        raise NotARecord(f"{path}, {place}: expected an object with named fields.")
     return Row(path, place, {column_name(key): value for key, value in record.items()})

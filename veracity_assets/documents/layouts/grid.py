@@ -1,14 +1,16 @@
 """Writing a table as a Markdown table: one header row, and every cell in its own column."""
 
+import re
 from collections.abc import Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
-from veracity_assets.documents.figures import is_figure
+from veracity_assets.documents.figures import CURRENCY, is_figure
 
 MOST_HEADER_ROWS = 6
-MAX_CELLS = 2_000_000
+MAX_CELLS, MAX_CHARS = 2_000_000, 50_000_000
 """Merged cells are repeated, so a few bytes could otherwise ask for any number of them."""
+OPENING_SIGN, CLOSING_SIGN = re.compile(rf"{CURRENCY}\(?|\("), re.compile(r"\) ?%?|% ?\)?")
 
 
 class Cell(NamedTuple):
@@ -25,17 +27,16 @@ EMPTY = Cell("")
 
 def table_text(rows: Sequence[Sequence[Cell]], header_rows: int | None = None) -> str:
     """`rows` list a merged cell once, as HTML does. Give `header_rows` if the file states it."""
-    grid = [row for row in _unmerged(rows) if any(cell.text for cell in row)]
+    grid = [_with_signs(row) for row in unmerged(rows) if any(cell.text for cell in row)]
+    titles = []
     if header_rows is None:
         titles = list(takewhile(_is_one_cell, grid[:-1]))
-        grid = grid[len(titles) :]
-        header_rows = _header_rows(grid)
-    else:
-        titles = []
+        grid = _without_spacers(grid[len(titles) :])
+        header_rows = count_header_rows(grid)
     columns = zip(*grid[:header_rows], strict=True)
     header = [" ".join(text for text, _ in groupby(c.text for c in x) if text) for x in columns]
     body = [_texts(row) for row in grid[header_rows:]]
-    above = [next(cell.text for cell in row if cell.text) for row in titles]
+    above = [row[0].text for row in titles]
     return "\n\n".join([*above, markdown_table(header, body)]) if grid else ""
 
 
@@ -50,10 +51,10 @@ def escaped(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
 
-def _unmerged(rows: Sequence[Sequence[Cell]]) -> Grid:
+def unmerged(rows: Sequence[Sequence[Cell]]) -> Grid:
     """A rectangle in which a merged cell fills every place that it covers."""
     placed: list[dict[int, Cell]] = [{} for _ in rows]
-    width = 0
+    width = chars = 0
     for at, row in enumerate(rows):
         column = 0
         for cell in row:
@@ -61,11 +62,42 @@ def _unmerged(rows: Sequence[Sequence[Cell]]) -> Grid:
                 column += 1
             if (width := max(width, column + cell.columns)) * len(rows) > MAX_CELLS:
                 raise OverflowError(f"a table has over {MAX_CELLS:,} cells, which is the limit")
+            chars += (len(cell.text) + 1) * cell.columns * min(cell.rows, len(rows) - at)
+            if chars > MAX_CHARS:
+                raise OverflowError(f"a table has over {MAX_CHARS:,} characters, the limit")
             cell = cell._replace(text=" ".join(cell.text.split()))
             for covered in placed[at : at + cell.rows]:
                 covered |= dict.fromkeys(range(column, column + cell.columns), cell)
             column += cell.columns
     return [[row.get(column, EMPTY) for column in range(width)] for row in placed]
+
+
+def _with_signs(row: list[Cell]) -> list[Cell]:
+    """Accounts set "$", "(12" and ")" in three cells, to align the digits. Make them one."""
+    for at in range(1, len(row)):
+        left, right = row[at - 1], row[at]
+        opens = OPENING_SIGN.fullmatch(left.text) and is_figure(right.text)
+        closes = CLOSING_SIGN.fullmatch(right.text) and is_figure(left.text)
+        # The first column may be one of currencies.
+        if (opens and at > 1) or closes:
+            whole = left._replace(text=left.text + right.text)
+            row = [whole if cell is left or cell is right else cell for cell in row]
+    return row
+
+
+def _without_spacers(grid: Grid) -> Grid:
+    """Drop each column that has no cell of its own, being empty or covered by its neighbour's."""
+
+    def covers(column: Sequence[Cell], other: Sequence[Cell]) -> bool:
+        return all(cell is own or not cell.text for own, cell in zip(column, other, strict=True))
+
+    kept: list[Sequence[Cell]] = []
+    for column in zip(*grid, strict=True):
+        if kept and covers(column, kept[-1]):
+            kept[-1] = column
+        elif not (kept and covers(kept[-1], column)):
+            kept.append(column)
+    return [list(row) for row in zip(*kept, strict=True)]
 
 
 def _is_one_cell(row: Sequence[Cell]) -> bool:
@@ -77,16 +109,19 @@ def _texts(row: Sequence[Cell]) -> list[str]:
     return [row[0].text, *[""] * (len(row) - 1)] if _is_one_cell(row) else [x.text for x in row]
 
 
-def _header_rows(grid: Grid) -> int:
+def count_header_rows(grid: Grid) -> int:
     """The rows marked as headers. Failing that, a first row of labels and those that it spans."""
     top = grid[: min(MOST_HEADER_ROWS, len(grid) - 1)]
-    marked = takewhile(lambda row: all(x.is_header for x in row if x.text), top)
-    count = len(list(takewhile(lambda row: not _is_one_cell(row), marked)))
-    if not count and top and _names_columns(grid):
-        count = 1
-    while 0 < count < len(top) and _has_subheaders(grid[count - 1], grid[count]):
+    if not top or _is_one_cell(top[0]) or not (_is_marked(top[0]) or _names_columns(grid)):
+        return 0
+    count = 1
+    while count < len(top) and _continues_header(*grid[count - 1 : count + 2]):
         count += 1
     return count
+
+
+def _is_marked(row: Sequence[Cell]) -> bool:
+    return all(cell.is_header for cell in row if cell.text)
 
 
 def _names_columns(grid: Grid) -> bool:
@@ -98,7 +133,18 @@ def _names_columns(grid: Grid) -> bool:
     return len(first) > 2 or not first[0].text or (len(values) > 1 and all(map(is_figure, values)))
 
 
-def _has_subheaders(header: Sequence[Cell], below: Sequence[Cell]) -> bool:
-    is_spanning = any(cell.columns > 1 and cell.text for cell in header[1:])
-    is_unlabelled = not below[0].text or below[0] is header[0]
-    return (is_spanning or is_unlabelled) and not any(is_figure(cell.text) for cell in below)
+def _continues_header(header: Sequence[Cell], row: Sequence[Cell], below: Sequence[Cell]) -> bool:
+    """A bold row of totals does not, nor does a label for the rows under it."""
+    if _is_one_cell(row) or not any(cell.text for cell in row[1:]):
+        return False
+    is_split = any(
+        left is right and left.text and row[at].text and row[at + 1].text not in ("", row[at].text)
+        for at, (left, right) in enumerate(pairwise(header))
+        if at or _is_marked(row)
+    )
+    if any(is_figure(cell.text) for cell in row):
+        return is_split and _is_marked(row)
+    is_unlabelled = row[0] is header[0] or (
+        not row[0].text and any(is_figure(x.text) for x in below)
+    )
+    return is_split or is_unlabelled or _is_marked(row)

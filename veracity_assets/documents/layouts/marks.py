@@ -13,6 +13,7 @@ BASE = re.compile(
 """What is usually raised to a power: ten, two, a variable or a unit of length."""
 MARK = r"\d{1,3}|[a-z]|[*\u2020\u2021\u00a7]{1,3}"
 LONGEST_HEADING = 120
+LIST_ITEM = re.compile(r" *(?:-|\d+\.) ")
 
 
 def raised(text: str, before: str = "") -> str:
@@ -29,6 +30,16 @@ def raised(text: str, before: str = "") -> str:
     return f"^{text}" if any(map(str.isdigit, words[:2])) else text
 
 
+def note_mark(text: str) -> str:
+    """The mark for a link to a note: `[^2]` for "[2]", and `[^note3]` for "note 3"."""
+    return f"[^{re.sub(r'[][()^ ]', '', ' '.join(text.split()))[:9]}]"
+
+
+def list_item(text: str, marker: str, depth: int) -> str:
+    """`marker` is "-" or a number such as "3.". The outermost list has a `depth` of 0."""
+    return f"{'    ' * depth}{marker} {' '.join(text.split())}"
+
+
 def could_be_heading(text: str) -> bool:
     """Whether a bold or large paragraph is short enough, and unpunctuated, to be a heading."""
     return len(text) <= LONGEST_HEADING and CELL_GAP not in text and text[-1:] not in ".,;"
@@ -39,4 +50,6 @@ def heading(text: str, level: int) -> str:
 
 
 def joined(paragraphs: Iterable[str]) -> str:
-    return "\n\n".join(text.strip() for text in paragraphs if text.strip())
+    """Only the items of a nested list keep their indent."""
+    texts = (text.rstrip() if LIST_ITEM.match(text) else text.strip() for text in paragraphs)
+    return "\n\n".join(filter(None, texts)).lstrip()

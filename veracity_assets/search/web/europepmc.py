@@ -46,7 +46,7 @@ def _hit(paper: dict[str, Any]) -> Hit:
         doc_id=doc_id,
         url=f"https://europepmc.org/article/{doc_id}",
         title=plain(paper.get("title", "")) or None,
-        text=plain(paper["abstractText"].replace("<h4>", " ")),
+        text=plain(paper["abstractText"]),
         published=paper.get("firstPublicationDate"),
         author=paper.get("authorString"),
         doi=paper.get("doi"),
