@@ -32,6 +32,11 @@ def zip_bomb(path):
         file.writelines([MEGABYTE] * 150)
 
 
+def many_tags(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", b"<w:p/>" * 3_000_000)
+
+
 def parquet_bomb(path):
     rows = pl.DataFrame({"claim": ["a" * 10**5]}).cast(pl.Categorical)
     rows.select(pl.col("claim").gather([0] * 30_000)).write_parquet(path)
@@ -66,12 +71,15 @@ def capped():
         ("in.txt", lambda path: path.write_bytes(MEGABYTE), "the limit is 2,000"),
         ("in.jsonl", deep_tree, "tree"),
         ("in.docx", zip_bomb, "unpacks to over"),
+        ("in.docx", many_tags, "XML tags"),
+        ("in.pptx", many_tags, "XML tags"),
+        ("in.xlsx", many_tags, "XML tags"),
         ("in.pdf", huge, "over 500 MB"),
     ],
 )
 def test_it_is_refused_with_its_file_and_cause(project, name, make, cause):
     make(project.root / name)
-    if name.endswith((".docx", ".pdf")):
+    if name.endswith((".docx", ".pptx", ".pdf")):
         project.settings["collections"]["notes"]["path"] = name
     else:
         project.main["input"] = name

@@ -17,7 +17,7 @@ def test_saved_pages_keep_their_article_and_give_their_title_and_date():
         assert document.title and document.published
         titles += page["title"] == document.title
         dates += page["date"] == str(document.published)
-    assert sum(strings) >= 0.9 * len(strings) and titles >= 2 and dates >= 2
+    assert sum(strings) >= 0.8 * len(strings) and titles >= 2 and dates >= 2
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,12 @@ from typing import IO, cast
 from veracity_assets.errors import VeracityError
 
 GARBLED = re.compile(
-    r"[\0\ufffd]|\u00e2[\u20ac\u201a\u201e\u2020\u2030\u02c6]|\u00f0\u0178"
-    r"|[\u00c2\u00c3][\x80-\xbf\u0152-\u2122]|[a-z][\u00c4\u00c5\u00ce][\x80-\xbf\u0152-\u2122]"
-    r"|(?:[\u00ce-\u00ef][\x80-\xbf\u0152-\u2122]{1,2}){2}"
+    r"\u00e2[\u20ac\u201a\u201e\u2020\u2030\u02c6]|\u00f0\u0178"
+    r"|(?:[\u00c2\u00c3]|[a-z][\u00c4\u00c5\u00ce])[\x80-\xbf\u0152-\u2122]"
+    r"|(?:[\u00ce-\u00ef][\x80-\xbf\u0152-\u2122]{1,2}){2}(?<![\xa0\u2026][\xbb\u201d])"
+    r"|[a-z](?:[\u00d2\u00d3\u00d5\u017d\u0178]|[\u00b3\u00b9\u00bf][a-z]{2})"
 )
-"""Bytes that are not text, and UTF-8 as it looks when read as Windows-1252."""
+"""How UTF-8, Mac Roman and Windows-1250 look when read as Windows-1252."""
 MB = 10**6
 MAX_FILE_BYTES = 500 * MB
 """The limit for a file that is read into memory, before and after decompression."""
@@ -81,14 +82,22 @@ def decoded(data: bytes, path: Path, charset: str | None = None) -> str:
     import webencodings
     from turbohtml.detect import Detection, detect
 
-    encoding = webencodings.lookup(charset or "") or detect(data, Detection(tld="fr")).encoding
-    text, used = webencodings.decode(data, encoding or "utf-8")
-    for sign in dict.fromkeys(found[0] for found in GARBLED.finditer(text)):
-        if sign == "\0" or sign.encode() not in data:  # else the text was written that way
-            line = text.count("\n", 0, text.index(sign)) + 1
-            cause = f"its encoding is mixed or misdeclared: line {line} is not {used.name} text"
-            raise Unreadable(path, f"{cause}. Save it as UTF-8")
+    label = detect(data, Detection(tld="fr")).encoding or ""
+    encoding = webencodings.lookup(charset or "") or webencodings.lookup(label) or "utf-8"
+    try:
+        text, used = webencodings.decode(data, encoding, errors="strict")
+    except UnicodeDecodeError as error:
+        raise _garbled(path, data.count(b"\n", 0, error.start) + 1) from None
+    if "\0" in text:
+        raise Unreadable(path, "it is not text, or is UTF-16 without a byte-order mark")
+    if used.name == "windows-1252" and (sign := GARBLED.search(text)):
+        raise _garbled(path, text.count("\n", 0, sign.start()) + 1)
     return unix_newlines(text)
+
+
+def _garbled(path: Path, line: int) -> Unreadable:
+    cause = f"its encodings are mixed or wrongly declared, so line {line} would be garbled"
+    return Unreadable(path, f"{cause}; save it as UTF-8")
 
 
 def read_lines(path: Path) -> Iterator[str]:

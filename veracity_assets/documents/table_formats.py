@@ -48,10 +48,6 @@ Cells = tuple[int, Sequence[str | None]]
 """A row's number in its file, and its cells."""
 
 
-class NotARecord(VeracityError):
-    """An item of a JSON list that is a number or another list."""
-
-
 def delimited(path: Path, marks: Set[str]) -> Iterator[Row]:
     """Picks the separator that gives the widest header, and preferably no wider row."""
     lines = read_lines(path)
@@ -124,17 +120,22 @@ def json_lines(path: Path, marks: Set[str]) -> Iterator[Row]:
 
 
 def json_list(path: Path, marks: Set[str]) -> Iterator[Row]:
-    """A list of objects, bare or as the only list in an object; or a single object."""
+    for number, record in enumerate(_json_items(path, marks, object), 1):
+        yield _record(path, f"record {number}", record)
+
+
+def _json_items(path: Path, marks: Set[str], kind: type) -> list[Any]:
+    """A list, bare or as the only list in an object; or a single object.
+
+    Beside other fields, only a list of `kind` counts.
+    """
     text = read_text(path)
     value = parse_json(path, text, 1) if text.strip() else []
-    if isinstance(value, dict):
+    if isinstance(value, dict) and not marks & {column_name(key) for key in value}:
         lists = [inner for inner in value.values() if isinstance(inner, list)]
-        wrapped = len(lists) == 1 and not marks & {column_name(key) for key in value}
-        # Beside other fields, a list of single words is a field too, such as its tags.
-        wrapped &= len(value) == 1 or any(" " in str(x) for inner in lists for x in inner)
-        value = lists[0] if wrapped else [value]
-    for number, record in enumerate(value if isinstance(value, list) else [value], 1):
-        yield _record(path, f"record {number}", record)
+        if len(lists) == 1 and (len(value) == 1 or all(isinstance(x, kind) for x in lists[0])):
+            return lists[0]
+    return value if isinstance(value, list) else [value]
 
 
 def parquet(path: Path, marks: Set[str]) -> Iterator[Row]:
@@ -183,10 +184,21 @@ def has_a_column(path: Path, marks: Set[str]) -> bool:
         opening = list(islice(read_lines(path), 1000))
         grids = (list(enumerate(csv.reader(opening, delimiter=x))) for x in SEPARATORS)
         return any(_is_headed(grid, marks) for grid in grids)
+    items: Iterable[Any]
     try:
-        return any(marks & row.cells.keys() for row in islice(reader(path, marks), 1000))
-    except NotARecord:
-        return False
+        if reader is json_list:
+            items = _json_items(path, marks, dict)
+        elif reader is json_lines:
+            lines = enumerate(read_lines(path), 1)
+            items = (parse_json(path, line.rstrip(), at) for at, line in lines if line.strip())
+        else:
+            items = parquet_records(path)
+        names = ([*x] if isinstance(x, dict) else ["text"] * isinstance(x, str) for x in items)
+        return any(marks & set(map(column_name, keys)) for keys in islice(names, 1000))
+    except Unreadable:
+        raise
+    except VeracityError as error:  # it is not known to be a table, so the run goes on
+        raise Unreadable(path, str(error).removeprefix(f"{path}, ")) from None
 
 
 def _is_headed(grid: Sequence[Cells], marks: Set[str]) -> bool:
@@ -277,5 +289,5 @@ def _record(path: Path, place: str, record: object) -> Row:
     if isinstance(record, str):
         record = {"text": record}
     if not isinstance(record, dict):
-        raise NotARecord(f"{path}, {place}: expected an object with named fields.")
+        raise VeracityError(f"{path}, {place}: expected an object with named fields.")
     return Row(path, place, {column_name(key): value for key, value in record.items()})

@@ -30,7 +30,7 @@ def data_table(rows: Sequence[Sequence[RichCell]], never_send: Sequence[str]) ->
         return None
     cells = [cell for row in filled for cell in row]
     # On one line of a table, the heading of a never-send section would no longer be found.
-    if any(any(withheld(marks.joined(x.blocks), never_send)) for x in cells if len(x.blocks) > 1):
+    if any(any(withheld(marks.joined(cell.blocks), never_send)) for cell in cells):
         return None
     has_header = len(filled) > 1 and any(all(x.is_header for x in row) for row in filled[:2])
     has_figures = sum(is_figure(_one_line(x.blocks)) for x in cells) > max(1, len(cells) / 4)

@@ -37,7 +37,7 @@ def note_mark(text: str) -> str:
 
 def list_item(text: str, marker: str, depth: int) -> str:
     """`marker` is "-" or a number such as "3.". The outermost list has a `depth` of 0."""
-    return f"{'    ' * depth}{marker} {' '.join(text.split())}"
+    return f"{'    ' * depth}{marker} {text.strip()}"
 
 
 def could_be_heading(text: str) -> bool:

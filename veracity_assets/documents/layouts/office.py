@@ -25,6 +25,20 @@ FORMULAS = {
     "limUpp": "{e}^{lim} ",
     "func": "{fName} {e}",
 }
+SYMBOL_FONTS = {
+    "Symbol": {0x2D: 0x2212, 0x44: 0x394, 0x57: 0x3A9, 0x61: 0x3B1, 0x62: 0x3B2, 0x67: 0x3B3}
+    | {
+        0x6D: 0xB5,
+        0xA3: 0x2264,
+        0xB3: 0x2265,
+        0xB4: 0xD7,
+        0xB7: 0x2022,
+        0xB9: 0x2260,
+        0xBB: 0x2248,
+    },
+    "Wingdings": {0xA8: 0x2610, 0xFB: 0x2717, 0xFC: 0x2713, 0xFD: 0x2612, 0xFE: 0x2611},
+}
+"""The characters that these fonts show for another code, where that changes a meaning."""
 UNSEEN_IN_MATH = "*[local-name() = 'rPr']/*[local-name() = 'strike'][not(@*) or @* = '1']"
 
 
@@ -35,6 +49,20 @@ def name(element: Any) -> str:
 
 def parsed(xml: bytes) -> Any:
     return lxml.etree.fromstring(xml, lxml.etree.XMLParser(resolve_entities=False))
+
+
+def in_font(text: str, font: str | None) -> str:
+    """What the text shows: in the Symbol font, "mg" is micrograms."""
+    if font not in SYMBOL_FONTS:
+        return text
+    return text.translate({0xF000 + code: code for code in range(256)}).translate(
+        SYMBOL_FONTS[font]
+    )
+
+
+def after(before: str, formula: str) -> str:
+    """Without the space, two and a half would read as 21/2."""
+    return " " * (before[-1:].isalnum() and formula[:1].isalnum()) + formula
 
 
 def equation(element: Any) -> str:
@@ -60,9 +88,7 @@ def equation(element: Any) -> str:
         return (", " if kind == "mr" else "; ").join(texts)
     line, follows_formula = "", False
     for text, is_formula in written:
-        # Without the space, two and a half would read as 21/2.
-        is_apart = (is_formula or follows_formula) and line[-1:].isalnum() and text[:1].isalnum()
-        line += " " * is_apart + text
+        line += after(line, text) if is_formula or follows_formula else text
         follows_formula = is_formula if text else follows_formula
     return line
 

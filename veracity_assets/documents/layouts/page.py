@@ -48,8 +48,9 @@ MATH = {
 }
 """What is written before, between and after the parts of a MathML element."""
 INVISIBLE = re.compile(r"[\u00ad\u034f\u200b\ufeff]|(?<!\w)\u200c")
-OWN_MARK = re.compile(r"^(?:\[\^[^\]]*\]|[\^\u2191] |\[\w{1,3}\])+ *")
+OWN_MARK = re.compile(r"^(?:(?:\[\^[^\]]*\]|[\^\u2191](?= )|\[\w{1,3}\]) *)+")
 """What a note opens with: its mark again, or links back to the text."""
+NUMERATOR = re.compile(r"\[\^(\d+)\](?=[/\u2044]\d)")
 DEEPEST_LIST = 8
 SMALLEST_PICTURE = 100
 ICON = re.compile(r"(?<![a-z])(?:logo|icon|avatar|spacer|pixel)s?(?![a-z])", re.I)
@@ -164,7 +165,7 @@ class Page:
             rows=[[]] if tag == "tr" else [],
         )
         self.elements.append(element)
-        note = self._notes.get(given.get("id") or given.get("name") or "")
+        note = self._notes.get(given.get("id") or given.get("name") or "#")
         if tag == "li":
             number = _whole_number(given.get("value"), parent.number)
             element.item, parent.number = element, number + 1
@@ -216,7 +217,7 @@ class Page:
     def _end_line(self, element: Element) -> None:
         line, self._line, self._raised = self._line, [], None
         text = INVISIBLE.sub("", "".join(words.text for words in line))
-        if not text.strip():
+        if not (text := NUMERATOR.sub(r" \1", text)).strip():
             return
         if not element.is_preformatted:
             text = re.sub(r" ?\n ?", "\n", re.sub(" +", " ", text))
@@ -253,7 +254,7 @@ def _children(node: LexborNode) -> Iterator[LexborNode | str]:
     elif node.tag == "table":  # a footer may be written before the body
         yield from sorted(node.iter(), key=lambda part: part.tag == "tfoot")
     else:
-        yield from node.iter(include_text=True)
+        yield from node.iter(include_text=node.tag not in ("math", "semantics", "mrow", "mstyle"))
 
 
 def _cell(node: LexborNode, blocks: Sequence[Block]) -> RichCell:

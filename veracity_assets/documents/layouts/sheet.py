@@ -5,7 +5,7 @@ from itertools import groupby
 
 from veracity_assets.documents.figures import is_figure
 from veracity_assets.documents.layouts.grid import EMPTY, Cell, count_header_rows, table_text
-from veracity_assets.documents.never_send import blanked, blanked_record
+from veracity_assets.documents.never_send import blanked, blanked_record, withheld
 
 Line = list[Cell]
 """A row, with a merged cell at every place that it covers."""
@@ -15,7 +15,9 @@ LONGEST_LABEL = 80
 def sheet_blocks(lines: Sequence[Line], never_send: Sequence[str]) -> Iterator[str]:
     for table in _tables(lines):
         width = max(len(_filled(line)) for line in table)
-        start = next((at for at, x in enumerate(table) if not _is_title(x, width)), len(table))
+        left = min(x.index(cells[0]) for x in table if len(cells := _filled(x)) == width)
+        titles = (_is_title(line[left:], width) or not _filled(line[left:]) for line in table)
+        start = next((at for at, is_title in enumerate(titles) if not is_title), len(table))
         if width == 1 and len(table) < 3:
             start = len(table)
         yield from (_paragraph(line) for line in table[:start])
@@ -55,9 +57,7 @@ def _is_title(line: Line, width: int) -> bool:
     cells = _filled(line)
     if len(cells) == 2 and cells == line[:2]:
         return width > 3 or (width > 2 and cells[0].text.endswith(":"))
-    return len(cells) == 1 < width and not (
-        width > 2 and line[0] != cells[0] and line.count(cells[0]) > 1
-    )
+    return len(cells) == 1 < width and (width == 2 or line[0] is cells[0])
 
 
 def _paragraph(line: Line) -> str:
@@ -103,24 +103,22 @@ def _spread(header: Line, below: Line) -> None:
 def _without_never_send(
     rows: list[list[str]], header_rows: int, never_send: Sequence[str]
 ) -> list[list[str]]:
-    """Drop a column whose header is on the list.
-
-    A row that starts with such a label is left whole, to be blanked as a section.
-    """
-    names = {
-        text
-        for text in {text for row in rows for text in row}
-        if len(text) <= LONGEST_LABEL and blanked_record("", never_send, text) is None
-    }
+    """Drop a column whose header is on the list, and the rows from one that opens a section."""
+    texts = {text for row in rows for text in row if len(text) <= LONGEST_LABEL}
+    names = {text for text in texts if blanked_record("", never_send, text) is None}
+    labels = {text for text in names if any(withheld(text, never_send))}
     dropped: set[int] = set()
     kept = []
     for number, row in enumerate(rows):
-        labels = [at for at, text in enumerate(row) if text in names]
-        if number < header_rows and len(row) > 2:
-            dropped.update(labels)
-        elif labels and labels[0]:
-            dropped.update(labels)
-            row = row[: labels[0]] + [""] * (len(row) - labels[0])
+        is_header = number < header_rows
+        found = [at for at, text in enumerate(row) if text in (names if is_header else labels)]
+        if is_header and len(row) > 2:
+            dropped.update(found)
+        elif found and found[0]:
+            dropped.update(found)
+            row = row[: found[0]] + [""] * (len(row) - found[0])
+        elif found:  # the label stays, so that the section is reported as withheld
+            return [*kept, [row[0], *[""] * (len(row) - 1)]]
         kept.append(["" if at in dropped else _blanked(x, never_send) for at, x in enumerate(row)])
     return kept
 

@@ -153,7 +153,15 @@ def _text(paragraph: Any) -> str:
     runs = (run for run in paragraph if look(run, "strike") in ("", "noStrike"))
     text = ""
     for is_raised, group in groupby(runs, lambda x: bool(re.match("[1-9]", look(x, "baseline")))):
-        words = "".join("\n" if name(run) == "br" else office.equation(run) for run in group)
+        words = ""
+        for run in group:
+            written = "\n" if name(run) == "br" else office.equation(run)
+            for font in run.iterfind("{*}rPr/{*}sym"):  # it applies only to the private codes
+                parts = (
+                    office.in_font(x, font.get("typeface")) if x >= "\uf000" else x for x in written
+                )
+                written = "".join(parts)
+            words += office.after(words, written) if name(run) == "m" else written
         text += marks.raised(words, text) if is_raised else words
     return text.strip()
 

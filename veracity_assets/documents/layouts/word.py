@@ -17,15 +17,6 @@ HEADING_STYLE = re.compile(r"title$|heading (\d)", re.I)
 UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt")
 UNSEEN_RUN = ("vanish", "strike", "dstrike")
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-SYMBOLS = dict(
-    zip(
-        "\x2d\x3c\x3e\x61\x62\x6d\xa3\xb0\xb1\xb3\xb4\xb9\xbb",
-        "\u2212<>\u03b1\u03b2\u00b5\u2264\u00b0\u00b1\u2265\u00d7\u2260\u2248",
-        strict=True,
-    )
-)
-"""The characters of the Symbol font that change what a number means."""
-TICKS = {"\xfb": "\u2717", "\xfc": "\u2713", "\xfd": "\u2612", "\xfe": "\u2611"}
 OFF = (None, "0", "false", "off")
 
 
@@ -33,6 +24,7 @@ class Run(NamedTuple):
     text: str
     is_raised: bool = False
     is_bold: bool = False
+    is_equation: bool = False
 
 
 class WordFile:
@@ -151,7 +143,7 @@ class WordFile:
         inherited = self._inherited(setting(paragraph, "pPr/pStyle"))
         for run in _inside(paragraph, "r", "oMath", "oMathPara"):
             if name(run) != "r":
-                yield Run(office.equation(run))
+                yield Run(office.equation(run), is_equation=True)
                 continue
             styled = [run, *self._inherited(setting(run, "rPr/rStyle")), *inherited]
             look = {
@@ -162,13 +154,14 @@ class WordFile:
             if any(look.get(unseen) not in OFF for unseen in UNSEEN_RUN):
                 continue
             is_raised, is_bold = look.get("vertAlign") == "superscript", look.get("b") not in OFF
+            font = next((x.get(qn("w:ascii")) for x in run.iterfind("{*}rPr/{*}rFonts")), None)
             for child in run:
                 if (key := (name(child), child.get(qn("w:id")))) in self._notes:
                     yield Run(self._note(self._notes[key]), is_bold=True)
                 elif name(child) in ("drawing", "pict", "object", "AlternateContent"):
                     attached += self._drawing(child)
                 else:
-                    yield Run(_characters(child), is_raised, is_bold)
+                    yield Run(_characters(child, font), is_raised, is_bold)
 
     def _note(self, note: Any) -> str:
         is_new = note not in self._numbers
@@ -203,16 +196,20 @@ def _first(elements: Sequence[Any], path: str) -> str | None:
     return next(filter(None, (setting(element, path) for element in elements)), None)
 
 
-def _characters(element: Any) -> str:
+def _characters(element: Any, font: str | None) -> str:
     if name(element) == "sym":
-        known = SYMBOLS if element.get(qn("w:font")) == "Symbol" else TICKS
-        return known.get(chr(int(element.get(qn("w:char"), "0"), 16) & 0xFF), " ")
-    return str(element.text or "") if name(element) == "t" else CHARACTERS.get(name(element), "")
+        character = chr(int(element.get(qn("w:char"), "20"), 16))
+        return office.in_font(character, element.get(qn("w:font")))
+    if name(element) == "t":
+        return office.in_font(element.text or "", font)
+    return CHARACTERS.get(name(element), "")
 
 
 def _text(runs: Sequence[Run]) -> str:
     text = ""
     for is_raised, group in groupby((run for run in runs if run.text), lambda run: run.is_raised):
-        words = "".join(run.text for run in group)
+        words = ""
+        for run in group:
+            words += office.after(words, run.text) if run.is_equation else run.text
         text += marks.raised(words, text) if is_raised else words
     return text.strip()
