@@ -77,6 +77,11 @@ def test_columns_make_it_a_table_of_documents_and_a_mistyped_one_is_an_error(tmp
             "|  |  |\n| --- | --- |\n| fund.fee | 1.50 |\n| fund.tags | a; b |\n\n"
             "# years\n\n| of.y |\n| --- |\n| 2024 |",
         ),
+        (
+            "a.csv",
+            "Fund,Currency,1Y,3 yrs\nA,USD,1,2",
+            "| Fund | Currency | 1Y | 3 yrs |\n| --- | --- | --- | --- |\n| A | USD | 1 | 2 |",
+        ),
         ("a.json", json.dumps([list(ROWS[0]), *(list(row.values()) for row in ROWS)]), TABLE),
         ("a.json", json.dumps(pl.DataFrame(ROWS).to_dict(as_series=False)), TABLE),
     ],

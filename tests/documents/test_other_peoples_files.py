@@ -9,15 +9,16 @@ READERS = file_readers(["Distribution Record"])
 
 
 def test_saved_pages_keep_their_article_and_give_their_title_and_date():
-    folder, strings, titles, dates = public_data("formats/html"), [], 0, 0
+    folder, lost, extra, titles, dates = public_data("formats/html"), [], [], 0, 0
     for page in json.loads((folder / "expected.json").read_text()):
         document = read_file(folder / page["file"], READERS)
-        strings += [words in document.text for words in page["with"]]
-        strings += [words not in document.text for words in page["without"]]
+        lost += [words for words in page["with"] if words not in document.text]
+        extra += [words for words in page["without"] if words in document.text]
         assert document.title and document.published
         titles += page["title"] == document.title
         dates += page["date"] == str(document.published)
-    assert sum(strings) >= 0.8 * len(strings) and titles >= 2 and dates >= 2
+    # One "lost" sentence is there, with the formula that its label leaves out.
+    assert len(lost) <= 2 and len(extra) <= 3 and titles >= 2 and dates >= 2
 
 
 @pytest.mark.parametrize(

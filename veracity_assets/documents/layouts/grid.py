@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
-from veracity_assets.documents.figures import CURRENCY, is_figure
+from veracity_assets.documents.figures import CURRENCY, MINUS, is_figure
 
 MOST_HEADER_ROWS = 6
 MAX_CELLS, MAX_CHARS = 2_000_000, 50_000_000
 """Merged cells are repeated, so a few bytes could otherwise ask for any number of them."""
+PERIOD = re.compile(r"\d{1,2} ?(?:[dwy]|yrs?|mos?|mth|wks?|day)|(?:1|3|6|9|12) ?m", re.I)
 OPENING_SIGN, CLOSING_SIGN = re.compile(rf"{CURRENCY}\(?|\("), re.compile(r"\) ?%?|% ?\)?")
 
 
@@ -27,14 +28,17 @@ EMPTY = Cell("")
 
 def table_text(rows: Sequence[Sequence[Cell]], header_rows: int | None = None) -> str:
     """`rows` list a merged cell once, as HTML does. Give `header_rows` if the file states it."""
-    grid = [_with_signs(row) for row in unmerged(rows) if any(cell.text for cell in row)]
+    grid = [row for row in _unmerged(rows) if any(cell.text for cell in row)]
+    _join_signs(grid)
     titles = []
     if header_rows is None:
         titles = list(takewhile(_is_one_cell, grid[:-1]))
         grid = _without_spacers(grid[len(titles) :])
         header_rows = count_header_rows(grid)
     columns = zip(*grid[:header_rows], strict=True)
-    header = [" ".join(text for text, _ in groupby(c.text for c in x) if text) for x in columns]
+    header = [
+        " ".join(text for text, _ in groupby(c.text for c in x) if text.strip("-")) for x in columns
+    ]
     body = [_texts(row) for row in grid[header_rows:]]
     above = [row[0].text for row in titles]
     return "\n\n".join([*above, markdown_table(header, body)]) if grid else ""
@@ -51,7 +55,7 @@ def escaped(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
 
-def unmerged(rows: Sequence[Sequence[Cell]]) -> Grid:
+def _unmerged(rows: Sequence[Sequence[Cell]]) -> Grid:
     """A rectangle in which a merged cell fills every place that it covers."""
     placed: list[dict[int, Cell]] = [{} for _ in rows]
     width = chars = 0
@@ -72,17 +76,24 @@ def unmerged(rows: Sequence[Sequence[Cell]]) -> Grid:
     return [[row.get(column, EMPTY) for column in range(width)] for row in placed]
 
 
-def _with_signs(row: list[Cell]) -> list[Cell]:
-    """Accounts set "$", "(12" and ")" in three cells, to align the digits. Make them one."""
-    for at in range(1, len(row)):
-        left, right = row[at - 1], row[at]
-        opens = OPENING_SIGN.fullmatch(left.text) and is_figure(right.text)
-        closes = CLOSING_SIGN.fullmatch(right.text) and is_figure(left.text)
-        # The first column may be one of currencies.
-        if (opens and at > 1) or closes:
-            whole = left._replace(text=left.text + right.text)
-            row = [whole if cell is left or cell is right else cell for cell in row]
-    return row
+def _join_signs(grid: Grid) -> None:
+    """Accounts set "$", "(12" and ")" in three cells, to align the digits. Make them one.
+
+    A column of currencies or units with a header of its own stays apart.
+    """
+
+    def is_split(left: str, right: str) -> bool:
+        if OPENING_SIGN.fullmatch(left):
+            return is_figure(right) or right in MINUS + "\u2014"
+        return bool(CLOSING_SIGN.fullmatch(right)) and is_figure(left)
+
+    for at in range(2, len(grid[0]) if grid else 0):
+        rows = [x for x in grid if x[at - 1].text and x[at].text and x[at - 1] is not x[at]]
+        if all(is_split(row[at - 1].text, row[at].text) for row in rows):
+            for row in rows:
+                left, right = row[at - 1 : at + 1]
+                whole = left._replace(text=left.text + right.text)
+                row[:] = [whole if cell is left or cell is right else cell for cell in row]
 
 
 def _without_spacers(grid: Grid) -> Grid:
@@ -120,6 +131,11 @@ def count_header_rows(grid: Grid) -> int:
     return count
 
 
+def is_value(text: str) -> bool:
+    """A figure that would not head a column, as the period "3 yrs" would."""
+    return is_figure(text) and not PERIOD.fullmatch(text)
+
+
 def _is_marked(row: Sequence[Cell]) -> bool:
     return all(cell.is_header for cell in row if cell.text)
 
@@ -127,7 +143,7 @@ def _is_marked(row: Sequence[Cell]) -> bool:
 def _names_columns(grid: Grid) -> bool:
     """Two columns are more often labels beside their values, such as "Mayor | Ada Finch"."""
     first, *others = grid
-    if any(is_figure(cell.text) for cell in first[1:]) or first[0].is_header > first[-1].is_header:
+    if any(is_value(cell.text) for cell in first[1:]) or first[0].is_header > first[-1].is_header:
         return False
     values = [row[-1].text for row in others if row[-1].text]
     return len(first) > 2 or not first[0].text or (len(values) > 1 and all(map(is_figure, values)))
@@ -142,7 +158,7 @@ def _continues_header(header: Sequence[Cell], row: Sequence[Cell], below: Sequen
         for at, (left, right) in enumerate(pairwise(header))
         if at or _is_marked(row)
     )
-    if any(is_figure(cell.text) for cell in row):
+    if any(is_value(cell.text) for cell in row):
         return is_split and _is_marked(row)
     is_unlabelled = row[0] is header[0] or (
         not row[0].text and any(is_figure(x.text) for x in below)

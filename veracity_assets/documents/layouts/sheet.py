@@ -3,8 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from veracity_assets.documents.figures import is_figure
-from veracity_assets.documents.layouts.grid import EMPTY, Cell, count_header_rows, table_text
+from veracity_assets.documents.layouts.grid import (
+    EMPTY,
+    Cell,
+    count_header_rows,
+    is_value,
+    table_text,
+)
 from veracity_assets.documents.never_send import blanked, blanked_record, withheld
 
 Line = list[Cell]
@@ -41,8 +46,8 @@ def _starts_anew(last: Line, run: Sequence[Line], *, is_last: bool) -> bool:
     wide = [line for line in run if len(_filled(line)) > 1]
     if not wide:
         return is_last and len(_filled(last)) > 1
-    has_figures = any(is_figure(cell.text) for cell in last)
-    is_header = len(wide) > 1 and not any(is_figure(cell.text) for cell in wide[0])
+    has_figures = any(is_value(cell.text) for cell in last)
+    is_header = len(wide) > 1 and not any(is_value(cell.text) for cell in wide[0])
     is_marked = all(cell.is_header for cell in _filled(wide[0]))
     is_wider = len(_filled(wide[0])) > len(_filled(last)) and len(_filled(last)) <= 2
     return is_header and (has_figures or is_marked or is_wider)
@@ -69,13 +74,11 @@ def _table(lines: Sequence[Line], never_send: Sequence[str]) -> str:
     width = max(map(len, lines))
     columns = zip(*([*line, *[EMPTY] * (width - len(line))] for line in lines), strict=True)
     grid = [list(row) for row in zip(*(x for x in columns if any(c.text for c in x)), strict=True)]
-    if len(grid) > 2 and not any(is_figure(cell.text) for cell in grid[1]):
+    figures = [sum(is_value(cell.text) for cell in row) for row in grid[:5]]
+    if any(figures[2:]) and not figures[1]:
         _spread(grid[0], grid[1])
-    numbers = sum(is_figure(cell.text) for cell in grid[0])
     is_header = (
-        not numbers
-        or not grid[0][0].text
-        or (len(grid[0]) > 2 and not is_figure(grid[0][0].text) and _counts_up(grid[0]))
+        figures[0] * 2 < max([1, *figures[1:]]) or not grid[0][0].text or _counts_up(grid[0])
     )
     if is_header:
         marked = {id(cell): cell._replace(is_header=True) for cell in grid[0]}
@@ -90,12 +93,12 @@ def _table(lines: Sequence[Line], never_send: Sequence[str]) -> str:
 def _counts_up(line: Line) -> bool:
     """Whether columns are numbered, as months or days are."""
     texts = [cell.text for cell in line[1:]]
-    return texts == [str(at + 1) for at in range(len(texts))]
+    return len(texts) > 2 and texts == [str(at + 1) for at in range(len(texts))]
 
 
 def _spread(header: Line, below: Line) -> None:
     """A CSV file writes a merged header in its first column, and leaves the others empty."""
-    for at in range(2, len(header)):
+    for at in range(1, len(header)):
         if not header[at].text and header[at - 1].text and below[at].text and below[at - 1].text:
             header[at] = header[at - 1]
 
@@ -108,7 +111,7 @@ def _without_never_send(
     names = {text for text in texts if blanked_record("", never_send, text) is None}
     labels = {text for text in names if any(withheld(text, never_send))}
     dropped: set[int] = set()
-    kept = []
+    kept: list[list[str]] = []
     for number, row in enumerate(rows):
         is_header = number < header_rows
         found = [at for at, text in enumerate(row) if text in (names if is_header else labels)]
