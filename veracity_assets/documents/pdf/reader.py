@@ -1,17 +1,20 @@
-"""One document from a PDF."""
+"""One document from a PDF, or from a picture of a page."""
 
+import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pypdfium2
+from PIL import Image, ImageOps, ImageSequence
 
 from veracity_assets.documents import ocr
 from veracity_assets.documents.decoding import MB, Unreadable, read_bytes
-from veracity_assets.documents.document import Document, Unread
+from veracity_assets.documents.document import Box, Document, Unread
 from veracity_assets.documents.isolation import Stopped, isolated
 from veracity_assets.documents.pdf.cells import Table
-from veracity_assets.documents.pdf.geometry import Line
+from veracity_assets.documents.pdf.drawings import Drawings
+from veracity_assets.documents.pdf.geometry import Line, Rect
 from veracity_assets.documents.pdf.pages import Page, read_pages, render
 from veracity_assets.documents.pdf.paragraphs import paragraphs_and_tables
 from veracity_assets.documents.pdf.reading_order import Stack, in_reading_order, stacks
@@ -25,6 +28,9 @@ PER_MB = 0.25, 2, 5
 SMALLEST_PICTURE = 0.03
 SCAN = 0.5
 """Shares of the page. A smaller picture is a logo, and a larger one with few words a scan."""
+MAX_PIXELS, MAX_FRAMES = 50_000_000, 500
+PAGE_WIDTH = 595
+"""A picture is laid out as if it were this many points wide."""
 FEW_WORDS = 20
 OUTLINED = 200
 """A page with this many shapes and no words has had its letters turned into drawings."""
@@ -53,6 +59,27 @@ def read_pdf(path: Path) -> Document:
     document.title, document.author = stated.get("Title"), stated.get("Author")
     if not document.text:
         raise Unreadable(path, "the PDF has no text" if ocr.has_ocr() else ocr.NEEDS_OCR)
+    return document
+
+
+def read_picture(path: Path) -> Document:
+    """A scan or a photograph of text. Each frame of a TIFF is a page."""
+    if not ocr.has_ocr():
+        raise Unreadable(path, ocr.NEEDS_OCR)
+    pages = []
+    with Image.open(io.BytesIO(read_bytes(path))) as file:
+        for number, frame in enumerate(ImageSequence.Iterator(file), 1):
+            if frame.width * frame.height > MAX_PIXELS or number > MAX_FRAMES:
+                limits = f"{MAX_PIXELS:,} pixels or {MAX_FRAMES} frames"
+                raise Unreadable(path, f"it has over {limits}, which is the limit")
+            upright = ImageOps.exif_transpose(frame).convert("RGBA")
+            grey = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert(
+                "L"
+            )
+            lines = ocr.lines_in(grey.tobytes(), grey.size, grey.width / PAGE_WIDTH, number)
+            pages.append(Page(number, 1, lines, Drawings([Rect(0, 0, 1, 1)], [], [], 0)))
+    document = document_of(pages)
+    document.boxes = [Box(*box[:3]) for box in document.boxes]
     return document
 
 

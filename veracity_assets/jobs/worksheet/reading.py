@@ -13,7 +13,7 @@ from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.decoding import Unreadable, suffix
 from veracity_assets.documents.document import UNREAD_PARTS, Document
-from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, read_file, with_plugins
+from veracity_assets.documents.file_formats import file_readers, read_file, with_plugins
 from veracity_assets.documents.footnotes import with_footnotes_in_place
 from veracity_assets.documents.headings import extract_headings, headings, is_coded
 from veracity_assets.documents.never_send import blanked, withheld
@@ -103,8 +103,9 @@ def read_pieces(given: PieceFiles) -> pl.DataFrame:
 
 
 def _piece(path: Path, given: PieceFiles) -> dict[str, Any]:
-    document = read_file(path, with_plugins(WITH_SMALL_PRINT, given.files.readers))
     never_send = given.files.never_send
+    readers = with_plugins(file_readers(never_send, whole=True), given.files.readers)
+    document = read_file(path, readers)
     if (size := len(whole := document.text)) > MAX_CHARS:
         raise Unreadable(path, f"it has {size:,} characters; the limit is {MAX_CHARS:,}")
     if suffix(path) in (".md", ".markdown"):
