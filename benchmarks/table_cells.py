@@ -28,7 +28,9 @@ def is_right(cell: dict, label: dict) -> bool:
     has_row = row == words(label["row"]) or (label["row"] == row[:1] and row[1:2] == " ")
     # The labels give a scale from a header or caption, and none that the row or cell has itself.
     scale = "%" if cell["text"].endswith("%") and label["scale"] else cell["scale"]
-    has_scale = scale == label["scale"] or (not label["scale"] and f"({scale})" in label["row"])
+    has_scale = scale == label["scale"] or (
+        not label["scale"] and f"({scale})" in label["row"].replace("\u2019", "'")
+    )
     return has_row and has_scale and column == words(" ".join(label["column"]))
 
 

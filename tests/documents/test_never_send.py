@@ -9,7 +9,7 @@ from fpdf import FPDF
 
 from tests.doubles.pieces import APPROVER, BANNER, RENT, Pieces, extract
 from veracity_assets import ground_text
-from veracity_assets.documents.file_formats import WITH_SMALL_PRINT, file_readers, read_file
+from veracity_assets.documents.file_formats import file_readers, read_file
 from veracity_assets.documents.never_send import blanked
 
 SECRETS = ("quokka", "zebrawood", "7946 0958")
@@ -116,7 +116,7 @@ def write_pdf(path):
 )
 def test_a_section_runs_past_its_subheadings_and_over_a_page(tmp_path, name, write):
     write(tmp_path / name)
-    for readers in (file_readers(["Distribution Record"]), WITH_SMALL_PRINT):
+    for readers in (file_readers(["Distribution Record"], whole=x) for x in (False, True)):
         kept = blanked(read_file(tmp_path / name, readers).text, ["Distribution Record"])
         assert "After." in kept and not [x for x in SECRETS if x in kept.lower()]
 

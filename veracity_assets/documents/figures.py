@@ -1,6 +1,7 @@
 """The number in a table's cell, and the unit or scale that its labels give it."""
 
 import re
+from functools import lru_cache
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}[$\u00a3\u20ac\u00a5\u20b9]|(?:USD|GBP|EUR|JPY|CHF|CAD|AUD|CNY|INR)(?![A-Z]))"
@@ -33,6 +34,7 @@ SCALE = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_figure(cell: str) -> bool:
     """Whether a cell holds an amount. A year or a scale such as "\u00a3000" may be a header."""
     text = NOTE_MARKS.sub("", cell).strip()

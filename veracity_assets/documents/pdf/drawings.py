@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ctypes import c_uint
 from typing import Any, NamedTuple, TypeVar
 
-from pypdfium2 import raw
+from pypdfium2 import PdfMatrix, raw
 
 from veracity_assets.documents.pdf.geometry import Rect, around
 
@@ -14,6 +14,7 @@ Colour = tuple[int, ...]
 THICKEST_STROKE = 2.5
 SMALLEST_KEY, LARGEST_KEY = 4, 14
 """These are in points."""
+MOST_SHAPES = 2000
 MOST_KEY_PIXELS = 40_000
 
 
@@ -25,32 +26,41 @@ class Drawings(NamedTuple):
     """Small coloured squares."""
     shapes: int
 
-    def unstruck(self, chars: Sequence[T], box_of: Callable[[T], Rect]) -> Sequence[T]:
-        """A line's characters that are not struck out. A chart's gridline runs on past the text."""
-        line = around(map(box_of, chars))
+    def unstruck(self, words: Sequence[T], box_of: Callable[[T], Rect]) -> Sequence[T]:
+        """A line's words that are not struck out. A chart's gridline runs on past the text."""
+        line = box_of(words[0])
         through = [x for x in self.strokes if abs(x.middle - line.middle) < 0.2 * line.height]
         for stroke in through:
-            struck = [x for x in chars if stroke.left < box_of(x).centre < stroke.right]
+            struck = [x for x in words if stroke.left < box_of(x).centre < stroke.right]
             if struck and stroke.width - around(map(box_of, struck)).width < line.height:
-                chars = [char for char in chars if char not in struck]
-        return chars
+                words = [word for word in words if word not in struck]
+        return words
 
 
 def drawings_on(page: Any, shown: Callable[..., Rect]) -> Drawings:
     pictures, strokes, keys, shapes = [], list(_strike_outs(page, shown)), [], 0
-    for drawn in page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]):
-        bounds, form = drawn.get_bounds(), drawn.container
-        while form:
-            bounds, form = form.get_matrix().on_rect(*bounds), form.container
+    for drawn, bounds in _drawn(page, None, PdfMatrix()):
         box, is_picture = shown(*bounds), drawn.type == raw.FPDF_PAGEOBJ_IMAGE
         shapes += 1
         if SMALLEST_KEY <= box.width <= LARGEST_KEY and abs(box.width - box.height) < 2:
             keys.append((box, _main_colour(drawn) if is_picture else _fill(drawn)))
-        elif is_picture:
+        elif is_picture or drawn.type == raw.FPDF_PAGEOBJ_FORM:
             pictures.append(box)
         elif box.height <= THICKEST_STROKE < box.width and _is_straight(drawn):
             strokes.append(box)
     return Drawings(pictures, strokes, keys, shapes)
+
+
+def _drawn(page: Any, form: Any, matrix: Any) -> Iterator[tuple[Any, tuple[float, ...]]]:
+    """Paths and pictures with their bounds. A group of very many, as a chart is, is one picture."""
+    for drawn in page.get_objects(max_depth=1, form=form):
+        if drawn.type == raw.FPDF_PAGEOBJ_TEXT:
+            continue
+        is_a_group = drawn.type == raw.FPDF_PAGEOBJ_FORM
+        if is_a_group and raw.FPDFFormObj_CountObjects(drawn) <= MOST_SHAPES:
+            yield from _drawn(page, drawn, drawn.get_matrix().multiply(matrix))
+        else:
+            yield drawn, matrix.on_rect(*drawn.get_bounds())
 
 
 def _strike_outs(page: Any, shown: Callable[..., Rect]) -> Iterator[Rect]:

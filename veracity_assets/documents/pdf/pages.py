@@ -17,11 +17,16 @@ from veracity_assets.documents.pdf.geometry import Line, Rect, Word, turned
 
 MAX_PAGE_CHARS = 100_000
 BOLD_FONT = re.compile(rb"(?i:bold|black|heavy|demi)|Bol|Bd\b|Med|BX\d")
-DINGBATS = {0xFC: "\u2713", 0xFB: "\u2717"}
+DINGBATS = {
+    font + code: {0xFC: "\u2713", 0xFB: "\u2717"}.get(code, "\u2022")
+    for font in (0, 0xF000)
+    for code in range(256)
+}
 """Wingdings' tick and cross. Its other signs are bullets."""
-HYPHENS = {0x02: "-", 0xFFFE: "-", 0xAD: "-"}
+LIGATURES = dict(enumerate(["ff", "fi", "fl", "ffi", "ffl", "st", "st"], 0xFB00))
+PLAIN_LETTERS = LIGATURES | {0x02: "-", 0xFFFE: "-", 0xAD: "-", 0x2217: "*"}
 """PDFium reports a hyphen at the end of a line as a control character."""
-LIGATURES = dict(enumerate(["ff", "fi", "fl", "ffi", "ffl", "st", "st"], 0xFB00)) | {0x2217: "*"}
+WORD = re.compile(r"[^\s.\x02\ufffe]+(?:\.[^\s.\x02\ufffe]+)*[\x02\ufffe]?|\S")
 SMALLER = 0.85
 WIDEST_SPACE = 1.4
 """These two are multiples of the font's height."""
@@ -42,7 +47,9 @@ class Font(NamedTuple):
     is_dingbats: bool = False
 
 
-class Char(NamedTuple):
+class Fragment(NamedTuple):
+    """A word, or a part of one."""
+
     text: str
     is_spaced: bool
     box: Rect
@@ -86,38 +93,56 @@ def _page(page: Any, text_page: Any, number: int) -> Page:
 
     drawings = drawings_on(page, shown)
     lines: list[Line] = []
-    for chars in _runs(_without_leaders(list(_chars(text_page, shown, rotation, corner)))):
-        if words := list(_words(drawings.unstruck(chars, lambda char: char.box))):
-            lines.append(Line.of(words, len(lines), number, chars[0].turns))
+    for fragments in _runs(_without_leaders(list(_fragments(text_page, shown, rotation, corner)))):
+        if words := list(_words(drawings.unstruck(fragments, lambda fragment: fragment.box))):
+            lines.append(Line.of(words, len(lines), number, fragments[0].turns))
     return Page(number, corner.width * corner.height, lines, drawings)
 
 
-def _chars(text_page: Any, shown: Callable[..., Rect], rotation: int, page: Rect) -> Iterator[Char]:
-    """The characters that are on the page, in the order of drawing, each as high as its font."""
+def _fragments(
+    text_page: Any, shown: Callable[..., Rect], rotation: int, page: Rect
+) -> Iterator[Fragment]:
+    """What is on the page, in the order of drawing. Each box is as high as its font."""
     handle, box, x, y = text_page.raw, raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    is_spaced, drawn, font = True, None, Font(0, 0)
-    for at in range(text_page.count_chars()):
-        code = raw.FPDFText_GetUnicode(handle, at)
-        text = HYPHENS.get(code) or LIGATURES.get(code) or chr(min(code, 0x10FFFF))
-        if text.isspace() or not code:
-            is_spaced = True
+    codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(text_page.count_chars()))
+    text = "".join(chr(min(code, 0x10FFFF) or 0x20) for code in codes)
+    fonts: dict[bytes, Font] = {}
+    for start, end, drawn in _in_one_font(handle, text):
+        font = fonts[drawn] = fonts.get(drawn) or _font(handle, start, rotation)
+        raw.FPDFText_GetCharOrigin(handle, start, x, y)
+        origin = shown(x.value, y.value, x.value, y.value)
+        if not (0 <= origin.left <= page.width and 0 <= origin.top <= page.height):
             continue
-        if drawn != (drawn := bytes(raw.FPDFText_GetTextObject(handle, at))):
-            font = _font(handle, at, rotation)
-        raw.FPDFText_GetLooseCharBox(handle, at, box)
-        raw.FPDFText_GetCharOrigin(handle, at, x, y)
-        if 0 <= (origin := shown(x.value, y.value, x.value, y.value)).left <= page.width and (
-            0 <= origin.top <= page.height
-        ):
-            place = turned(shown(box.left, box.bottom, box.right, box.top), font.turns)
-            # A bitmap font's size says nothing of its letters.
-            size = font.size if place.height < 2.5 * font.size < 8 * place.height else place.height
-            baseline = turned(origin, font.turns).top
-            place.top, place.bottom = baseline - 0.8 * size, baseline + 0.2 * size
-            if font.is_dingbats and code & 0xFF00 in (0, 0xF000):
-                text = DINGBATS.get(code & 0xFF, "\u2022")
-            yield Char(text, is_spaced, place, font.is_bold, font.turns)
-        is_spaced = False
+        raw.FPDFText_GetLooseCharBox(handle, start, box)
+        left, bottom, right, top = box.left, box.bottom, box.right, box.top
+        raw.FPDFText_GetLooseCharBox(handle, end - 1, box)
+        edges = (
+            min(left, box.left),
+            min(bottom, box.bottom),
+            max(right, box.right),
+            max(top, box.top),
+        )
+        place = turned(shown(*edges), font.turns)
+        # A bitmap font's size says nothing of its letters.
+        size = font.size if place.height < 2.5 * font.size < 8 * place.height else place.height
+        baseline = turned(origin, font.turns).top
+        place.top, place.bottom = baseline - 0.8 * size, baseline + 0.2 * size
+        letters = text[start:end].translate(DINGBATS if font.is_dingbats else PLAIN_LETTERS)
+        yield Fragment(letters, text[start - 1 : start].isspace(), place, font.is_bold, font.turns)
+
+
+def _in_one_font(handle: Any, text: str) -> Iterator[tuple[int, int, bytes]]:
+    """Words, with the object that draws each. One that several draw goes letter by letter."""
+
+    def drawn(at: int) -> bytes:
+        return bytes(raw.FPDFText_GetTextObject(handle, at))
+
+    for word in WORD.finditer(text):
+        start, end = word.span()
+        if (first := drawn(start)) == drawn(end - 1):
+            yield start, end, first
+        else:
+            yield from ((at, at + 1, drawn(at)) for at in range(start, end))
 
 
 def _font(handle: Any, at: int, rotation: int) -> Font:
@@ -129,51 +154,61 @@ def _font(handle: Any, at: int, rotation: int) -> Font:
     return Font(size, turns, bool(BOLD_FONT.search(name.value)), b"dings" in name.value)
 
 
-def _without_leaders(chars: Sequence[Char]) -> Iterator[Char]:
+def _without_leaders(fragments: Sequence[Fragment]) -> Iterator[Fragment]:
     """Leaders are the dots that lead the eye from a label to its figure."""
-    for is_dots, group in groupby(chars, lambda char: char.text in ".\u2026\u00b7"):
+    for is_dots, group in groupby(fragments, lambda fragment: fragment.text in ".\u2026\u00b7"):
         run = list(group)
         yield from [] if is_dots and len(run) > 3 else run
 
 
-def _runs(chars: Iterator[Char]) -> Iterator[list[Char]]:
-    run: list[Char] = []
-    for char in chars:
-        if run and not _follows(char, run[-1]):
+def _runs(fragments: Iterator[Fragment]) -> Iterator[list[Fragment]]:
+    run: list[Fragment] = []
+    for fragment in fragments:
+        if run and not _follows(fragment, run[-1]):
             yield run
             run = []
-        run.append(char)
+        run.append(fragment)
     yield from [run] if run else []
 
 
-def _follows(char: Char, last: Char) -> bool:
-    box, before = char.box, last.box
+def _follows(fragment: Fragment, last: Fragment) -> bool:
+    box, before = fragment.box, last.box
     height = max(box.height, before.height)
     is_near = -2 * height < box.left - before.right <= WIDEST_SPACE * height
     is_level = abs(box.middle - before.middle) <= 0.5 * height
-    return is_near and is_level and char.turns == last.turns
+    return is_near and is_level and fragment.turns == last.turns
 
 
-def _words(chars: Sequence[Char]) -> Iterator[Word]:
+def _words(fragments: Sequence[Fragment]) -> Iterator[Word]:
     """Words, with a superscript written into the word that it follows."""
-    height = median_high(char.box.height for char in chars) if chars else 0
-    usual = [char.box.bottom for char in chars if char.box.height >= SMALLER * height]
+    height = (
+        median_high(fragment.box.height for fragment in fragments for _ in fragment.text)
+        if fragments
+        else 0
+    )
+    usual = [
+        fragment.box.bottom for fragment in fragments if fragment.box.height >= SMALLER * height
+    ]
     floor = median_high(usual or [0]) - 0.15 * height
     word: Word | None = None
     for is_up, run in groupby(
-        chars, lambda char: char.box.height < SMALLER * height and char.box.bottom < floor
+        fragments,
+        lambda fragment: fragment.box.height < SMALLER * height and fragment.box.bottom < floor,
     ):
         pieces = list(run)
         if is_up:
             text = raised("".join(x.text for x in pieces), word.text if word else "")
             box = Rect(pieces[0].box.left, floor - 0.85 * height, pieces[-1].box.right, max(usual))
             pieces = [pieces[0]._replace(text=text, box=box, is_spaced=False)]
-        for char in pieces:
-            if word and not char.is_spaced and char.box.left - word.right < 0.5 * height:
-                word.text, word.right = word.text + char.text, max(word.right, char.box.right)
+        for fragment in pieces:
+            if word and not fragment.is_spaced and fragment.box.left - word.right < 0.5 * height:
+                word.text, word.right = (
+                    word.text + fragment.text,
+                    max(word.right, fragment.box.right),
+                )
             else:
                 yield from [_whole(word)] if word else []
-                word = Word(*char.box.edges, char.text, char.is_bold)
+                word = Word(*fragment.box.edges, fragment.text, fragment.is_bold)
     yield from [_whole(word)] if word else []
 
 
