@@ -23,9 +23,15 @@ def test_no_charset_need_be_declared(tmp_path, name, encoding):
 
 
 @pytest.mark.parametrize("name", OPENINGS)
-def test_mixed_encodings_are_refused(tmp_path, name):
-    with pytest.raises(Unreadable, match="encodings are mixed"):
-        text_of(tmp_path / name, OPENINGS[name] + TEXT.encode() + b" It\x92s open." + b" So." * 999)
+def test_one_stray_byte_spoils_nothing(tmp_path, name):
+    data = OPENINGS[name] + TEXT.encode() + b" It\x92s open." + b" So." * 999
+    assert text_of(tmp_path / name, data).startswith(f"{TEXT} It\u2019s open.")
+
+
+def test_text_that_is_not_in_its_declared_charset_is_refused(tmp_path):
+    mail = b"Content-Type: text/plain; charset=utf-8\n\n" + TEXT.encode("cp1252")
+    with pytest.raises(Unreadable, match="not valid utf-8"):
+        text_of(tmp_path / "a.eml", mail)
 
 
 def test_a_declared_charset_is_used(tmp_path):

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,13 +11,6 @@ from typing import IO, cast
 
 from veracity_assets.errors import VeracityError
 
-GARBLED = re.compile(
-    r"\u00e2[\u20ac\u201a\u201e\u2020\u2030\u02c6]|\u00f0\u0178"
-    r"|(?:[\u00c2\u00c3]|[a-z][\u00c4\u00c5\u00ce])[\x80-\xbf\u0152-\u2122]"
-    r"|(?:[\u00ce-\u00ef][\x80-\xbf\u0152-\u2122]{1,2}){2}(?<![\xa0\u2026][\xbb\u201d])"
-    r"|[a-z](?:[\u00d2\u00d3\u00d5\u017d\u0178]|[\u00b3\u00b9\u00bf][a-z]{2})"
-)
-"""How UTF-8, Mac Roman and Windows-1250 look when read as Windows-1252."""
 MB = 10**6
 MAX_FILE_BYTES = 500 * MB
 """The limit for a file that is read into memory, before and after decompression."""
@@ -75,29 +67,20 @@ def read_text(path: Path) -> str:
 
 
 def decoded(data: bytes, path: Path, charset: str | None = None) -> str:
-    """Decode as a browser in Western Europe does, but refuse what it would show garbled.
-
-    `charset` is the one that an HTTP header or an email declares.
-    """
+    """Decode as a browser does. `charset` is the one that an HTTP header or an email declares."""
+    import ftfy
     import webencodings
     from turbohtml.detect import Detection, detect
 
-    label = detect(data, Detection(tld="fr")).encoding or ""
-    encoding = webencodings.lookup(charset or "") or webencodings.lookup(label) or "utf-8"
+    label = charset or detect(data, Detection(tld="fr")).encoding or "utf-8"
     try:
-        text, used = webencodings.decode(data, encoding, errors="strict")
+        text, used = webencodings.decode(data, webencodings.lookup(label) or "utf-8", "strict")
     except UnicodeDecodeError as error:
-        raise _garbled(path, data.count(b"\n", 0, error.start) + 1) from None
+        raise Unreadable(path, f"it is not valid {error.encoding}; save it as UTF-8") from None
     if "\0" in text:
         raise Unreadable(path, "it is not text, or is UTF-16 without a byte-order mark")
-    if used.name == "windows-1252" and (sign := GARBLED.search(text)):
-        raise _garbled(path, text.count("\n", 0, sign.start()) + 1)
-    return unix_newlines(text)
-
-
-def _garbled(path: Path, line: int) -> Unreadable:
-    cause = f"its encodings are mixed or wrongly declared, so line {line} would be garbled"
-    return Unreadable(path, f"{cause}; save it as UTF-8")
+    # One stray byte makes UTF-8 pass for a code page. ftfy restores what that garbles.
+    return unix_newlines(text if used.name.startswith("utf") else ftfy.fix_encoding(text))
 
 
 def read_lines(path: Path) -> Iterator[str]:
