@@ -78,7 +78,7 @@ def test_what_cannot_be_read_is_listed_with_its_cause_and_the_rest_goes_on(tmp_p
     (tmp_path / "good.txt").write_text(SENTENCE)
     (tmp_path / "cut.pdf").write_bytes(b"%PDF-1.7 and no more")
     (tmp_path / "cut.docx").write_bytes(b"PK")
-    (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8")
+    (tmp_path / "song.mp3").write_bytes(b"\xff\xd8")
     write_pdf(tmp_path / "scan.pdf", " ")
     write_pdf(tmp_path / "locked.pdf", SENTENCE, password="secret")
     documents, rejected = read(tmp_path)
@@ -86,8 +86,8 @@ def test_what_cannot_be_read_is_listed_with_its_cause_and_the_rest_goes_on(tmp_p
     causes = {
         "cut.pdf": "damaged",
         "cut.docx": "damaged",
-        "photo.jpg": "no reader",
-        "scan.pdf": "OCR",
+        "song.mp3": "no reader",
+        "scan.pdf": "no text",
         "locked.pdf": "encrypted",
     }
     assert all(word in rejected[name] for name, word in causes.items())
@@ -136,7 +136,7 @@ pieces = st.sampled_from(
 @given(st.lists(pieces | st.text(max_size=20), max_size=12).map("".join))
 def test_sections_are_exact_slices_that_lose_no_words(text):
     sections = pl.concat(
-        [SECTIONS.frame(), *cut_sections(pl.LazyFrame({"doc_id": ["d"], "text": [text]}))]
+        [SECTIONS.frame(), *cut_sections(CORPUS.frame([{"doc_id": "d", "text": text}]).lazy())]
     )
     end = 0
     for start, stop, own in sections.select("start_char", "end_char", "text").rows():

@@ -67,7 +67,9 @@ def _parser() -> Any:
     """Plain text is often indented, and inline markup is no part of the structure."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt().disable(["code", "html_block", "reference", "inline", "normalize"])
+    return MarkdownIt(options_update={"maxNesting": 100}).disable(
+        ["code", "html_block", "reference", "inline", "normalize"]
+    )
 
 
 def _parsed(text: str) -> Iterator[Block]:

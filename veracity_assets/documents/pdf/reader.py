@@ -58,7 +58,9 @@ def read_pdf(path: Path) -> Document:
     document = document_of(pages)
     document.title, document.author = stated.get("Title"), stated.get("Author")
     if not document.text:
-        raise Unreadable(path, "the PDF has no text" if ocr.has_ocr() else ocr.NEEDS_OCR)
+        raise Unreadable(
+            path, document.unread[0].cause if document.unread else "the PDF has no text"
+        )
     return document
 
 

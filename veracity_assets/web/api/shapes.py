@@ -11,6 +11,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, Field, create_model
 
+from veracity_assets.documents.places import BOXES
 from veracity_assets.store import schema
 from veracity_assets.store.snapshots import Json
 from veracity_assets.web.runs import RunState
@@ -23,6 +24,7 @@ TYPES: dict[object, Any] = {
     schema.BOOLEAN: bool,
     schema.DATE: date,
     schema.TEXTS: list[str],
+    BOXES.dtype: list[dict[str, float]],
 }
 
 Item = TypeVar("Item")

@@ -55,5 +55,6 @@ class Reading:
 def as_run(text: str) -> str:
     """Its words alone, in lower case and without accents, with a space around each."""
     bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    bare = re.sub(r"(?<=\d)\^[-+]?", "e", bare)  # a power is one word
     joined = re.sub(r"\b(?:[A-Z]\.){2,}", lambda found: found[0].replace(".", "") + " ", bare)
     return f" {' '.join(words(joined))} "

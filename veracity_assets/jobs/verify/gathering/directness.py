@@ -60,7 +60,8 @@ def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list
     # The same pair as search's reranker scored, so with one cross-encoder this costs no call.
     about, model = asking.prompt.header.about, models.directness
     pairs = [
-        (about(x["leaf"]), with_context(x["title"], x["heading"], x["excerpt"])) for x in items
+        (about(x["leaf"]), with_context(x["title"], x["heading"], with_header(x, "excerpt")))
+        for x in items
     ]
     replies = asking.ask(model, pairs, [item["claim_id"] for item in items])
     return [{"relevance_logit": float(model.decode(x)[0])} if x else None for x in replies]
