@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from veracity_assets.documents.plain_text import plain
 from veracity_assets.jobs.ground.checks import objections_to
 from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.jobs.ground.checks.reading import Reading
-from veracity_assets.jobs.ground.cutting import plain, sentences
+from veracity_assets.jobs.ground.cutting import sentences
 
 # Under each code: text | source.
 OBJECTED = """

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.doubles.generated import FACTS, INVENTED, SOURCE, Generated
-from veracity_assets.jobs.ground.cutting import covering, plain
+from veracity_assets.documents.plain_text import plain
+from veracity_assets.jobs.ground.cutting import covering
 
 PIECES = [*"ab .!?\n\r\t*_`#|>-。é😀", "Dr. ", "1. ", "\n\n", "**", "Word", "x" * 700, '" ', "[1]"]
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from veracity_assets.documents.plain_text import plain
 from veracity_assets.jobs.ground.columns import OFFSETS, TEXT_ID, THEME, UNIT_ID
-from veracity_assets.jobs.ground.cutting import covering, plain, sentences
+from veracity_assets.jobs.ground.cutting import covering, sentences
 from veracity_assets.jobs.ground.review_log import Decision, standing
 from veracity_assets.search.terms import terms, words
 from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, TIMESTAMP, Column, Table

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from veracity_assets.jobs.ground.cutting import LINE_MARKER
+from veracity_assets.documents.plain_text import LINE_MARKER
 from veracity_assets.jobs.ground.scoring import IN_FULL, OF_SCORE
 from veracity_assets.jobs.ground.units import OF_UNIT
 from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, Column, Table

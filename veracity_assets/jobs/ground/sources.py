@@ -12,13 +12,14 @@ from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.document import VOID
 from veracity_assets.documents.places import LINE_BOXES
+from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.prompt_injection import gives_orders
 from veracity_assets.documents.sentences import Span
 from veracity_assets.documents.statements import Statement, around_tables, row_statements, tables_in
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
 from veracity_assets.jobs.ground.columns import OFFSETS, SOURCE_ID, TEXT_ID
-from veracity_assets.jobs.ground.cutting import plain, sentences
+from veracity_assets.jobs.ground.cutting import sentences
 from veracity_assets.store.schema import DATASET, TEXT, Column, Table
 
 LACKING = {

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from veracity_assets.documents.blocks import without_struck
+from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.quotations import locate
 from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
-from veracity_assets.jobs.ground.cutting import plain
 from veracity_assets.jobs.ground.passages import UNIT_EVIDENCE, Row, as_passages, by_sentence
 from veracity_assets.jobs.ground.settings import SupportHeader
 from veracity_assets.jobs.ground.sources import Source

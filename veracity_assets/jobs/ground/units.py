@@ -5,6 +5,7 @@ from collections import Counter
 import polars as pl
 
 from veracity_assets.documents.never_send import BAR
+from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.sentences import Span
 from veracity_assets.hashing import digest
 from veracity_assets.jobs.ground.columns import (
@@ -20,7 +21,7 @@ from veracity_assets.jobs.ground.columns import (
     THEME,
     UNIT_ID,
 )
-from veracity_assets.jobs.ground.cutting import covering, plain
+from veracity_assets.jobs.ground.cutting import covering
 from veracity_assets.jobs.ground.outline import outline
 from veracity_assets.jobs.ground.sources import LACK, SOURCE_ITEM
 from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
