@@ -7,11 +7,11 @@ from itertools import permutations
 from typing import TypeVar
 
 from veracity_assets.documents.date_mentions import Date
+from veracity_assets.documents.quantities import Quantity
+from veracity_assets.documents.units_of_measure import PERCENT, POINTS
 from veracity_assets.jobs.ground.checks.clauses import Clause, phrase_at
 from veracity_assets.jobs.ground.checks.objection import Objection
-from veracity_assets.jobs.ground.checks.quantities import Quantity
 from veracity_assets.jobs.ground.checks.reading import Reading
-from veracity_assets.jobs.ground.checks.units_of_measure import PERCENT, POINTS
 
 SIDES = {"at least": 1, "over": 1, "at most": -1, "under": -1}
 ROUGHLY = 0.1

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from veracity_assets.documents.date_mentions import Date, dates_in
+from veracity_assets.documents.quantities import Quantity, quantities_in, shares_in
 from veracity_assets.jobs.ground.checks.clauses import Clause, clauses
-from veracity_assets.jobs.ground.checks.quantities import Quantity, quantities_in, shares_in
 from veracity_assets.search.terms import terms, words
 
 

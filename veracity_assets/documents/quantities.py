@@ -9,7 +9,7 @@ from itertools import pairwise
 import text_to_num
 
 from veracity_assets.documents.date_mentions import Date
-from veracity_assets.jobs.ground.checks.units_of_measure import (
+from veracity_assets.documents.units_of_measure import (
     PERCENT,
     Measure,
     currency_before,
