@@ -18,7 +18,7 @@ def test_saved_pages_keep_their_article_and_give_their_title_and_date():
         titles += page["title"] == document.title
         dates += page["date"] == str(document.published)
     # One "lost" sentence is there, with the formula that its label leaves out.
-    assert len(lost) <= 2 and len(extra) <= 3 and titles >= 2 and dates >= 2
+    assert len(lost) <= 2 and len(extra) <= 1 and titles >= 2 and dates >= 2
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
+import random
 import re
+import time
 import zlib
 from collections import Counter
 from pathlib import Path
@@ -12,6 +14,7 @@ from hypothesis import strategies as st
 from tests.doubles.public_data import public_data
 from veracity_assets.documents import ocr
 from veracity_assets.documents.decoding import Unreadable
+from veracity_assets.documents.never_send import blanked
 from veracity_assets.documents.pdf.drawings import Drawings
 from veracity_assets.documents.pdf.geometry import Line, Word
 from veracity_assets.documents.pdf.pages import Page
@@ -199,3 +202,90 @@ def test_a_real_statement_of_accounts_is_read_cell_by_cell():
     assert any(
         re.search(r"Debtors, \(Unaudited\) At 30th April 2023: £59 thousand;", row) for row in said
     )
+
+
+def ruled(tmp_path, rows, **options):
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_font("Helvetica", size=10)
+    with pdf.table(rows, **options):
+        pass
+    pdf.output(str(tmp_path / "ruled.pdf"))
+    return read_pdf(tmp_path / "ruled.pdf")
+
+
+def test_rules_give_the_cells_of_a_table_of_justified_words(tmp_path):
+    long = "Install temporary barriers before March. Review the pumps every week in winter."
+    rows = [
+        ["Risk", "Owner", "Remedy", "Status"],
+        ["Flooding of the lower quay during spring tides", "", long, "Open"],
+        ["Fire", "Site Manager", "Sprinklers", ""],
+    ]
+    assert stated(ruled(tmp_path, rows)) == [
+        f"Flooding of the lower quay during spring tides, Remedy: {long}; Status: Open.",
+        "Fire, Owner: Site Manager; Remedy: Sprinklers.",
+    ]
+
+
+def test_a_ruled_table_keeps_merged_cells_and_its_header_over_the_page(tmp_path):
+    rows = [
+        [{"text": "Site", "rowspan": 2}, {"text": "Fires", "colspan": 2}],
+        ["2023", "2024"],
+        *[["Mill", "none", "many"]] * 40,
+    ]
+    document = ruled(tmp_path, rows, num_heading_rows=2, repeat_headings=0)
+    assert stated(document) == ["Mill, Fires 2023: none; Fires 2024: many."] * 40
+    assert document.boxes[-1].page == 2
+
+
+def test_a_centred_header_stands_over_short_labels(tmp_path):
+    header = [(120, 86, "*Site"), (300, 86, ">*Fires"), (360, 86, ">*Floods")]
+    path = drawn(tmp_path, header + grid([("Mill", "1", "2"), ("Quay", "3", "4")]))
+    assert read_pdf(path).text.startswith("| Site | Fires | Floods |")
+
+
+def test_lists_and_addresses_keep_their_lines(tmp_path):
+    def draw(pdf):
+        for y in (95, 107):
+            pdf.ellipse(50, y, 4, 4, style="F")
+
+    items = [(60, 100, "raise the fee"), (60, 112, "close the quay")]
+    steps = [(50, 200, "1. sign the form"), (50, 212, "2. pay the fee")]
+    address = [(50, 300, "Finch and Sons"), (50, 312, "4 Mill Lane")]
+    assert read_pdf(drawn(tmp_path, items + steps + address, draw=draw)).text.split("\n\n") == [
+        *("- raise the fee", "- close the quay", "1. sign the form", "2. pay the fee"),
+        "Finch and Sons\n4 Mill Lane",
+    ]
+
+
+def test_letters_drawn_one_by_one_over_a_tall_table_stay_a_word(tmp_path):
+    def draw(pdf):
+        for at, letter in enumerate("Sites"):
+            pdf.text(50 + pdf.get_string_width("Sites"[:at]), 90, letter)
+
+    rows = [(50 + 200 * x, 100 + 9 * y, "7") for y in range(1, 60) for x in range(3)]
+    assert read_pdf(drawn(tmp_path, rows, draw=draw)).text.startswith("Sites")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Our thanks to all", "Client List", "Acme Secret Ltd"],
+        ["The board met in April and then agreed.", "Client list: Acme Secret and more of them."],
+    ],
+)
+def test_joining_lines_hides_no_never_send_label(tmp_path, lines):
+    text = read_pdf(drawn(tmp_path, [(50, 100 + 12 * at, x) for at, x in enumerate(lines)])).text
+    assert blanked(text, ["Client List"]).strip() == lines[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [2900, 5000])
+def test_a_page_of_scattered_numbers_is_read_quickly(count):
+    chance, lines = random.Random(1), []
+    for order in range(count):
+        x, y = chance.uniform(0, 590), chance.uniform(0, 840)
+        lines.append(Line.of([Word(x, y, x + 6, y + 4, "123")], order, 1))
+    start = time.process_time()
+    document = document_of([Page(1, 500_000, lines, Drawings([], [], [], 0))])
+    assert document.text.count("123") >= count and time.process_time() - start < 5

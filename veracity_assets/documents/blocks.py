@@ -16,7 +16,7 @@ from veracity_assets.documents.sentences import Span
 KINDS = HEADING, PARAGRAPH, ITEM, NOTE, TABLE, CODE = (
     *("heading", "paragraph", "item", "note", "table", "code"),
 )
-UNDER_A_HEADER = re.compile(r"^[^\n]*\|[^\n]*\n(?=[^\n]*\|)[ \t|:>]*-[ \t|:-]*$", re.M)
+UNDER_A_HEADER = re.compile(r"^[^\n|]*\|[^\n]*+\n(?=[^\n]*\|)[ \t|:>]*-[ \t|:-]*$", re.M)
 OPENS_A_NOTE = re.compile(r"^(?=\[\^[^\]\s]{1,9}\])", re.M)
 ENDS_A_SENTENCE = re.compile(r"[.!?][\"')\u201d\u2019*_]*$")
 NUMBERED_CAPTION = re.compile(r"\W*(?:table|exhibit) \w{1,3}\b", re.I)

@@ -21,6 +21,7 @@ NUMBERING = (
     r"|(?:[a-z]+ )?(?:[a-z]?\d[\d.]{0,9}[a-z]?|[ivxlc]{1,7}|[a-z]) ?[.):\t\u2013\u2014-])"
 )
 BEFORE_A_LABEL = rf"^(?:[^\w\n]|_){{0,120}}+{NUMBERING}?(?:[^\w\n]|[\d_]){{0,120}}+"
+BEFORE_A_CELL = r"^[^\n]*?\|[ *_]{0,9}"
 AFTER_A_LABEL = r"[ \t*_\]=#]*(?:$|[:(\[|\u2013\u2014]|(?<!\w)-|-(?!\w))|[^\n]{0,60}\n[ \t]*[-=]{3}"
 BOLD_LINE = re.compile(r"^[ \t]*(\*\*|__)[^\n]{1,120}\1:?[ \t]*$", re.M)
 TITLE_LINE = re.compile(
@@ -140,7 +141,11 @@ def _anywhere(name: str) -> re.Pattern[str]:
 
 @cache
 def _label(name: str) -> re.Pattern[str]:
-    """Matches a line labelled with the name. A lower-case "name." may just end a sentence."""
+    """Matches a line, or a table's row, that has the name as a label.
+
+    A lower-case "name." may just end a sentence. A bold label may have lost its type, so that
+    only a capital shows where its text starts.
+    """
     words = _anywhere(name).pattern
-    labelled = rf"{words}(?:{AFTER_A_LABEL})|(?-i:(?![a-z])){words}[ *_]*[.;]"
-    return re.compile(rf"{BEFORE_A_LABEL}(?:{labelled})", re.I | re.M)
+    labelled = rf"{words}(?:{AFTER_A_LABEL})|(?-i:(?![a-z])){words}[ *_]*(?:[.;]| (?-i:[A-Z]))"
+    return re.compile(rf"(?:{BEFORE_A_LABEL}|{BEFORE_A_CELL})(?:{labelled})", re.I | re.M)

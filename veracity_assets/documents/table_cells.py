@@ -13,10 +13,14 @@ from veracity_assets.documents.sentences import Span
 LINE = re.compile(r"[^\n]+")
 CELL = re.compile(r"(?:\\\||[^|])*")
 MARKUP = re.compile(r"\[\^[^\]\s]{1,9}\]|\*\*|`|(?<=\])\([^()\s]*\)|\\(?=\|)")
-IS_UNSCALED = re.compile(r"(?i)\b(?:per share|number of)\b")
+IS_UNSCALED = re.compile(r"(?i)\b(?:per (?:\w+ )?share|EPS|number of)\b")
 """Accounts that are set in thousands make an exception of these rows."""
+IS_A_REFERENCE = re.compile(r"(?i)(?:notes?|pages?|rank|year|id|no\.|#)")
+"""The header of a column whose numbers are not amounts."""
 ROW_UNIT = re.compile(r"\([^()]{1,20}\)|(?:, | in )[^,]{1,12}$|[%$\u00a3\u20ac]\S*$")
 """Where a row's label may give a unit. "Global Fund - USD" gives none."""
+IN_A_SENTENCE = re.compile(r"(?<=[a-z] )(?<!\b[Ii]n )(?i:thousand|[mb]illion)s?(?= \w)")
+"""A title such as "Why millions of people visit" gives no scale."""
 DECIMAL_COMMA = re.compile(r"\|[^|\w]{0,4}\d[\d.]*,(?:\d{1,2}|\d{4,})[^|\w]{0,4}\|")
 DECIMAL_POINT = re.compile(r"\|[^|\w]{0,4}\d[\d,]*\.(?:\d{1,2}|\d{4,})[^|\w]{0,4}\|")
 LONGEST_GROUP = 4000
@@ -83,7 +87,7 @@ class TableRow:
             f"{x.label}: {x.value}" if x.label else x.value for x in cells or self.values
         )
         joint = ", " if (cells or self.values or self.cells)[0].label else ": "
-        return joint.join(filter(None, [subject, said])).rstrip(".") + "."
+        return joint.join(filter(None, [subject, said])).rstrip(".:") + "."
 
 
 def caption_of(text: str, table: Block) -> str:
@@ -105,7 +109,8 @@ def rows_of(text: str, table: Block) -> Iterator[TableRow]:
     """A row that has only a label heads a group, and is a row too."""
     first, _, *lines = LINE.finditer(text, *table.span)
     header = [_plain(span.of(text)) for span in _cell_spans(text, first)]
-    above = [*header[:1], caption_of(text, table), *table.headings[-1:]]
+    titles = [caption_of(text, table), *table.headings[-1:]]
+    above = [*header[:1], *(IN_A_SENTENCE.sub("", title) for title in titles)]
     scales = [figures.scale_in(label) for label in header]
     usual = next(filter(None, map(figures.scale_in, above[: 1 if any(scales[1:]) else None])), None)
     # In a list of records, a name with nothing beside it has only missing values.
@@ -122,9 +127,10 @@ def rows_of(text: str, table: Block) -> Iterator[TableRow]:
         for at, span in enumerate(spans):
             scale = of_row or (scales[at] if at < len(scales) else None) or (usual if at else None)
             if words := _plain(span.of(text)):
-                is_exempt = not of_row and scale != "%" and IS_UNSCALED.search(label)
-                is_scaled = figures.is_figure(words) and not (figures.has_unit(words) or is_exempt)
                 name = header[at] if at < len(header) else ""
+                about = f"{group} {label}" if "." in words else label
+                is_exempt = not of_row and scale != "%" and IS_UNSCALED.search(about)
+                is_scaled = scale and _is_an_amount(words, label, name) and not is_exempt
                 cells.append(Cell(span, words, at, name, scale if is_scaled else None, has_commas))
         is_a_group = len(cells) == 1 and len(header) > 1 and label and not figures.is_figure(label)
         if cells:
@@ -133,6 +139,15 @@ def rows_of(text: str, table: Block) -> Iterator[TableRow]:
             group = label.rstrip(":")
         elif ENDS_A_GROUP.match(label) and not figures.YEAR.search(group):
             group = ""
+
+
+def _is_an_amount(cell: str, label: str, header: str) -> bool:
+    """One with no unit of its own. "1950" is a year, unless it is under a scale or a period."""
+    if figures.YEAR.fullmatch(cell):
+        is_under_one = figures.scale_in(header) or figures.YEAR.search(header)
+        return bool(is_under_one) and label not in ("", cell)
+    is_bare = figures.is_figure(cell) and not figures.has_unit(cell)
+    return is_bare and not IS_A_REFERENCE.fullmatch(header)
 
 
 def _cell_spans(text: str, line: re.Match[str]) -> list[Span]:

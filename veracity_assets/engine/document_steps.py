@@ -24,7 +24,7 @@ sections = Step(
     (SECTIONS, BLOCKS, TABLE_CELLS),
     structure_of,
     (corpus.rows,),
-    version="2",
+    version="3",
 )
 search_index = Step(
     "documents",

@@ -19,6 +19,7 @@ LONG_BLOCK = 80
 DEEPEST = 200
 """Its parser cuts off a page that nests deeper."""
 FURNITURE = frozenset(("nav", "aside", "footer", "button", "select", "label", "dialog"))
+FURNITURE_CLASS = re.compile(r"advert|breadcrumb|byline|newsletter|related|sharing", re.I)
 CONTAINERS = frozenset(("body", "main", "article", "section", "div", "td"))
 CAPTIONS = ("caption", "figcaption")
 MARK = re.compile(r"\[\^[^\]]+\]")
@@ -78,12 +79,16 @@ def _inside(page: Page, kept: set[int]) -> set[Element]:
     root = next((x for x in reversed(holders) if x.node.tag == "article"), holders[-1])
     inside = {root}
     for element in page.elements:
-        is_furniture = (
-            element.node.tag in FURNITURE or element.node.attrs.get("role") == "navigation"
-        )
+        is_furniture = _is_furniture(element, has_kept_text=bool(held[element]))
         if element.parent in inside and balance[element] >= 0 and not is_furniture:
             inside.add(element)
     return inside
+
+
+def _is_furniture(element: Element, *, has_kept_text: bool) -> bool:
+    given = element.node.attrs
+    is_named = not has_kept_text and FURNITURE_CLASS.search(given.get("class") or "")
+    return element.node.tag in FURNITURE or given.get("role") == "navigation" or bool(is_named)
 
 
 def _could_be_lost(block: Block) -> bool:

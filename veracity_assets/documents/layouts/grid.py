@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
-from veracity_assets.documents.figures import CURRENCY, MINUS, is_figure
+from veracity_assets.documents.figures import CURRENCY, MINUS, YEAR, is_figure
 
 MOST_HEADER_ROWS = 6
 MAX_CELLS, MAX_CHARS = 2_000_000, 50_000_000
@@ -142,11 +142,18 @@ def _is_marked(row: Sequence[Cell]) -> bool:
 
 def _names_columns(grid: Grid) -> bool:
     """Two columns are more often labels beside their values, such as "Mayor | Ada Finch"."""
-    first, *others = grid
+    first = grid[0]
     if any(is_value(cell.text) for cell in first[1:]) or first[0].is_header > first[-1].is_header:
         return False
-    values = [row[-1].text for row in others if row[-1].text]
-    return len(first) > 2 or not first[0].text or (len(values) > 1 and all(map(is_figure, values)))
+    return len(first) > 2 or not first[0].text or any(map(_heads_numbers, zip(*grid, strict=True)))
+
+
+def _heads_numbers(column: Sequence[Cell]) -> bool:
+    """Whether words stand over a column of figures or years."""
+    label, *values = [column[0].text, *(cell.text for cell in column[1:] if cell.text)]
+    numbers = [bool(is_figure(text) or YEAR.fullmatch(text)) for text in values]
+    is_like_them = is_value(label) or (YEAR.fullmatch(label) and any(map(YEAR.fullmatch, values)))
+    return len(values) > 1 and all(numbers) and not is_like_them
 
 
 def _continues_header(header: Sequence[Cell], row: Sequence[Cell], below: Sequence[Cell]) -> bool:

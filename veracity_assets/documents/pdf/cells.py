@@ -104,9 +104,7 @@ def _columns(body: Sequence[Level], header: Level) -> list[Rect]:
     # A header may be set left over figures that are set right.
     for group, following in reversed([*pairwise(groups)]):
         kinds = [{cell in header for cell in cells} for cells in (group, following)]
-        if kinds in ([{True}, {False}], [{False}, {True}]) and (
-            group is not groups[0] or kinds[0] == {True}
-        ):
+        if kinds in ([{True}, {False}], [{False}, {True}]):
             group += following
             groups.remove(following)
     return [around(group) for group in groups]

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median_high
-from typing import Self
+from typing import Self, TypeVar
+
+R = TypeVar("R", bound="Rect")
 
 
 @dataclass(eq=False)
@@ -36,6 +38,10 @@ class Rect:
     def shared_width(self, other: "Rect") -> float:
         """Negative by the gap between them, if neither is over the other."""
         return min(self.right, other.right) - max(self.left, other.left)
+
+    def holds(self, other: "Rect") -> bool:
+        """Whether the other's centre is inside."""
+        return self.left < other.centre < self.right and self.top < other.middle < self.bottom
 
     def is_level_with(self, other: "Rect") -> bool:
         shared = min(self.bottom, other.bottom) - max(self.top, other.top)
@@ -86,9 +92,9 @@ def turned(rect: Rect, turns: int) -> Rect:
     return rect
 
 
-def levels(lines: Iterable[Line]) -> list[list[Line]]:
+def levels(lines: Iterable[R]) -> list[list[R]]:
     """The lines that stand side by side, from top to bottom and from left to right."""
-    found: list[list[Line]] = []
+    found: list[list[R]] = []
     for line in sorted(lines, key=lambda line: line.middle):
         if found and line.is_level_with(found[-1][0]):
             found[-1].append(line)

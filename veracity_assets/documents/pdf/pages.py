@@ -95,6 +95,7 @@ def _page(page: Any, text_page: Any, number: int) -> Page:
     lines: list[Line] = []
     for fragments in _runs(_without_leaders(list(_fragments(text_page, shown, rotation, corner)))):
         if words := list(_words(drawings.unstruck(fragments, lambda fragment: fragment.box))):
+            words[:0] = drawings.bullet(words[0])
             lines.append(Line.of(words, len(lines), number, fragments[0].turns))
     return Page(number, corner.width * corner.height, lines, drawings)
 
@@ -107,6 +108,7 @@ def _fragments(
     codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(text_page.count_chars()))
     text = "".join(chr(min(code, 0x10FFFF) or 0x20) for code in codes)
     fonts: dict[bytes, Font] = {}
+    last_right = -math.inf
     for start, end, drawn in _in_one_font(handle, text):
         font = fonts[drawn] = fonts.get(drawn) or _font(handle, start, rotation)
         raw.FPDFText_GetCharOrigin(handle, start, x, y)
@@ -128,7 +130,11 @@ def _fragments(
         baseline = turned(origin, font.turns).top
         place.top, place.bottom = baseline - 0.8 * size, baseline + 0.2 * size
         letters = text[start:end].translate(DINGBATS if font.is_dingbats else PLAIN_LETTERS)
-        yield Fragment(letters, text[start - 1 : start].isspace(), place, font.is_bold, font.turns)
+        # On a page that it takes for vertical writing, PDFium ends a line after each letter.
+        touches = abs(place.left - last_right) < 0.1 * size
+        before, last_right = text[max(0, start - 3) : start], place.right
+        is_spaced = (before.removesuffix("\r\n") if touches else before)[-1:].isspace()
+        yield Fragment(letters, is_spaced, place, font.is_bold, font.turns)
 
 
 def _in_one_font(handle: Any, text: str) -> Iterator[tuple[int, int, bytes]]:

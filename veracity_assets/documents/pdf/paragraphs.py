@@ -15,6 +15,7 @@ from veracity_assets.documents.pdf.geometry import Line
 BULLET = re.compile(r"[\u2022\u00b7\u25aa\u25a0\u25cf\u25e6\uf0a7\uf0b7] ?|[-\u2013] ")
 OPENS_A_NOTE = re.compile(r"[*\u2020\u2021]|\[\^")
 IS_NUMBERED = re.compile(r"\(?\d{1,2}[.)]? [A-Z]")
+LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)] ")
 ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'\u201d\u2019)]*(?:\[\^\S+\]|[*\u2020\u2021])*$")
 PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?\W*")
 LARGER, TITLE = 1.1, 1.4
@@ -120,9 +121,12 @@ def _goes_on(lines: Sequence[Line], line: Line, widest_step: float) -> bool:
     )
     if not _is_same_size(line, above) or (is_other_weight and not is_mid_sentence):
         return False
+    if has_ended and line.words[0].is_bold and not above.words[-1].is_bold:  # a run-in heading
+        return False
     if OPENS_A_NOTE.match(line.text) and (has_ended or OPENS_A_NOTE.match(lines[0].text)):
         return False
-    if (numbers := [IS_NUMBERED.match(x.text) for x in (lines[0], line)])[0] and numbers[1]:
+    numbers = [IS_NUMBERED.match(x.text) for x in (lines[0], line)]
+    if all(numbers) or all(LIST_NUMBER.match(x.text) for x in (lines[0], line)):
         return False
     margin = max(member.right for member in (*lines, line))
     room = margin - above.right - 1.3 * (line.words[0].width + line.height / 2)

@@ -12,13 +12,14 @@ from veracity_assets.documents import ocr
 from veracity_assets.documents.decoding import MB, Unreadable, read_bytes
 from veracity_assets.documents.document import Box, Document, Unread
 from veracity_assets.documents.isolation import Stopped, isolated
-from veracity_assets.documents.pdf.cells import Table
+from veracity_assets.documents.pdf.cells import Row, Table
 from veracity_assets.documents.pdf.drawings import Drawings
-from veracity_assets.documents.pdf.geometry import Line, Rect
+from veracity_assets.documents.pdf.geometry import Line, Rect, turned
 from veracity_assets.documents.pdf.pages import Page, read_pages, render
 from veracity_assets.documents.pdf.paragraphs import paragraphs_and_tables
 from veracity_assets.documents.pdf.reading_order import Stack, in_reading_order, stacks
 from veracity_assets.documents.pdf.row_labels import label_rows
+from veracity_assets.documents.pdf.ruled_tables import ruled_tables
 from veracity_assets.documents.pdf.tables import tables_and_text
 from veracity_assets.documents.pdf.writing import written
 
@@ -100,10 +101,12 @@ def _layers(page: Page) -> Iterator[list[Line | Table]]:
     """The page's text in reading order, and then any that runs another way, as an axis may."""
     ways = Counter(line.turns for line in page.lines for _ in line.words)
     for turns, _ in ways.most_common():
-        tables, text = tables_and_text([line for line in page.lines if line.turns == turns])
+        lines = [line for line in page.lines if line.turns == turns]
+        ruled, lines = ruled_tables(lines, [turned(rule, turns) for rule in page.drawings.rules])
+        tables, text = tables_and_text(lines)
         for table in tables:
             label_rows(table, text, page.drawings.keys)
-        parts: list[Stack | Table] = [*stacks(text), *tables]
+        parts: list[Stack | Table] = [*stacks(text), *ruled, *tables]
         layer: list[Line | Table] = []
         for part in in_reading_order(parts):
             layer += part.lines if isinstance(part, Stack) else [part]
@@ -117,15 +120,20 @@ def _carry_headers(items: Sequence[Line | Table]) -> None:
         if isinstance(item, Line):
             lines_between += 1
             continue
-        if last and item.page == last.page + 1 and lines_between < 6 and not item.header:
-            pairs = zip(item.columns, last.columns, strict=False)
-            if (
-                sum(x.shared_width(y) > 0 for x, y in pairs)
-                == len(last.columns)
-                == len(item.columns)
-            ):
-                item.header = last.header
+        if last and item.page == last.page + 1 and lines_between < 6 and _same_columns(item, last):
+            if item.header and _is_bold(last.header) and not _is_bold(item.header):
+                item.header, item.rows = [], [item.header, *item.rows]
+            item.header = item.header or last.header
         last, lines_between = item, 0
+
+
+def _same_columns(table: Table, other: Table) -> bool:
+    pairs = zip(table.columns, other.columns, strict=True)
+    return len(table.columns) == len(other.columns) and all(x.shared_width(y) > 0 for x, y in pairs)
+
+
+def _is_bold(header: Row) -> bool:
+    return any(line.is_bold for cell in header[1:] for line in cell)
 
 
 def _is_a_scan(page: Page) -> bool:

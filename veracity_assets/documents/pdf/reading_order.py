@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from veracity_assets.documents.pdf.geometry import Line, Rect, around
+from veracity_assets.documents.pdf.geometry import Line, R, Rect, around, levels
 
-R = TypeVar("R", bound=Rect)
 NARROWEST_GUTTER = 4
 CLOSE, FAR = 12, 45
 """In points: a column may start this much above the others, and all end at a gap this tall."""
@@ -117,6 +116,4 @@ def _space(above: Sequence[Rect], band: Sequence[Rect]) -> float:
 
 def _across(band: Sequence[R]) -> list[R]:
     """One line's parts go from left to right; lines that overlap, from top to bottom."""
-    return sorted(
-        band, key=lambda x: (next(y.top for y in band if y.is_level_with(x) or y is x), x.left)
-    )
+    return [item for level in levels(band) for item in level]

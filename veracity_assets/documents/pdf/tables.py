@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from statistics import fmean, median
 
+from veracity_assets.documents.figures import YEAR
 from veracity_assets.documents.pdf.cells import (
     MOST_HEADER_LINES,
     Level,
@@ -26,10 +27,14 @@ FAR, NEAR = 4, 1.2
 LARGER = 1.1
 """These three are multiples of the font's height."""
 WORDS_OF_PROSE = 4.5
+MOST_LINES = 3000
+"""A page with more is a map or a plot, and would take minutes to search for tables."""
 
 
 def tables_and_text(lines: Sequence[Line]) -> tuple[list[Table], list[Line]]:
     """The tables, and the lines that are in none."""
+    if len(lines) > MOST_LINES:
+        return [], list(lines)
     space = _usual_space(lines)
     rows = [_with_marker_joined(_with_signs_joined(row)) for row in _rows(lines)]
     rows = [[cell for line in row for cell in _split(line, math.inf)] for row in rows]
@@ -52,33 +57,36 @@ def tables_and_text(lines: Sequence[Line]) -> tuple[list[Table], list[Line]]:
 
 def _rows(lines: Sequence[Line]) -> Iterator[Level]:
     """Lines side by side that belong together, unlike those of a sidebar and the text beside it."""
+    drawn = {line.order: line for line in lines}
     for level in levels(lines):
         row = level[:1]
         for before, line in pairwise(level):
             is_drawn_next = 0 < line.order - before.order <= DRAWN_TOGETHER
             is_its_bullet = MARKER.fullmatch(before.text) and line.left - before.right < line.height
-            is_next_cell = is_drawn_next and _nothing_far_between(before, line, lines)
-            if not (is_its_bullet or is_next_cell or _is_lone_figure(before, line, lines)):
+            is_next_cell = is_drawn_next and _nothing_far_between(before, line, drawn)
+            if not (is_its_bullet or is_next_cell or _is_lone_figure(before, line, drawn)):
                 yield row
                 row = []
             row.append(line)
         yield row
 
 
-def _nothing_far_between(before: Line, line: Line, lines: Sequence[Line]) -> bool:
+def _nothing_far_between(before: Line, line: Line, drawn: Mapping[int, Line]) -> bool:
     """Between two cells only their other lines are drawn, and no other row."""
-    between = [x for x in lines if before.order < x.order < line.order]
+    between = [drawn[at] for at in range(before.order + 1, line.order) if at in drawn]
     return all(abs(x.middle - line.middle) < 2 * FAR * line.height for x in between) and not any(
         map(is_value, between)
     )
 
 
-def _is_lone_figure(before: Line, line: Line, lines: Sequence[Line]) -> bool:
+def _is_lone_figure(before: Line, line: Line, drawn: Mapping[int, Line]) -> bool:
     """Some tables are drawn column by column. Their figures still share a row's baseline."""
     is_alike = abs(line.bottom - before.bottom) + abs(line.height - before.height) < 0.1
     if not (is_alike and is_value(line) and len(before.words) < 2 * WORDS_OF_PROSE):
         return False
-    return not any(x.is_level_with(line) for x in lines if abs(x.order - line.order) == 1)
+    return not any(
+        drawn[at].is_level_with(line) for at in drawn.keys() & {line.order - 1, line.order + 1}
+    )
 
 
 def _with_signs_joined(row: Level) -> Level:
@@ -127,7 +135,8 @@ def _split(line: Line, usual_space: float) -> list[Line]:
         is_one_number = re.fullmatch(r"\W?\d{1,3} \d{3}\b.*", f"{before.text} {word.text}")
         has_dash = not all(any(map(str.isalnum, x.text)) for x in (before, word))
         is_listed = before.text[-1] in ",;" or (has_dash and gap < 0.7 * line.height)
-        are_figures = is_value(before) and is_value(word) and not (is_one_number or is_listed)
+        follows_a_number = is_value(before) or YEAR.fullmatch(before.text)
+        are_figures = follows_a_number and is_value(word) and not (is_one_number or is_listed)
         if (
             are_figures or is_wide or (is_value(before) and word.text in CURRENCY_SIGNS)
         ) and before.text not in CURRENCY_SIGNS:
@@ -210,20 +219,20 @@ def _halves(cells: list[Line]) -> list[list[Line]]:
 def _parts(every: Sequence[Level]) -> Iterator[list[Level]]:
     """Tables that stand right under one another. Each new header starts one."""
     part: list[Level] = []
+    left = min((level[0].left for level in every), default=0)
     for at, level in enumerate(every):
-        if _is_caption(level, every[max(0, at - 1)], every[at + 1 :], around(chain(*every))):
+        if _is_caption(level, every[max(0, at - 1)], every[at + 1 : at + 2], left):
             yield from [part] if part else []
             part = []
             continue
-        body = [x for x in part if has_figure(x) or (len(x) > 1 and not x[-1].is_bold)]
-        if body and not any(map(is_value, level)) and _is_header(level, body):
+        if not any(map(is_value, level)) and _is_header(level, part):
             yield part
             part = []
         part.append(level)
     yield from [part] if part else []
 
 
-def _is_caption(level: Level, above: Level, below: Sequence[Level], box: Rect) -> bool:
+def _is_caption(level: Level, above: Level, below: Sequence[Level], left: float) -> bool:
     """A line of its own at the left edge, over a header."""
     if len(level) > 1 or not below or len(below[0]) < 2 or has_figure(below[0]):
         return False
@@ -235,13 +244,15 @@ def _is_caption(level: Level, above: Level, below: Sequence[Level], box: Rect) -
     return (
         is_apart
         and is_a_header
-        and line.left < box.left + line.height
+        and line.left < left + line.height
         and line.text[0].isupper()
         and line.order not in range(above[0].order + 1, above[-1].order)
     )
 
 
-def _is_header(level: Level, body: Sequence[Level]) -> bool:
+def _is_header(level: Level, above: Sequence[Level]) -> bool:
+    if not (body := [x for x in above if has_figure(x) or (len(x) > 1 and not x[-1].is_bold)]):
+        return False
     figures = [cell for row in body for cell in row[1:] if is_value(cell)]
     is_unlabelled = level[0].left > min(row[0].right for row in body)
     if is_unlabelled and any(x.shared_width(y) > 0 for x in level for y in figures):

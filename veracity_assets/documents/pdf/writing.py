@@ -13,6 +13,8 @@ from veracity_assets.documents.pdf.paragraphs import BULLET, Paragraph
 
 FAR = 4
 """Text this many lines under a table is no note on it."""
+SHORT_LINE = 4
+"""In words."""
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 Piece = tuple[str, Line | None]
@@ -75,7 +77,7 @@ def _pieces(blocks: Sequence[Paragraph | Table], hyphens: Hyphens) -> Iterator[P
             yield marks.heading("", block.level), None
         elif isinstance(before, Table) and not 0 < first.top - before.bottom < FAR * first.height:
             yield f"{marks.RULE}\n\n", None
-        for at, (text, line) in enumerate(_flowed(block.lines, hyphens)):
+        for at, (text, line) in enumerate(_flowed(block.lines, hyphens, not block.level)):
             bullet = None if at or block.level else BULLET.match(text)
             yield f"- {text[bullet.end() :]}" if bullet else text, line
 
@@ -92,11 +94,21 @@ def _table(table: Table, hyphens: Hyphens) -> Iterator[Piece]:
         yield "" if at else "\n|" + " --- |" * len(row), None
 
 
-def _flowed(lines: Sequence[Line], hyphens: Hyphens) -> Iterator[Piece]:
+def _flowed(lines: Sequence[Line], hyphens: Hyphens, may_break: bool = False) -> Iterator[Piece]:
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if following and re.search(r"[\w)][-/\u2013]$", line.text[-2:]):
             is_soft = hyphens.only_breaks_a_word(line.text, following.text)
             yield line.text[:-1] if is_soft else line.text, line
             yield " " * (following.words[0].text in ("and", "or", "to")), None
+        elif following:
+            is_break = may_break and _starts_anew(line, following)
+            yield from [(line.text, line), ("\n" if is_break else " ", None)]
         else:
-            yield from [(line.text, line), (" " * bool(following), None)]
+            yield line.text, line
+
+
+def _starts_anew(line: Line, following: Line) -> bool:
+    """As the lines of an address do, or a label. Never-send sections are found by such lines."""
+    is_short = len(line.words) <= SHORT_LINE or ":" in following.text
+    is_short |= len(following.words) <= SHORT_LINE and not following.text.endswith(".")
+    return is_short and (following.text[0].isupper() or following.text[0].isdigit())
