@@ -4,21 +4,22 @@ Every reader writes Markdown, so one parser serves all formats, and text that is
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 from veracity_assets.documents.footnotes import definition, pointers
 from veracity_assets.documents.sentences import Span
+from veracity_assets.documents.table_lines import ENDS_A_SENTENCE, bare_tables
 
 KINDS = HEADING, PARAGRAPH, ITEM, NOTE, TABLE, CODE = (
     *("heading", "paragraph", "item", "note", "table", "code"),
 )
 UNDER_A_HEADER = re.compile(r"^[^\n|]*\|[^\n]*+\n(?=[^\n]*\|)[ \t|:>]*-[ \t|:-]*$", re.M)
 OPENS_A_NOTE = re.compile(r"^(?=\[\^[^\]\s]{1,9}\])", re.M)
-ENDS_A_SENTENCE = re.compile(r"[.!?][\"')\u201d\u2019*_]*$")
 NUMBERED_CAPTION = re.compile(r"\W*(?:table|exhibit) \w{1,3}\b", re.I)
 EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})(?=\S)([^*\n]*[^*\s])\1")
 LONGEST_CAPTION = 200
@@ -47,7 +48,7 @@ class Block:
 def blocks_of(text: str) -> list[Block]:
     if "\n" not in text and not text.startswith("#"):  # most abstracts
         return [Block(PARAGRAPH, Span(0, len(text)).trimmed(text))] if text.strip() else []
-    blocks = [block for block in _parsed(text) if block.span.end > block.span.start]
+    blocks = [x for x in _with_bare_tables(text, _parsed(text)) if x.span.end > x.span.start]
     _link_notes(text, blocks)
     for at, block in enumerate(blocks):
         if block.kind == TABLE:
@@ -110,6 +111,27 @@ def _cut(text: str, span: Span, lead_ins: list[Span | None]) -> Iterator[Block]:
         yield Block(ITEM if lead_ins else PARAGRAPH, Span(*part).trimmed(text), lead_in=lead_in)
     if header:
         yield Block(TABLE, Span(end, span.end).trimmed(text))
+
+
+def _with_bare_tables(text: str, blocks: Iterable[Block]) -> Iterator[Block]:
+    """Markdown takes a table with no delimiter row for one paragraph, or for several."""
+    for kind, (*run,) in groupby(blocks, lambda block: block.kind):
+        whole = Span(run[0].span.start, max(block.span.end for block in run))
+        tables = list(bare_tables(text, whole)) if kind == PARAGRAPH else []
+        if not tables:
+            yield from run
+            continue
+        starts = [table.start for table in tables]
+        others = {
+            at
+            for x in run
+            for at in x.span
+            if not (n := bisect(starts, at)) or at > tables[n - 1].end
+        }
+        for edges in pairwise(sorted({*others, *starts, *(table.end for table in tables)})):
+            is_a_table = (n := bisect(starts, edges[0])) and tables[n - 1] == edges
+            span = Span(*edges).trimmed(text)
+            yield Block(TABLE if is_a_table else PARAGRAPH, span, run[0].headings)
 
 
 def _introduces(text: str, block: Block, lead_ins: list[Span | None]) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
-from veracity_assets.documents.blocks import TABLE, UNDER_A_HEADER, Block, blocks_of
+from veracity_assets.documents.blocks import TABLE, Block, blocks_of
 from veracity_assets.documents.sentences import Span, sentence_spans
 from veracity_assets.documents.table_cells import caption_of, rows_of
+from veracity_assets.documents.table_lines import MAY_HOLD_ONE
 
 CAPTION_CHARS = 120
 
@@ -17,7 +18,7 @@ class Statement(NamedTuple):
 
 
 def tables_in(text: str) -> list[Block]:
-    has_one = "|" in text and UNDER_A_HEADER.search(text)
+    has_one = "\n" in text and MAY_HOLD_ONE.search(text)
     return [block for block in blocks_of(text) if block.kind == TABLE] if has_one else []
 
 

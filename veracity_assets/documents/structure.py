@@ -70,7 +70,7 @@ Row = dict[str, Any]
 
 def structure_of(corpus: pl.LazyFrame) -> tuple[Batches, Batches, Batches]:
     """The rows of `sections`, `blocks` and `table_cells`."""
-    tabular = corpus.filter(pl.col("text").str.contains("|", literal=True))
+    tabular = corpus.filter(pl.col("text").str.contains(r"\||,\S.*\n"))
     blocks = (row | {"doc_id": x} for x, outline in outlines(corpus) for row in _blocks(outline))
     cells = (row | {"doc_id": x} for x, outline in outlines(tabular) for row in _cells(outline))
     return cut_sections(corpus), in_batches(BLOCKS, blocks), in_batches(TABLE_CELLS, cells)

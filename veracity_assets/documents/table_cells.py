@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from veracity_assets.documents import figures
 from veracity_assets.documents.blocks import Block
 from veracity_assets.documents.sentences import Span
+from veracity_assets.documents.table_lines import body_of, header_of
 
-LINE = re.compile(r"[^\n]+")
-CELL = re.compile(r"(?:\\\||[^|])*")
 MARKUP = re.compile(r"\[\^[^\]\s]{1,9}\]|\*\*|`|(?<=\])\([^()\s]*\)|\\(?=\|)")
 IS_UNSCALED = re.compile(r"(?i)\b(?:per (?:\w+ )?share|EPS|number of)\b")
 """Accounts that are set in thousands make an exception of these rows."""
@@ -21,9 +19,10 @@ ROW_UNIT = re.compile(r"\([^()]{1,20}\)|(?:, | in )[^,]{1,12}$|[%$\u00a3\u20ac]\
 """Where a row's label may give a unit. "Global Fund - USD" gives none."""
 IN_A_SENTENCE = re.compile(r"(?<=[a-z] )(?<!\b[Ii]n )(?i:thousand|[mb]illion)s?(?= \w)")
 """A title such as "Why millions of people visit" gives no scale."""
-DECIMAL_COMMA = re.compile(r"\|[^|\w]{0,4}\d[\d.]*,(?:\d{1,2}|\d{4,})[^|\w]{0,4}\|")
-DECIMAL_POINT = re.compile(r"\|[^|\w]{0,4}\d[\d,]*\.(?:\d{1,2}|\d{4,})[^|\w]{0,4}\|")
+DECIMAL_COMMA = re.compile(r"\|[^|\w]{0,4}\d[\d.]*,(?:\d{1,2}|\d{4,})[^|\w]{0,4}(?:\||$)", re.M)
+DECIMAL_POINT = re.compile(r"\|[^|\w]{0,4}\d[\d,]*\.(?:\d{1,2}|\d{4,})[^|\w]{0,4}(?:\||$)", re.M)
 LONGEST_GROUP = 4000
+GROUP_LINE = re.compile(r"\| [^|]+(?:\| +)+\||[^|,]+(?:\| *)*")
 ENDS_A_GROUP = re.compile(r"(?i)(?:sub-?)?total\b|net\b|$")
 
 
@@ -96,19 +95,18 @@ def caption_of(text: str, table: Block) -> str:
 
 def header_at(text: str, table: Block, offset: int) -> str | None:
     """What the rows from `offset` on need above them, to be a table by themselves."""
-    first, rule = islice(LINE.finditer(text, *table.span), 2)
-    if offset < rule.end():
+    _, end = header_of(text, table.span)
+    if offset < end:
         return None
-    above = reversed(text[max(rule.end(), offset - LONGEST_GROUP) : offset].split("\n"))
-    group = next((line for line in above if re.fullmatch(r"\| [^|]+(?:\| +)+\|", line)), None)
-    caption = caption_of(text, table)
-    return "\n".join(filter(None, [caption and f"{caption}\n", first[0], rule[0], group]))
+    above = reversed(text[max(end, offset - LONGEST_GROUP) : offset].split("\n")[1:])
+    group = next((x for x in above if x.strip() and GROUP_LINE.fullmatch(x)), None)
+    caption, header = caption_of(text, table), text[table.span.start : end]
+    return "\n".join(filter(None, [caption and f"{caption}\n", header, group])) or None
 
 
 def rows_of(text: str, table: Block) -> Iterator[TableRow]:
     """A row that has only a label heads a group, and is a row too."""
-    first, _, *lines = LINE.finditer(text, *table.span)
-    header = [_plain(span.of(text)) for span in _cell_spans(text, first)]
+    header = [*map(_plain, header_of(text, table.span)[0])]
     titles = [caption_of(text, table), *table.headings[-1:]]
     above = [*header[:1], *(IN_A_SENTENCE.sub("", title) for title in titles)]
     scales = [figures.scale_in(label) for label in header]
@@ -119,22 +117,22 @@ def rows_of(text: str, table: Block) -> Iterator[TableRow]:
         text, *table.span
     )
     group = ""
-    for line in lines:
-        spans = _cell_spans(text, line)
+    for line, spans, is_aligned in body_of(text, table.span):
         label = _plain(spans[0].of(text)) if spans else ""
         of_row = figures.scale_in(" ".join(ROW_UNIT.findall(label)))
         cells = []
         for at, span in enumerate(spans):
-            scale = of_row or (scales[at] if at < len(scales) else None) or (usual if at else None)
+            is_headed = at < (len(header) if is_aligned else 1)
+            scale = of_row or (scales[at] if is_headed else None) or (usual if at else None)
             if words := _plain(span.of(text)):
-                name = header[at] if at < len(header) else ""
+                name = header[at] if is_headed else ""
                 about = f"{group} {label}" if "." in words else label
                 is_exempt = not of_row and scale != "%" and IS_UNSCALED.search(about)
                 is_scaled = scale and _is_an_amount(words, label, name) and not is_exempt
                 cells.append(Cell(span, words, at, name, scale if is_scaled else None, has_commas))
         is_a_group = len(cells) == 1 and len(header) > 1 and label and not figures.is_figure(label)
         if cells:
-            yield TableRow(Span(*line.span()).trimmed(text), "" if is_a_group else group, cells)
+            yield TableRow(line, "" if is_a_group else group, cells)
         if is_a_group and has_groups:
             group = label.rstrip(":")
         elif ENDS_A_GROUP.match(label) and not figures.YEAR.search(group):
@@ -148,15 +146,6 @@ def _is_an_amount(cell: str, label: str, header: str) -> bool:
         return bool(is_under_one) and label not in ("", cell)
     is_bare = figures.is_figure(cell) and not figures.has_unit(cell)
     return is_bare and not IS_A_REFERENCE.fullmatch(header)
-
-
-def _cell_spans(text: str, line: re.Match[str]) -> list[Span]:
-    whole = Span(*line.span()).trimmed(text)
-    at, spans = whole.start + text.startswith("|", whole.start), []
-    while at < whole.end and (cell := CELL.match(text, at, whole.end)):
-        spans.append(Span(*cell.span()).trimmed(text))
-        at = cell.end() + 1
-    return spans
 
 
 def _plain(cell: str) -> str:

@@ -10,7 +10,11 @@ from veracity_assets.documents.figures import CURRENCY, MINUS, YEAR, is_figure
 MOST_HEADER_ROWS = 6
 MAX_CELLS, MAX_CHARS = 2_000_000, 50_000_000
 """Merged cells are repeated, so a few bytes could otherwise ask for any number of them."""
-PERIOD = re.compile(r"\d{1,2} ?(?:[dwy]|yrs?|mos?|mth|wks?|day)|(?:1|3|6|9|12) ?m", re.I)
+PERIOD = re.compile(
+    r"\d{1,2} ?(?:[dwy]|yrs?|mos?|mth|wks?|day)|(?:1|3|6|9|12) ?m"
+    r"|\d{1,2} (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
+    re.I,
+)
 OPENING_SIGN, CLOSING_SIGN = re.compile(rf"{CURRENCY}\(?|\("), re.compile(r"\) ?%?|% ?\)?")
 
 
