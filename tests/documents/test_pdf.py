@@ -289,3 +289,44 @@ def test_a_page_of_scattered_numbers_is_read_quickly(count):
     start = time.process_time()
     document = document_of([Page(1, 500_000, lines, Drawings([], [], [], 0))])
     assert document.text.count("123") >= count and time.process_time() - start < 5
+
+
+def test_a_table_runs_up_to_a_small_header_and_footer_without_taking_them(tmp_path):
+    def draw(pdf):
+        pdf.set_font("Helvetica", size=7)
+        for y in (24, 80):
+            pdf.text(45, y, "Printed today")
+            pdf.text(320, y, "Harbour board")
+
+    rows = [("Mill", "1", "2"), ("Quay", "3", "4"), ("Forge", "5", "6")]
+    lines = read_pdf(drawn(tmp_path, grid(rows, top=38), draw=draw)).text.split("\n")
+    assert {"|  |  |  |", "| Mill | 1 | 2 |", "| Forge | 5 | 6 |"} <= set(lines)
+
+
+def test_a_centred_caption_gives_its_scale_to_every_column(tmp_path):
+    header = [(50, 86, "*Site"), (300, 86, ">*Dues"), (360, 86, ">*Fees"), (420, 86, ">*Tax")]
+    rows = grid([("Mill", "1", "2", "3"), ("Quay", "4", "5", "6")])
+    path = drawn(tmp_path, [(230, 72, "Income (£m)"), *header, *rows])
+    assert stated(read_pdf(path))[-1].endswith("Fees: £5 million; Tax: £6 million.")
+
+
+def test_a_title_that_the_running_header_repeats_is_a_heading(tmp_path):
+    def draw(pdf):
+        pdf.page = 1
+        pdf.set_font("Helvetica", size=20)
+        pdf.text(50, 70, "Harbour report")
+        pdf.page = 2
+
+    pages = [[(50, 24, "Harbour report"), (50, 100, f"The board met in {x}.")] for x in "AB"]
+    assert "# Harbour report" in read_pdf(drawn(tmp_path, *pages, draw=draw)).text
+
+
+def test_short_lines_under_two_columns_are_read_after_both(tmp_path):
+    left = ["*Client List", "The firms that pay us the most", "in each year of late are", "these:"]
+    right = ["first of all there is Acme Secret,", "which is known to few people", "in the town."]
+    lines = [
+        (x, 100 + 12 * at, y) for x, ys in ((50, left), (300, right)) for at, y in enumerate(ys)
+    ]
+    path = drawn(tmp_path, [*lines, (50, 170, "*Outlook"), (50, 184, "It is good.")])
+    kept = blanked(read_pdf(path).text, ["Client List"])
+    assert "Secret" not in kept and "It is good." in kept

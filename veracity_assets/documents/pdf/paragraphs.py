@@ -154,7 +154,7 @@ def _rank_headings(paragraphs: Sequence[Paragraph]) -> None:
         repeats = text in seen and (counts[text] > 2 or [style] == styles[:1])
         is_a_title = style[0] > TITLE * height and text not in seen and not re.search(r"\d", text)
         repeats |= paragraph.is_running and bool(at) and not is_a_title
-        seen.add(text)
+        seen |= {text} if style in styles else set()
         is_titled = marks.could_be_heading(text) and any(map(str.isalpha, text))
         if style in styles and is_titled and not repeats:
             paragraph.level = styles.index(style) + 1 if style[0] > LARGER * height else BOLD

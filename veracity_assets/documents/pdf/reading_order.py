@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from veracity_assets.documents.pdf.cells import Table
 from veracity_assets.documents.pdf.geometry import Line, R, Rect, around, levels
 
 NARROWEST_GUTTER = 4
@@ -46,7 +47,7 @@ def _is_stacked(run: Sequence[Line], line: Line) -> bool:
     return is_next and min(abs(line.left - x.left) for x in run[-3:]) < 3 * line.height
 
 
-def in_reading_order(items: Sequence[R]) -> Iterator[R]:
+def in_reading_order(items: Sequence[Stack | Table]) -> Iterator[Stack | Table]:
     """Cut the page across into bands, and the longest run of bands with a gutter into columns."""
     bands = _bands(items)
     runs = (run for at, band in enumerate(bands) for x in _gaps(band) for run in _run(bands, at, x))
@@ -54,14 +55,29 @@ def in_reading_order(items: Sequence[R]) -> Iterator[R]:
     if not longest:
         yield from (item for band in bands for item in _across(band))
         return
-    inside = [item for band in bands[longest.first : longest.end] for item in band]
+    end = longest.first + _own_bands(bands[longest.first : longest.end], longest.gutter)
+    inside = [item for band in bands[longest.first : end] for item in band]
     for part in (
         [item for band in bands[: longest.first] for item in band],
         [item for item in inside if item.centre < longest.gutter.centre],
         [item for item in inside if item.centre >= longest.gutter.centre],
-        [item for band in bands[longest.end :] for item in band],
+        [item for band in bands[end:] for item in band],
     ):
         yield from in_reading_order(part)
+
+
+def _own_bands(bands: Sequence[Sequence[Stack | Table]], gutter: Rect) -> int:
+    """Short lines under both columns leave the gutter open too, but are drawn after them."""
+    count = max(at for at, x in enumerate(bands, 1) if any(y.centre >= gutter.centre for y in x))
+    items = sorted((item for band in bands for item in band), key=_order)
+    below = {item for band in bands[count:] for item in band}
+    parts = [2 if item in below else int(item.centre >= gutter.centre) for item in items]
+    return count if parts == sorted(parts) else len(bands)
+
+
+def _order(item: Stack | Table) -> int:
+    lines = item.lines if isinstance(item, Stack) else (x for cell in item.rows[0] for x in cell)
+    return min((line.order for line in lines), default=0)
 
 
 def _run(bands: Sequence[Sequence[Rect]], at: int, gutter: Rect) -> Iterator[Columns]:

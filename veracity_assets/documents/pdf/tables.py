@@ -27,6 +27,8 @@ FAR, NEAR = 4, 1.2
 LARGER = 1.1
 """These three are multiples of the font's height."""
 WORDS_OF_PROSE = 4.5
+TOP_MARGIN = 30
+"""In points."""
 MOST_LINES = 3000
 """A page with more is a map or a plot, and would take minutes to search for tables."""
 
@@ -35,7 +37,8 @@ def tables_and_text(lines: Sequence[Line]) -> tuple[list[Table], list[Line]]:
     """The tables, and the lines that are in none."""
     if len(lines) > MOST_LINES:
         return [], list(lines)
-    space = _usual_space(lines)
+    space, margins = _usual_space(lines), _in_margins(levels(lines))
+    lines = [line for line in lines if line not in margins]
     rows = [_with_marker_joined(_with_signs_joined(row)) for row in _rows(lines)]
     rows = [[cell for line in row for cell in _split(line, math.inf)] for row in rows]
     free = [line for row in rows for line in row]
@@ -52,7 +55,16 @@ def tables_and_text(lines: Sequence[Line]) -> tuple[list[Table], list[Line]]:
             tables += as_key_facts([table for table, _ in found])
             taken = {cut[cell] for _, part in found for level in part for cell in level}
             free = [line for line in free if line not in taken]
-    return tables, free
+    return tables, [*free, *margins]
+
+
+def _in_margins(every: Sequence[Level]) -> Level:
+    """A page's header and its footer in small type, which a table may run right up to."""
+    if len(every) < 3:
+        return []
+    is_header = 0 < every[0][0].bottom < TOP_MARGIN and every[0][0].height < every[1][0].height
+    is_footer = LARGER * max(x.height for x in every[-1]) < min(x.height for x in every[-2])
+    return [*every[0] * is_header, *every[-1] * is_footer]
 
 
 def _rows(lines: Sequence[Line]) -> Iterator[Level]:
@@ -233,7 +245,7 @@ def _parts(every: Sequence[Level]) -> Iterator[list[Level]]:
 
 
 def _is_caption(level: Level, above: Level, below: Sequence[Level], left: float) -> bool:
-    """A line of its own at the left edge, over a header."""
+    """A line of its own over a header: at the left edge, or plain over a bold one."""
     if len(level) > 1 or not below or len(below[0]) < 2 or has_figure(below[0]):
         return False
     line = level[0]
@@ -241,10 +253,11 @@ def _is_caption(level: Level, above: Level, below: Sequence[Level], left: float)
         abs(x[0].middle - line.middle) > line.height for x in (above, below[0]) if x is not level
     )
     is_a_header = below[0][0].left > line.left + line.height or below[0][-1].is_bold
+    is_lighter = above is level and not line.is_bold and all(x.is_bold for x in below[0])
     return (
         is_apart
         and is_a_header
-        and line.left < left + line.height
+        and (line.left < left + line.height or is_lighter)
         and line.text[0].isupper()
         and line.order not in range(above[0].order + 1, above[-1].order)
     )
