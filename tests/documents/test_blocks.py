@@ -74,6 +74,7 @@ def test_blocks_have_their_headings_lead_ins_and_notes():
         ("# Returns (%)", "1 year", "Fund - USD | 4.1", "%", 4.1, "Fund - USD, 1 year: 4.1%."),
         ("", "Height (m)", "Mill | 12", "m", 12, "Mill, Height: 12m."),
         ("", "Umsatz", "Werk | 1.250,5", None, 1250.5, "Werk, Umsatz: 1,250.5."),
+        ("", "€m", "Werk | 1 250,5", "€m", 1_250_500_000, "Werk: €1,250.5 million."),
         ("", "Sign", "Pipe | a \\| b", None, None, "Pipe, Sign: a | b."),
     ],
 )

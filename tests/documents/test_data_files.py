@@ -8,6 +8,7 @@ import xlsxwriter
 from tests.doubles.reading import FILES, text_of
 from veracity_assets.documents.collection import CollectionFiles
 from veracity_assets.documents.corpus import read_corpus
+from veracity_assets.documents.data_files import delimited
 from veracity_assets.documents.decoding import Unreadable
 from veracity_assets.documents.document import CORPUS
 from veracity_assets.documents.layouts.number_formats import formatted
@@ -150,3 +151,8 @@ def test_never_send_columns_and_keys_stay_out(tmp_path, name, content):
 def test_a_data_file_over_the_limit_is_refused(tmp_path):
     with pytest.raises(Unreadable, match="500,000 cells"):
         text_of(tmp_path / "a.csv", "," * 1000 + "\nx" * 1000)
+
+
+def test_a_csv_in_a_code_fence_is_a_table(tmp_path):
+    (path := tmp_path / "sites.csv").write_text("```csv\nsite,fires\nMill,1\nQuay,2\n```\n")
+    assert delimited(path, ()).text.startswith("| site | fires |")

@@ -27,6 +27,8 @@ MAX_CELLS, MAX_CHARS = 500_000, 20 * MB
 
 def delimited(path: Path, never_send: Sequence[str]) -> Document:
     lines = list(_lines(path))
+    if lines and lines[0].startswith("```"):  # as a chat model writes it
+        lines = [line for line in lines if not line.startswith("```")]
     if lines and lines[0].lower().startswith("sep=") and len(lines[0].strip("\n")) == 5:
         separator = lines.pop(0)[4]
     else:

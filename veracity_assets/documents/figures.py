@@ -8,9 +8,10 @@ CURRENCY = (
 )
 MINUS = "-\u2212\u2013"
 SIGNS = re.escape(f"(+{MINUS}")
+SPACED = re.compile(r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?")
 FIGURE = re.compile(
     rf"(?P<before>[{SIGNS}<>~]? ?(?:{CURRENCY} ?)?[{SIGNS}]?)"
-    r"(?P<digits>\d[\d,.'\u00a0\u202f]*|\.\d+)"
+    rf"(?P<digits>{SPACED.pattern}|\d[\d,.'\u00a0\u202f]*|\.\d+)"
     rf"\)? ?(?P<unit>%|[A-Za-z]{{1,3}}|{CURRENCY})?\)?"
 )
 YEAR = re.compile(r"(?:19|20)\d\d[A-Z]?")

@@ -19,7 +19,7 @@ ROW_UNIT = re.compile(r"\([^()]{1,20}\)|(?:, | in )[^,]{1,12}$|[%$\u00a3\u20ac]\
 """Where a row's label may give a unit. "Global Fund - USD" gives none."""
 IN_A_SENTENCE = re.compile(r"(?<=[a-z] )(?<!\b[Ii]n )(?i:thousand|[mb]illion)s?(?= \w)")
 """A title such as "Why millions of people visit" gives no scale."""
-DECIMAL_COMMA = re.compile(r"\|[^|\w]{0,4}\d[\d.]*,(?:\d{1,2}|\d{4,})[^|\w]{0,4}(?:\||$)", re.M)
+DECIMAL_COMMA = re.compile(r"\|[^|\w]{0,4}\d[\d. ]*,(?:\d{1,2}|\d{4,})[^|\w]{0,4}(?:\||$)", re.M)
 DECIMAL_POINT = re.compile(r"\|[^|\w]{0,4}\d[\d,]*\.(?:\d{1,2}|\d{4,})[^|\w]{0,4}(?:\||$)", re.M)
 LONGEST_GROUP = 4000
 GROUP_LINE = re.compile(r"\| [^|]+(?:\| +)+\||[^|,]+(?:\| *)*")
@@ -57,8 +57,14 @@ class Cell(NamedTuple):
 
     @property
     def _figure(self) -> str:
-        is_swapped = self.has_decimal_comma and figures.is_figure(self.text)
-        return self.text.translate(str.maketrans(".,", ",.")) if is_swapped else self.text
+        """With commas between thousands, and a decimal point."""
+        if not figures.is_figure(self.text):
+            return self.text
+        if figures.SPACED.search(self.text):
+            return figures.SPACED.sub(lambda x: x[0].replace(",", ".").replace(" ", ","), self.text)
+        return (
+            self.text.translate(str.maketrans(".,", ",.")) if self.has_decimal_comma else self.text
+        )
 
 
 @dataclass(frozen=True)
