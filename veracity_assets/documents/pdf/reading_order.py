@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from veracity_assets.documents.pdf.geometry import Line, Rect, around
+from veracity_assets.documents.pdf.cells import Table
+from veracity_assets.documents.pdf.geometry import Line, R, Rect, around, levels
 
-R = TypeVar("R", bound=Rect)
 NARROWEST_GUTTER = 4
 CLOSE, FAR = 12, 45
 """In points: a column may start this much above the others, and all end at a gap this tall."""
@@ -47,7 +47,7 @@ def _is_stacked(run: Sequence[Line], line: Line) -> bool:
     return is_next and min(abs(line.left - x.left) for x in run[-3:]) < 3 * line.height
 
 
-def in_reading_order(items: Sequence[R]) -> Iterator[R]:
+def in_reading_order(items: Sequence[Stack | Table]) -> Iterator[Stack | Table]:
     """Cut the page across into bands, and the longest run of bands with a gutter into columns."""
     bands = _bands(items)
     runs = (run for at, band in enumerate(bands) for x in _gaps(band) for run in _run(bands, at, x))
@@ -55,14 +55,29 @@ def in_reading_order(items: Sequence[R]) -> Iterator[R]:
     if not longest:
         yield from (item for band in bands for item in _across(band))
         return
-    inside = [item for band in bands[longest.first : longest.end] for item in band]
+    end = longest.first + _own_bands(bands[longest.first : longest.end], longest.gutter)
+    inside = [item for band in bands[longest.first : end] for item in band]
     for part in (
         [item for band in bands[: longest.first] for item in band],
         [item for item in inside if item.centre < longest.gutter.centre],
         [item for item in inside if item.centre >= longest.gutter.centre],
-        [item for band in bands[longest.end :] for item in band],
+        [item for band in bands[end:] for item in band],
     ):
         yield from in_reading_order(part)
+
+
+def _own_bands(bands: Sequence[Sequence[Stack | Table]], gutter: Rect) -> int:
+    """Short lines under both columns leave the gutter open too, but are drawn after them."""
+    count = max(at for at, x in enumerate(bands, 1) if any(y.centre >= gutter.centre for y in x))
+    items = sorted((item for band in bands for item in band), key=_order)
+    below = {item for band in bands[count:] for item in band}
+    parts = [2 if item in below else int(item.centre >= gutter.centre) for item in items]
+    return count if parts == sorted(parts) else len(bands)
+
+
+def _order(item: Stack | Table) -> int:
+    lines = item.lines if isinstance(item, Stack) else (x for cell in item.rows[0] for x in cell)
+    return min((line.order for line in lines), default=0)
 
 
 def _run(bands: Sequence[Sequence[Rect]], at: int, gutter: Rect) -> Iterator[Columns]:
@@ -117,6 +132,4 @@ def _space(above: Sequence[Rect], band: Sequence[Rect]) -> float:
 
 def _across(band: Sequence[R]) -> list[R]:
     """One line's parts go from left to right; lines that overlap, from top to bottom."""
-    return sorted(
-        band, key=lambda x: (next(y.top for y in band if y.is_level_with(x) or y is x), x.left)
-    )
+    return [item for level in levels(band) for item in level]
