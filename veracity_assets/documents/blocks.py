@@ -23,6 +23,7 @@ OPENS_A_NOTE = re.compile(r"^(?=\[\^[^\]\s]{1,9}\])", re.M)
 NUMBERED_CAPTION = re.compile(r"\W*(?:table|exhibit) \w{1,3}\b", re.I)
 EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})(?=\S)([^*\n]*[^*\s])\1")
 LONGEST_CAPTION = 200
+GIVES_A_SCALE = re.compile(r"(?=.{,200}$)[^.\d]*\bin \W?(?:thousand|[mb]illion)s\b")
 STRUCK = re.compile(
     r"^(?P<fence>```|~~~).*?^(?P=fence)|`[^`\n]+`"
     r"|(?P<struck>(?<!~)~~(?![\s~])(?:(?!\n\n|~~).){1,5000}(?<![\s~])~~(?!~)"
@@ -88,6 +89,9 @@ def _parsed(text: str) -> Iterator[Block]:
             found = [Block(HEADING, span)]
         elif token.type in ("paragraph_open", "heading_open"):
             found = list(_cut(text, span, lead_ins))
+        elif token.type == "fence" and token.info == "csv" and token.content.count("\n") > 1:
+            inside = Span(starts[first + 1], starts[first + 1] + len(token.content))
+            found = [Block(PARAGRAPH, inside.trimmed(text))]
         elif token.type == "fence":
             found = [Block(CODE, span)]
         else:
@@ -160,7 +164,7 @@ def _caption(text: str, above: list[Block], below: list[Block]) -> Span | None:
     for block in reversed(above):
         words = block.span.of(text)
         is_label = len(words) <= LONGEST_CAPTION and not ENDS_A_SENTENCE.search(words)
-        is_a_headnote = words[0] + words[-1] in ("()", "[]")
+        is_a_headnote = words[0] + words[-1] in ("()", "[]") or GIVES_A_SCALE.match(words)
         if block.kind != PARAGRAPH or not (
             is_label or is_a_headnote or NUMBERED_CAPTION.match(words)
         ):

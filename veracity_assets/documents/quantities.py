@@ -29,6 +29,9 @@ BOUNDS = {
     "about": r"about|around|roughly|approximately|nearly|almost|some|close to|estimated|~",
     "exactly": r"exactly|precisely",
 }
+SIDES = {"at least": 1, "over": 1, "at most": -1, "under": -1}
+ROUGHLY = 0.1
+"""How far from a figure "about" reaches, as a share of it."""
 BOUND = re.compile(rf"(?<!\w)(?:{'|'.join(f'({cues})' for cues in BOUNDS.values())}) ?$", re.I)
 BOUND_AFTER = re.compile(r"(\+| or (?:more|over|above|older))| or (?:less|fewer|under|younger)")
 DIGITS = re.compile(
@@ -78,10 +81,27 @@ class Quantity:
 
     def rounds(self, value: float) -> bool:
         """Whether this could be `value`, rounded."""
-        return abs(self.value - value) <= max(self.step * self._factor / 2, abs(value) / 200)
+        return abs(self.value - value) <= max(self.precision / 2, abs(value) / 200)
 
     def equals(self, other: "Quantity") -> bool:
         return math.isclose(self.value, other.value) and self.dimension == other.dimension
+
+    def is_same(self, other: "Quantity") -> bool:
+        """Equal, but for an omitted unit: a table may state it once, and ages omit "years"."""
+        is_bare = not other.measure or (not self.measure and other.dimension != PERCENT.dimension)
+        is_alike = math.isclose(self.number * self.scale, other.number * other.scale)
+        is_count = not other.measure and re.match(r" [a-z]+s\b", other.sentence[other.end :])
+        return self.equals(other) or (is_bare and is_alike and not (self.measure and is_count))
+
+    @property
+    def side(self) -> int:
+        """1 for a lower bound, -1 for an upper bound, and otherwise 0."""
+        return SIDES.get(self.bound or "", 0)
+
+    @property
+    def precision(self) -> float:
+        """`step`, on the scale of `value`."""
+        return self.step * self._factor
 
     @property
     def _factor(self) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from statistics import multimode
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ def header_of(text: str, table: Span) -> tuple[list[str], int]:
     """Each column's labels from top to bottom, and the offset at which the header's lines end."""
     lines = list(islice(_lines(text, table), TOP_LINES))
     if _is_markdown(text, table):
-        return [cell.of(text) for cell in _markdown_cells(text, lines[0])], lines[1].end
+        return _markdown_header(text, lines)
     rows = [_texts(text, line) for line in lines]
     if _has_commas(text, table):
         return rows[0], lines[0].end
@@ -46,6 +46,19 @@ def header_of(text: str, table: Span) -> tuple[list[str], int]:
     top = [[""] * (width - len(row)) + row for row in rows[: _header_rows(rows, width)]]
     labels = [" ".join(filter(None, column)) for column in zip(*top, strict=True)]
     return labels or [""] * width, lines[len(top) - 1].end if top else table.start
+
+
+def _markdown_header(text: str, lines: Sequence[Span]) -> tuple[list[str], int]:
+    """Markdown has one header row, so authors put a second in the body, with no label."""
+    first, _, *rows = ([x.of(text).strip("*") for x in _markdown_cells(text, y)] for y in lines)
+    second = rows[0] if rows[1:] and len(rows[0]) == len(first) and _has_figures(rows[1]) else []
+    is_a_label = (
+        x and (YEAR.fullmatch(x) or SCALE.fullmatch(x) or not is_value(x)) for x in second[1:]
+    )
+    if not second or second[0] or not all(is_a_label):
+        return [cell.of(text) for cell in _markdown_cells(text, lines[0])], lines[1].end
+    spanning = [first[0], *accumulate(first[1:], lambda left, label: label or left)]
+    return [" ".join(pair).strip() for pair in zip(spanning, second, strict=True)], lines[2].end
 
 
 def body_of(text: str, table: Span) -> Iterator[Row]:

@@ -27,7 +27,7 @@ SPELLINGS: dict[str, Measure] = {
     r"%|per ?cent|pct": PERCENT,
     r"(?:US |U\.S\. )?dollars?": Measure("dollars"),
     r"cents?": Measure("dollars", 0.01),
-    r"pence": Measure("pounds", 0.01),
+    r"pence|(?<=\d)p(?!\.m)": Measure("pounds", 0.01),
     **{
         f"{name.removesuffix('s')}s?|{sign}": Measure(name) for sign, name in CURRENCY_SIGNS.items()
     },
@@ -66,7 +66,7 @@ SPELLINGS: dict[str, Measure] = {
     r"days?": Measure("time", 86_400),
     r"weeks?": Measure("time", 604_800),
     r"months?": Measure("time", 2_629_800),
-    r"years?": Measure("time", 31_557_600),
+    r"years?|yrs?": Measure("time", 31_557_600),
     r"decades?": Measure("time", 315_576_000),
     r"centur(?:y|ies)": Measure("time", 3_155_760_000),
     r"a\.?m\.?": Measure("morning"),

@@ -26,7 +26,7 @@ WARM_UP = 0.1
 def fine_tune(
     model: LocalModel, pairs: Sequence[Texts], classes: Sequence[int], recipe: Recipe, folder: Path
 ) -> None:
-    """A class is 0 for entailment, 1 for neutral and 2 for contradiction; or 1 for relevant."""
+    """A class is 0 for entailment, 1 for neutral and 2 for contradiction."""
     loaded = load(model.model_copy(update={"dtype": "float32"}))
     requests = dict(enumerate(pairs))
     if too_long := loaded.claims_that_do_not_fit(requests):
@@ -81,8 +81,6 @@ def _loss(loaded: TorchBackend, part: list[Tokenized], classes: Sequence[int]) -
     inputs = loaded.tokenizer.pad([tokens for _, tokens in part], return_tensors="pt").to(
         loaded.device
     )
-    logits = loaded.network(**inputs).logits[:, loaded.logits]
+    logits = loaded.ordered(loaded.network(**inputs).logits)
     wanted = torch.tensor([classes[at] for at, _ in part], device=loaded.device)
-    if loaded.task == "relevance":
-        logits = torch.cat([torch.zeros_like(logits), logits], dim=1)
     return torch.nn.functional.cross_entropy(logits, wanted, reduction="sum")

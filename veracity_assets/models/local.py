@@ -13,7 +13,7 @@ from pydantic import Field
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
-from veracity_assets.models import hub
+from veracity_assets.models import embedders, hub
 from veracity_assets.models.answer import Answer, answer_once
 from veracity_assets.models.training import Training
 from veracity_assets.project.project import Project
@@ -40,6 +40,10 @@ class LocalModel(Strict):
     dtype: str
     device: str = Field(default="auto", exclude_if=lambda device: device == "auto")
     folder: Path | None = Field(exclude=True)
+    prefixes: tuple[str, str] = Field(default=("", ""), exclude_if=lambda x: not any(x))
+    """What an embedder wants before a query, and before a passage."""
+    pooling: str | None = Field(default=None, exclude_if=lambda pooling: not pooling)
+    """An embedder's, unless it is by the mean or the first token."""
     stops_itself: ClassVar[bool] = False
 
     @classmethod
@@ -56,8 +60,11 @@ class LocalModel(Strict):
         """With a `locked` revision, its cached answers can be found without its files."""
         folder, revision = hub.locate(name, root, locked) or (None, locked)
         is_own_folder = folder is not None and folder.name != revision
+        pooling = embedders.pooling(folder) if task == "embed" else "mean"
         return cls(
             task=task,
+            prefixes=embedders.prefixes(name, folder) if task == "embed" else ("", ""),
+            pooling=None if pooling in ("mean", "cls") else pooling,
             name=Path(name).name if is_own_folder else name,
             revision=revision,
             dtype=best_dtype() if dtype == "auto" else dtype,
@@ -77,9 +84,16 @@ class LocalModel(Strict):
     def training(self) -> Training | None:
         return Training.read(self.folder) if self.folder else None
 
+    def query(self, text: str) -> Texts:
+        """The request that embeds a query, or either of two texts of one kind."""
+        return (self.prefixes[0] + text,)
+
+    def passage(self, text: str) -> Texts:
+        return (self.prefixes[1] + text,)
+
     def key(self, request: Texts) -> str:
         device = [] if self.device == "auto" else [self.device]
-        backend = self.runtime, self.dtype, *device
+        backend = self.runtime, self.dtype, *device, *filter(None, [self.pooling])
         return digest([self.task, self.name, self.revision, *backend, request])
 
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
@@ -108,8 +122,8 @@ class Classifiers(Strict):
 
     directness: LocalModel
     direction: LocalModel
-    picker: LocalModel
-    """Chooses the sentences that `direction` reads: `directness`, unless `train` made one."""
+    similarity: LocalModel
+    """An embedder. With `directness`, it chooses the passages that `direction` reads."""
 
 
 @cache

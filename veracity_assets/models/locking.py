@@ -15,9 +15,8 @@ from veracity_assets.store.files import write_whole
 def completed(project: Project, datasets: Iterable[str]) -> Lock:
     """What the lock has already stays."""
     lock, usual = project.lock, dict(SearchSettings()) | dict(LocalJudgeSettings())
-    models = {
-        key: usual[key] for key in ("embedding_model", "reranker", "model", "directness_model")
-    }
+    keys = ("embedding_model", "reranker", "model", "directness_model", "similarity_model")
+    models = {key: usual[key] for key in keys}
     used = registry.needed(project, datasets)
     revisions = {x.name: x.revision for x in used if x.revision and x.is_from_the_hub}
     return Lock(

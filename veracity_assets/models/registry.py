@@ -17,7 +17,10 @@ class Searchers(Strict):
 
 
 def embedder(project: Project) -> LocalModel:
-    return LocalModel.of(project, "embed", project.settings.search, "embedding_model")
+    settings = project.settings.search
+    model = LocalModel.of(project, "embed", settings, "embedding_model")
+    given = zip((settings.query_prefix, settings.passage_prefix), model.prefixes, strict=True)
+    return model.model_copy(update={"prefixes": tuple(y if x is None else x for x, y in given)})
 
 
 def searchers(project: Project) -> Searchers:

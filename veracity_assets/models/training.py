@@ -8,8 +8,6 @@ from veracity_assets.hashing import text_digest
 from veracity_assets.project.validation import Strict, read_text, validate
 
 RECORD = "training.json"
-PICKER = "picker"
-"""The folder, inside the model's, of the cross-encoder that learned to choose its sentences."""
 
 
 class Recipe(Strict):
@@ -19,9 +17,6 @@ class Recipe(Strict):
     learning_rate: float = 3e-5
     batch_size: int = 16
     seed: int = 0
-
-
-OF_PICKER = Recipe(epochs=1, learning_rate=5e-5, batch_size=32)
 
 
 class Training(Strict):

@@ -26,6 +26,7 @@ from veracity_assets.project.serving import ServeSettings
 from veracity_assets.project.validation import Strict
 
 CONSENSUS = "consensus"
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
@@ -156,8 +157,12 @@ class BackendSettings(Strict):
 
 
 class SearchSettings(BackendSettings):
-    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    embedding_model: str = EMBEDDER
     """Makes the vectors of sections and queries."""
+    query_prefix: str | None = None
+    """What the embedder wants before a query. By default, what its folder or family says."""
+    passage_prefix: str | None = None
+    """Likewise, before a passage."""
     reranker: str = CROSS_ENCODER
     """A cross-encoder, which reorders each search's best."""
 

@@ -55,7 +55,7 @@ def build_index(
                 with_context(titles.get(x["doc_id"]), x["heading"], with_header(x, "text"))
                 for x in some
             ]
-            vectors = calls.ask(embedder, [(text,) for text in texts], shown)
+            vectors = calls.ask(embedder, [*map(embedder.passage, texts)], shown)
             for section, text, vector in zip(some, texts, vectors, strict=True):
                 yield section | {"text": text, "vector": vector}
 

@@ -40,7 +40,7 @@ def run_searches(
     if not library.is_whole:
         return [None] * len(searches)
     embedder, reranker = searchers.embedder, searchers.reranker
-    vectors = calls.ask(embedder, [(search.query,) for search in searches], "Embedding queries")
+    vectors = calls.ask(embedder, [embedder.query(x.query) for x in searches], "Embedding queries")
 
     if any(vectors):
         library.open()

@@ -9,8 +9,8 @@ import pytest
 import xlsxwriter
 
 from veracity_assets.errors import VeracityError
-from veracity_assets.jobs.verify.claims.decomposition import split_safely
 from veracity_assets.jobs.verify.claims.reading import read_claims
+from veracity_assets.jobs.verify.claims.splitting import split_safely
 from veracity_assets.jobs.verify.settings import VerifySettings
 from veracity_assets.search.language import foreign_language
 

@@ -55,7 +55,7 @@ def find_passages(
         *searched["statement"],
         *(x for (k,) in by_source for x in sources[k].sentences["plain"]),
     }
-    replies = calls.ask(embedder, [(text,) for text in sorted(wanted)], "Embedding sentences")
+    replies = calls.ask(embedder, [*map(embedder.query, sorted(wanted))], "Embedding sentences")
     vectors = {
         x: embedder.decode(reply) for x, reply in zip(sorted(wanted), replies, strict=True) if reply
     }

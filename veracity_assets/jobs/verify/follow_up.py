@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
+from veracity_assets.documents.statements import statements
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify import casting
 from veracity_assets.jobs.verify.claims.tree import MAX_CLAIM_CHARS
-from veracity_assets.jobs.verify.gathering.premises import sentences_of
 from veracity_assets.jobs.verify.second_look.briefing import Briefing
 from veracity_assets.jobs.verify.snapshots.records import ClaimRecord
 from veracity_assets.models import registry
@@ -49,9 +49,9 @@ def _quote(
 ) -> Iterator[Answer | None]:
     for _, briefing, question in inquiries:
         sentences = [
-            (number, sentence)
+            (number, statement.words)
             for number, item in enumerate(briefing.items, 1)
-            for sentence in sentences_of(item["excerpt"])
+            for statement in statements(item["excerpt"])
         ]
         pairs = [(question, text) for _, text in sentences]
         replies = asking.calls.ask(models.directness, pairs, "Reading")

@@ -96,7 +96,7 @@ class LocalReader:
     def _embedded(self, texts: Sequence[str]) -> Vectors:
         unique = list(dict.fromkeys(texts))
         replies = self._asking.calls.ask(
-            self._embedder, [(x,) for x in unique], "Embedding sentences"
+            self._embedder, [*map(self._embedder.query, unique)], "Embedding sentences"
         )
         return {x: self._embedder.decode(y) for x, y in zip(unique, replies, strict=True) if y}
 

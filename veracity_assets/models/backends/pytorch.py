@@ -1,8 +1,8 @@
 """Running a local model with PyTorch. Importing this takes seconds, so only a cache miss does."""
 
-import json
+import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import torch
 import transformers
 
 from veracity_assets.errors import VeracityError
+from veracity_assets.models import embedders
 from veracity_assets.models.answer import Answer
 from veracity_assets.models.backend import Backend
 from veracity_assets.models.encoders import Bert, quicker
@@ -20,6 +21,16 @@ TOKENIZED_AT_ONCE = 4_096
 MAX_TOKENS = 512
 ROOM_FOR_EVIDENCE = 64
 NLI_LABELS = ("entail", "neutral", "contradict")
+SUPPORTED = re.compile(r"(?:entail|support|consistent|grounded|factual|faithful)\w*|(?:label_)?1")
+NEVER = 20.0
+POOLS: dict[str, Callable[[Any], Any]] = {
+    "mean": lambda states: states.sum(0),
+    "cls": lambda states: states[0],
+    "max": lambda states: states.amax(0),
+    "lasttoken": lambda states: states[-1],
+    "weightedmean": lambda states: torch.arange(1, len(states) + 1).to(states) @ states,
+}
+"""From a text's states to its vector, which is then normalised."""
 
 # For each task on a pair: which of the two is the claim, and how to cut the other to fit.
 CLAIM_SIDE = {"relevance": (0, "only_second"), "entailment": (1, "only_first")}
@@ -58,19 +69,17 @@ class TorchBackend(Backend):
             .to(self.device)
             .eval()
         )
-        trained_on = _stated(folder / "sentence_bert_config.json", "max_seq_length")
+        trained_on = embedders.stated(folder / "sentence_bert_config.json", "max_seq_length")
         self.max_tokens = min(MAX_TOKENS, trained_on or self.tokenizer.model_max_length)
-        self.pools_first = _stated(folder / "1_Pooling" / "config.json", "pooling_mode_cls_token")
+        self.pooling = embedders.pooling(folder)
         labels = {str(name).lower(): at for at, name in self.network.config.id2label.items()}
-        self.logits = [0]
-        if self.task == "entailment":
-            self.logits = [
-                at for n in NLI_LABELS for name, at in labels.items() if name.startswith(n)
-            ]
-            if len(self.logits) != len(NLI_LABELS):
-                raise ValueError(f"an NLI model has three labels, and these are {list(labels)}")
-        elif self.task == "relevance" and len(labels) != 1:
+        self.logits = _nli_outputs(labels) if self.task == "entailment" else [0]
+        if self.task == "relevance" and len(labels) != 1:
             raise ValueError(f"a cross-encoder has one output, and this has {len(labels)}")
+        if self.task == "embed" and self.pooling not in POOLS:
+            raise ValueError(f"its pooling is {self.pooling}, which is none of {', '.join(POOLS)}")
+        if self.task == "embed" and embedders.has_more_layers(folder):
+            raise ValueError("it has dense layers after its pooling")
 
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
         for start in range(0, len(requests), TOKENIZED_AT_ONCE):
@@ -115,9 +124,16 @@ class TorchBackend(Backend):
         with torch.inference_mode():
             outputs = self._quickly(batch) if self._quicker else self._as_published(batch)
         if self.task != "embed":
-            return outputs[:, self.logits].float().cpu().numpy()
-        pooled = [states[0] if self.pools_first else states.float().sum(0) for states in outputs]
+            return self.ordered(outputs).float().cpu().numpy()
+        pooled = [POOLS[self.pooling](states.float()) for states in outputs]
         return torch.nn.functional.normalize(torch.stack(pooled).float()).cpu().numpy()
+
+    def ordered(self, logits: Any) -> Any:
+        """As `Task` has them. A checker cannot tell silence from denial, so it never refutes."""
+        chosen = logits[:, self.logits]
+        if len(self.logits) != 2:
+            return chosen
+        return torch.cat([chosen, chosen.min(1, keepdim=True).values - NEVER], 1)
 
     @cached_property
     def _quicker(self) -> Bert | None:
@@ -128,7 +144,7 @@ class TorchBackend(Backend):
         assert self._quicker
         texts = [{k: torch.tensor([x[k]]) for k in x if k != "attention_mask"} for x in batch]
         if self.task == "embed":
-            return self._quicker.states(texts, first_only=bool(self.pools_first))
+            return self._quicker.states(texts, first_only=self.pooling == "cls")
         return self._quicker.logits(texts)
 
     def _as_published(self, batch: list[dict[str, list[int]]]) -> Any:
@@ -154,5 +170,15 @@ def load(model: LocalModel) -> TorchBackend:
 BACKEND = lru_cache(maxsize=3)(load)
 
 
-def _stated(path: Path, key: str) -> Any:
-    return json.loads(path.read_bytes()).get(key) if path.exists() else None
+def _nli_outputs(labels: dict[str, int]) -> list[int]:
+    """Entailment, neutral and contradiction; or a checker's supported and unsupported."""
+    three = [at for name in NLI_LABELS for label, at in labels.items() if label.startswith(name)]
+    supported = [at for label, at in labels.items() if SUPPORTED.fullmatch(label)]
+    if len(labels) == 2 and len(supported) == 1:
+        return [supported[0], 1 - supported[0]]
+    if len(three) != len(NLI_LABELS):
+        raise ValueError(
+            "an NLI model has three labels, and a checker two of which one means supported; "
+            f"these are {list(labels)}"
+        )
+    return three

@@ -11,21 +11,23 @@ from veracity_assets.models.calls import Asking
 from veracity_assets.models.judge import Json, Judge
 from veracity_assets.models.local import Classifiers, LocalModel
 from veracity_assets.models.question import Item, Question
-from veracity_assets.models.training import PICKER, Training
+from veracity_assets.models.training import Training
 from veracity_assets.project.plugins import FunctionName, Plugin
 from veracity_assets.project.services import JudgeSettings
-from veracity_assets.project.settings import CROSS_ENCODER, BackendSettings
+from veracity_assets.project.settings import CROSS_ENCODER, EMBEDDER, BackendSettings
 
 
 class LocalJudgeSettings(BackendSettings, JudgeSettings):
     provider: str = "local"
     """May be left out."""
     model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    """An NLI model with three labels, by its hub name or folder. It gives the direction."""
+    """An NLI model or a two-label checker, by its hub name or folder. It gives the direction."""
     function: FunctionName | None = None
     """Your own `module:function`, in that model's place."""
     directness_model: str = CROSS_ENCODER
-    """A cross-encoder. It gives directness, and chooses the sentences that are read."""
+    """A cross-encoder. With `similarity_model`, it chooses passages and gives directness."""
+    similarity_model: str = EMBEDDER
+    """An embedder. After changing either, run `veracity tune`: their scales differ by model."""
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
     """What the models read. A claim in another language is `not_checkable`."""
 
@@ -37,9 +39,8 @@ class LocalJudge(Judge):
     @cached_property
     def classifiers(self) -> Classifiers:
         project, settings = self.project, self.settings
-        picker = directness = LocalModel.of(project, "relevance", settings, "directness_model")
-        if (trained := project.path(settings.model) / PICKER).is_dir():
-            picker = directness.with_weights(trained)
+        directness = LocalModel.of(project, "relevance", settings, "directness_model")
+        similarity = LocalModel.of(project, "embed", settings, "similarity_model")
         if settings.function:
             found = Plugin.find(settings.function, project.root).model_dump()
             direction = LocalModel(
@@ -47,7 +48,7 @@ class LocalJudge(Judge):
             )
         else:
             direction = LocalModel.of(project, "entailment", settings, "model")
-        return Classifiers(directness=directness, direction=direction, picker=picker)
+        return Classifiers(directness=directness, direction=direction, similarity=similarity)
 
     @property
     def identity(self) -> Json:

@@ -7,14 +7,12 @@ from itertools import permutations
 from typing import TypeVar
 
 from veracity_assets.documents.date_mentions import Date
-from veracity_assets.documents.quantities import Quantity
+from veracity_assets.documents.quantities import ROUGHLY, Quantity
 from veracity_assets.documents.units_of_measure import PERCENT, POINTS
 from veracity_assets.jobs.ground.checks.clauses import Clause, phrase_at
 from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
 
-SIDES = {"at least": 1, "over": 1, "at most": -1, "under": -1}
-ROUGHLY = 0.1
 MOST_OPERANDS = 12
 ROLE = re.compile(r"\b(from|to|by) $")
 COMPARISON = re.compile(r"\b(?:than|versus|compared (?:to|with))(?: [a-z]+){0,2} $")
@@ -29,11 +27,11 @@ def check_quantities(claim: Reading, evidence: Reading, source: Reading) -> Iter
         if any(share.start <= figure.start < share.end for share in restated):
             continue
         near = [other for other in evidence.quantities if other.dimension == figure.dimension]
-        if same := [other for other in known if _is_same(figure, other)]:
+        if same := [other for other in known if figure.is_same(other)]:
             if all(_changes_bound(figure, other) for other in same):
                 yield Objection("BOUND_CHANGED", _against(figure, same[0]))
             elif not figure.is_loose:
-                rivals = [other for other in near if not _is_same(figure, other)]
+                rivals = [other for other in near if not figure.is_same(other)]
                 yield from _misplaced(figure, same, [x for x in rivals if not x.is_loose])
         elif not figure.is_loose and not any(_follows(figure, other) for other in near):
             yield from _unknown_quantity(figure, near, evidence, source)
@@ -52,17 +50,9 @@ def check_dates(claim: Reading, evidence: Reading, source: Reading) -> Iterator[
                 yield Objection("DATE_NOT_IN_SOURCE", f'"{figure.text}"')
 
 
-def _is_same(figure: Quantity, other: Quantity) -> bool:
-    """Equal, allowing for an omitted unit: a table may state it once, and ages omit "years"."""
-    is_bare = not other.measure or (not figure.measure and other.dimension != PERCENT.dimension)
-    is_alike = math.isclose(figure.number * figure.scale, other.number * other.scale)
-    is_count = not other.measure and re.match(r" [a-z]+s\b", other.sentence[other.end :])
-    return figure.equals(other) or (is_bare and is_alike and not (figure.measure and is_count))
-
-
 def _changes_bound(figure: Quantity, other: Quantity) -> bool:
-    if other.bound in SIDES:
-        return SIDES.get(figure.bound or "") != SIDES[other.bound] and figure.bound != "about"
+    if other.side:
+        return figure.side != other.side and figure.bound != "about"
     if other.bound == "about":
         return figure.bound in ("exactly", "at least", "over")
     return figure.bound in ("over", "under")
@@ -70,12 +60,11 @@ def _changes_bound(figure: Quantity, other: Quantity) -> bool:
 
 def _follows(figure: Quantity, other: Quantity) -> bool:
     """ "More than 400" follows from 412, and from "at least 450"."""
-    side = SIDES.get(figure.bound or "", 0)
-    is_beyond = side * (other.value - figure.value) > 0
+    is_beyond = figure.side * (other.value - figure.value) > 0
     is_close = other.value / 2 <= figure.value <= 2 * other.value
     is_near = math.isclose(figure.value, other.value, rel_tol=0.2)
     is_about_it = is_near or _context(figure) & _context(other)
-    is_bounded_alike = SIDES.get(other.bound or "", side) == side
+    is_bounded_alike = other.side in (0, figure.side)
     return bool(is_beyond and is_close and is_about_it and is_bounded_alike)
 
 

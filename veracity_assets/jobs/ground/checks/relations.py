@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from veracity_assets.documents.trends import FALLS, LOSSES, PROFITS, RISES
 from veracity_assets.jobs.ground.checks.clauses import Clause, any_of, lexicon, restated, stem
 from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
@@ -10,20 +11,11 @@ from veracity_assets.jobs.ground.checks.reading import Reading
 OPPOSITES = [
     (lexicon(up), lexicon(down))
     for up, down in (
-        (
-            """rise rises rose risen rising increase increases increased increasing grow grows grew
-            grown growing growth climb climbs climbed jump jumps jumped surge surges surged soar
-            soared raise raises raised raising gain gains gained up higher expand expanded doubled
-            boosted more""",
-            """fall falls fell fallen falling decrease decreases decreased decreasing decline
-            declines declined declining drop drops dropped shrink shrank shrunk plunge plunged
-            slump slumped slid dipped sank reduce reduces reduced reducing reduction cut cuts
-            lowered lowers down lower halved contracted less fewer""",
-        ),
+        (RISES, FALLS),
         ("improved improves better strengthened", "worsened worsens worse weakened deteriorated"),
         ("highest largest biggest most best maximum", "lowest smallest least fewest worst minimum"),
         ("larger bigger longer faster older", "smaller shorter slower younger"),
-        ("profit profits surplus earnings", "loss losses deficit"),
+        (PROFITS, LOSSES),
         ("won wins win victory", "lost loses lose defeat"),
         ("approved accepted passed upheld granted", "rejected refused blocked overturned vetoed"),
         ("supports supported backed", "opposes opposed"),

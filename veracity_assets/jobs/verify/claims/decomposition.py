@@ -1,12 +1,13 @@
 """From claims to trees and their leaves."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
 
 from veracity_assets.documents.never_send import BAR
+from veracity_assets.jobs.verify.claims.references import resolved
+from veracity_assets.jobs.verify.claims.splitting import split_safely
 from veracity_assets.jobs.verify.claims.tree import Node
 from veracity_assets.jobs.verify.claims.written_tree import WrittenTree
 from veracity_assets.jobs.verify.columns import CLAIM_ID, LEAF, LEAF_COLUMNS
@@ -69,21 +70,12 @@ LEAVES = Table(
     ),
 )
 
-BOUNDARY = re.compile(r"(?<=\w);\s+(?:and\s+)?|(?:(?<=[a-z]{5}\.)|(?<=\d{4}\.))\s+(?=[A-Z])")
-LEANS_ON_OTHER_PART = re.compile(
-    r"\b(it|its|they|them|their|he|him|his|she|her|this|that|these|those|such|so|both|former|"
-    r"latter|same|also|however|but|or|otherwise|therefore|thus|then|there|if|unless|either|"
-    r"said|says|according)\b|[\"\u201c:(]",
-    re.I,
-)
-HAS_VERB = re.compile(r"\w\s+(is|are|was|were|has|have|had|will|can|does|did|[a-z]{3,}ed)\b")
-
 
 def build_trees(
     claims: pl.DataFrame, writer: Writer, prompt: Prompt[NoHeader], calls: Calls
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """The trees, their nodes and their leaves. A claim left without a tree is one failed leaf."""
-    rows = claims.select("claim_id", "claim", "tree", "as_of", "extraction_failed").to_dicts()
+    rows = _with_speakers(claims).to_dicts()
     bare = [claim for claim in rows if not claim["tree"] and not claim["extraction_failed"]]
     bare = [claim for claim in bare if BAR not in claim["claim"]]
     made = dict(
@@ -108,11 +100,18 @@ def build_trees(
     return CLAIM_TREES.frame(trees), TREE_NODES.frame(nodes), LEAVES.frame(leaves)
 
 
+def _with_speakers(claims: pl.DataFrame) -> pl.DataFrame:
+    """`speaker` is one of the input's own columns, so it may be absent."""
+    speaker = pl.col("speaker") if "speaker" in claims.columns else pl.lit(None)
+    known = ("claim_id", "claim", "tree", "as_of", "jurisdiction", "extraction_failed")
+    return claims.select(*known, speaker=speaker)
+
+
 def _write(
     claims: list[dict[str, Any]], writer: Writer, prompt: Prompt[NoHeader], calls: Calls
 ) -> Iterator[Node | None]:
     if not writer.judge:
-        yield from (split_safely(claim["claim"]) for claim in claims)
+        yield from (split_safely(resolved(claim["claim"], claim)) for claim in claims)
         return
     requests = [Request(claim["claim_id"], {"claim": claim["claim"]}) for claim in claims]
     replies = writer.judge.answer(DECOMPOSE, prompt, requests, calls)
@@ -132,18 +131,6 @@ def _translation(claim: str, tree: Node) -> str | None:
 
 def _words(tree: Node) -> str:
     return " ".join(leaf.text or "" for leaf in tree.leaves())
-
-
-def split_safely(claim: str) -> Node:
-    """An AND of the claim's sentences, if each stands alone. Otherwise the claim is one leaf."""
-    parts = BOUNDARY.split(claim)
-    alone = all(HAS_VERB.search(part) and not LEANS_ON_OTHER_PART.search(part) for part in parts)
-    # "The dam" in a later part is the one that an earlier part named.
-    named = not any(part.casefold().startswith("the ") and part[4].islower() for part in parts[1:])
-    if not 1 < len(parts) <= 26 or not alone or not named:
-        return Node(id="a", text=claim)
-    leaves = (Node(id=chr(ord("a") + at), text=part) for at, part in enumerate(parts))
-    return Node(op="and", children=tuple(leaves))
 
 
 def flatten(claim_id: str, tree: Node) -> Iterator[dict[str, Any]]:

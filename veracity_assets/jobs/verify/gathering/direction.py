@@ -1,4 +1,4 @@
-"""Asking each judge which way an excerpt points."""
+"""Asking each judge which way an item points."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -6,7 +6,9 @@ from typing import Literal
 import polars as pl
 from pydantic import field_validator
 
+from veracity_assets.documents.places import place_of
 from veracity_assets.documents.quotations import locate
+from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.verify.columns import (
     CLAIM_ID,
     ITEM,
@@ -16,11 +18,12 @@ from veracity_assets.jobs.verify.columns import (
     LEAF,
     LEAF_ID,
 )
-from veracity_assets.jobs.verify.gathering.directness import Row, excerpt_request
+from veracity_assets.jobs.verify.gathering.directness import Row, excerpt_request, with_documents
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import LOGITS, directness
-from veracity_assets.jobs.verify.gathering.premises import best_sentences, premise
+from veracity_assets.jobs.verify.local_judge.choosing import choose
+from veracity_assets.jobs.verify.local_judge.reading import Reader, read_all
 from veracity_assets.jobs.verify.scoring.leaves import BASES
 from veracity_assets.models.calls import Asking, Calls
 from veracity_assets.models.judge import Panel
@@ -31,6 +34,7 @@ from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
 
 QUOTE = Column("quote", TEXT, "The sentences that the direction was read from.", nullable=True)
+QUOTE_PAGE = Column("quote_page", INTEGER, "The page of the built-in judge's quote.", True)
 STATUS = Column(
     "status",
     TEXT,
@@ -48,11 +52,12 @@ DIRECTION = Table(
         LEAF_ID,
         ITEM_ID,
         JUDGE,
-        *(Column(name, FLOAT, "The NLI model's output.", nullable=True) for name in LOGITS),
+        *(Column(name, FLOAT, "The built-in judge's reading.", nullable=True) for name in LOGITS),
         Column("stated_direction", INTEGER, "A chat judge's side.", True, (-1, 1)),
         Column("stated_strength", FLOAT, "A chat judge's strength.", True, SHARE),
         Column("stated_basis", TEXT, "A chat judge's basis.", True, among=BASES),
         QUOTE,
+        QUOTE_PAGE,
         Column("direction_prompt", TEXT, "The prompt's version and hash."),
         STATUS,
     ),
@@ -80,20 +85,39 @@ def _read(item: Row, reply: Direction) -> Row:
     return stated | {"quote": span and span.of(item["excerpt"])}
 
 
+def readers_of(
+    items: Sequence[Row], models: Classifiers, header: DirectionHeader, calls: Calls
+) -> dict[int, Reader]:
+    """By position, for the items whose passages could be chosen."""
+    searches = choose(items, models, calls, with_title=header.with_title)
+    closes = (item["source_type"] in header.with_closing_sentence for item in items)
+    return {
+        at: Reader(items[at]["statement"], search, header, closes=has_a_conclusion)
+        for at, (search, has_a_conclusion) in enumerate(zip(searches, closes, strict=True))
+        if search
+    }
+
+
 def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list[Row | None]:
-    header, model = asking.prompt.header, models.direction
-    quotes = best_sentences(items, asking.judge, models.picker, header, asking.calls)
-    pairs = [
-        (premise(items[at]["title"], quote, header), header.about(items[at]["statement"]))
-        for at, quote in quotes.items()
-    ]
-    replies = asking.ask(model, pairs, [items[at]["claim_id"] for at in quotes])
+    readers = readers_of(items, models, asking.prompt.header, asking.calls)
+    owners = [items[at]["claim_id"] for at in readers]
+    readings = read_all(
+        [reader.read() for reader in readers.values()],
+        models.direction,
+        lambda pairs, whose: asking.ask(models.direction, pairs, [owners[at] for at in whose]),
+    )
     answers = {
-        at: dict(zip(LOGITS, model.decode(reply).tolist(), strict=True), quote=quotes[at])
-        for at, reply in zip(quotes, replies, strict=True)
-        if reply
+        at: dict(zip(LOGITS, (x.pro, 0.0, x.con), strict=True))
+        | {"quote": x.premise.quote or None, "quote_page": _page(items[at], x.premise.start)}
+        for at, x in zip(readers, readings, strict=True)
+        if x
     }
     return [answers.get(at) for at in range(len(items))]
+
+
+def _page(item: Row, start: int) -> int | None:
+    page: int | None = place_of(item["line_boxes"], Span(start, start + 1))["page"]
+    return page
 
 
 ASK_DIRECTION = Question[Row, Row](
@@ -117,6 +141,7 @@ PROBE = Probe(
 def ask_direction(
     leaves: pl.DataFrame,
     results: pl.DataFrame,
+    documents: pl.DataFrame,
     directness_answers: pl.DataFrame,
     panel: Panel,
     prompt: Prompt[DirectionHeader],
@@ -144,19 +169,20 @@ def ask_direction(
     )
     to_ask = ((pl.col("status") == "failed") & pl.col("is_direct")).fill_null(False)
     rows = items.filter(~to_ask).select(*JUDGMENT, "direction_prompt", "status").to_dicts()
-    answered = answers_of(ASK_DIRECTION, items.filter(to_ask), panel, prompt, calls)
+    answered = answers_of(ASK_DIRECTION, items.filter(to_ask), documents, panel, prompt, calls)
     return DIRECTION.frame([*rows, *answered])
 
 
 def answers_of(
     question: Question[Row, Row],
     items: pl.DataFrame,
+    documents: pl.DataFrame,
     panel: Panel,
     prompt: Prompt[DirectionHeader],
     calls: Calls,
 ) -> Iterator[Row]:
     """Each row of `items`, with its judge's answer about its `statement` if one came."""
     for name, judge in panel.judges.items():
-        asked = items.filter(judge=name).to_dicts()
+        asked = with_documents(items.filter(judge=name), documents)
         for item, answer in zip(asked, judge.answer(question, prompt, asked, calls), strict=True):
             yield item | answer | {"status": "ok"} if answer else item

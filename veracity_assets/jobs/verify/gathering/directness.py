@@ -8,7 +8,6 @@ import polars as pl
 from veracity_assets.documents.sections import with_header
 from veracity_assets.jobs.verify.columns import (
     CLAIM_ID,
-    ITEM,
     ITEM_ID,
     JUDGE,
     JUDGMENT,
@@ -16,6 +15,7 @@ from veracity_assets.jobs.verify.columns import (
     LEAF_ID,
 )
 from veracity_assets.jobs.verify.gathering.headers import DirectnessHeader
+from veracity_assets.jobs.verify.local_judge.choosing import choose
 from veracity_assets.models.calls import Asking, Calls
 from veracity_assets.models.judge import Panel
 from veracity_assets.models.local import Classifiers
@@ -24,6 +24,9 @@ from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.search.index import with_context
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, Column, Table
+
+ALWAYS_OPENED = 2
+UNOPENED = -10.0
 
 DIRECTNESS = Table(
     "directness",
@@ -35,7 +38,12 @@ DIRECTNESS = Table(
         LEAF_ID,
         ITEM_ID,
         JUDGE,
-        Column("relevance_logit", FLOAT, "The cross-encoder's output.", nullable=True),
+        Column(
+            "relevance_logit",
+            FLOAT,
+            "The built-in judge's score for its best passage.",
+            nullable=True,
+        ),
         Column("stated_directness", FLOAT, "A chat judge's number.", True, SHARE),
         Column("directness_prompt", TEXT, "The prompt's version and hash."),
         Column("status", TEXT, "Whether it was answered.", among=("ok", "failed")),
@@ -49,6 +57,13 @@ class Directness(Reply):
     directness: Unit
 
 
+def with_documents(items: pl.DataFrame, documents: pl.DataFrame) -> list[Row]:
+    """Each item with its document's `text` and `line_boxes`, which the items share in memory."""
+    whole = documents.select("item_id", "text", "line_boxes")
+    by_id = whole.rows_by_key("item_id", named=True, unique=True)
+    return [item | by_id[item["item_id"]] for item in items.iter_rows(named=True)]
+
+
 def excerpt_request(item: Row, statement: str, guidance: str | None = None) -> Request:
     shown = {name: item[name] for name in ("title", "heading")} | {
         "excerpt": with_header(item, "excerpt")
@@ -57,6 +72,7 @@ def excerpt_request(item: Row, statement: str, guidance: str | None = None) -> R
 
 
 def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list[Row | None]:
+    """A document is opened if it is near the top, or the cross-encoder likes its excerpt."""
     # The same pair as search's reranker scored, so with one cross-encoder this costs no call.
     about, model = asking.prompt.header.about, models.directness
     pairs = [
@@ -64,7 +80,18 @@ def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list
         for x in items
     ]
     replies = asking.ask(model, pairs, [item["claim_id"] for item in items])
-    return [{"relevance_logit": float(model.decode(x)[0])} if x else None for x in replies]
+    logits = {at: float(model.decode(reply)[0]) for at, reply in enumerate(replies) if reply}
+    opened = [
+        at for at, logit in logits.items() if logit >= 0 or items[at]["rank"] <= ALWAYS_OPENED
+    ]
+    relevance = {at: logits[at] + UNOPENED for at in logits.keys() - set(opened)}
+    searches = choose([items[at] for at in opened], models, asking.calls)
+    for at, search in zip(opened, searches, strict=True):
+        if search:
+            relevance[at] = search.choices[0].relevance if search.choices else UNOPENED
+    return [
+        {"relevance_logit": relevance[x]} if x in relevance else None for x in range(len(items))
+    ]
 
 
 ASK_DIRECTNESS = Question[Row, Row](
@@ -80,12 +107,12 @@ ASK_DIRECTNESS = Question[Row, Row](
 def ask_directness(
     leaves: pl.DataFrame,
     results: pl.DataFrame,
+    documents: pl.DataFrame,
     panel: Panel,
     prompt: Prompt[DirectnessHeader],
     calls: Calls,
 ) -> pl.DataFrame:
-    joined = results.join(leaves, on=LEAF, maintain_order="left")
-    items = joined.select(*ITEM, "leaf", "title", "heading", "table_header", "excerpt").to_dicts()
+    items = with_documents(results.join(leaves, on=LEAF, maintain_order="left"), documents)
     return DIRECTNESS.frame(
         item
         | (answer or {})

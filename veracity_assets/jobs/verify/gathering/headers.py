@@ -34,7 +34,7 @@ class DirectionHeader(LeafTemplate):
     with_closing_sentence: list[SourceType] = Field(
         default_factory=lambda: ["peer_reviewed", "preprint"]
     )
-    skip_below: Share = 0.65
+    skip_below: Share = 0.01
     chat_skip_below: Share = 0.2
     negation: str = "It is false that: {{leaf}}"
 

@@ -4,7 +4,7 @@ import polars as pl
 
 from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF_ID
 from veracity_assets.jobs.verify.dials import MappingDials
-from veracity_assets.jobs.verify.gathering.direction import QUOTE, STATUS
+from veracity_assets.jobs.verify.gathering.direction import QUOTE, QUOTE_PAGE, STATUS
 from veracity_assets.jobs.verify.gathering.ladder_weight import ladder_weight
 from veracity_assets.jobs.verify.gathering.mapping import direction_and_strength, directness
 from veracity_assets.jobs.verify.scoring.leaves import BASES
@@ -32,6 +32,7 @@ JUDGMENTS = Table(
         Column("basis", TEXT, "What the excerpt rests on.", True, among=(*BASES, "unknown")),
         STATUS,
         QUOTE,
+        QUOTE_PAGE,
         Column("directness_prompt", TEXT, "The prompt's version and hash."),
         Column("direction_prompt", TEXT, "Likewise."),
     ),

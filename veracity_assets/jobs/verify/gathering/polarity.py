@@ -34,6 +34,7 @@ POLARITY = replace(ASK_DIRECTION, name="polarity", prompt="direction", counted_a
 def check_polarity(
     leaves: pl.DataFrame,
     results: pl.DataFrame,
+    documents: pl.DataFrame,
     directions: pl.DataFrame,
     panel: Panel,
     prompt: Prompt[DirectionHeader],
@@ -51,7 +52,8 @@ def check_polarity(
         .sort(JUDGMENT)
     )
     negations = pl.Series([*map(prompt.header.negated, asked["leaf"])], dtype=pl.String)
-    answers = answers_of(POLARITY, asked.with_columns(statement=negations), panel, prompt, calls)
+    negated_items = asked.with_columns(statement=negations)
+    answers = answers_of(POLARITY, negated_items, documents, panel, prompt, calls)
     negated = DIRECTION.frame(answers).select(
         *JUDGMENT, negated_direction=pl.when(status="ok").then(direction)
     )

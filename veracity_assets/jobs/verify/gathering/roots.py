@@ -64,7 +64,8 @@ def documents_by_item(
     roots = (root for x in both for root in x.about.join(ids, on="item_id")["root"].drop_nulls())
     doc_ids = {*results["doc_id"], *roots}
     return pl.concat(
-        x.whole(doc_ids).select("item_id", "text", "root", "doi", "author") for x in both
+        x.whole(doc_ids).select("item_id", "text", "root", "doi", "author", "line_boxes")
+        for x in both
     )
 
 

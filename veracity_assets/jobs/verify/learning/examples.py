@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.verify.claims.labels import labelled_sentences
 from veracity_assets.jobs.verify.columns import ITEM, LEAF, by_claim
 from veracity_assets.jobs.verify.corrections.standing import IN_FORCE
+from veracity_assets.jobs.verify.gathering.direction import readers_of
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
-from veracity_assets.jobs.verify.gathering.premises import best_sentences, premise, sentences_of
 from veracity_assets.jobs.verify.learning.folds import named_documents, sources_of
+from veracity_assets.jobs.verify.local_judge.reading import Reader
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import Classifiers
-from veracity_assets.search.excerpts import excerpt_span
 
 UNNAMED_ITEMS = 1
 """For each claim. Some of these do take a side, and more of them teach the judge to abstain."""
@@ -33,7 +34,6 @@ def labelled_items(
     results: pl.DataFrame,
     on_topic: pl.DataFrame,
     corpus: pl.DataFrame,
-    excerpt_chars: int,
 ) -> Iterator[Row]:
     """The documents that each claim names, even if search missed them, and its best other item."""
     pools = by_claim(results)
@@ -46,9 +46,7 @@ def labelled_items(
         others = [item["doc_id"] for item in read[claim["claim_id"]] if item["doc_id"] not in named]
         for doc_id in [*named, *others[:UNNAMED_ITEMS]]:
             if not (item := found.get(doc_id)):
-                text = documents[doc_id]["text"]
-                span = excerpt_span(text, claim["claim"], excerpt_chars)
-                item = documents[doc_id] | {"excerpt": span.of(text)}
+                item = documents[doc_id] | {"start_char": 0, "end_char": 0}
             pro, con = (doc_id in claim[f"{side}_doc_ids"] for side in ("supporting", "refuting"))
             yield item | {
                 "claim_id": claim["claim_id"],
@@ -79,53 +77,42 @@ def split(
     return [*taught, *corrected], [item for item in kept if item["claim_id"] in unseen]
 
 
-def picking_examples(items: Sequence[Row]) -> list[Example]:
-    """Each sentence of an excerpt that has a labelled one: 1 if it is such, else 0."""
-    examples = []
-    for item in items:
-        marked = [sentence for sentences in item["rationales"] for sentence in sentences]
-        sentences = [
-            Example((item["leaf"], sentence), any(sentence in x or x in sentence for x in marked))
-            for sentence in sentences_of(item["excerpt"])
-        ]
-        examples += sentences * any(example.label for example in sentences)
-    return examples
-
-
-def reading_examples(
-    items: Sequence[Row], name: str, judge: Classifiers, header: DirectionHeader, calls: Calls
-) -> list[Example]:
-    """What the judge would read of each item, with its class: 0 for, 1 neither and 2 against."""
-    quotes = best_sentences(items, name, judge.picker, header, calls)
-    if failed := [item for at, item in enumerate(items) if at not in quotes]:
+def readers(
+    items: Sequence[Row], judge: Classifiers, header: DirectionHeader, calls: Calls
+) -> list[Reader]:
+    found = readers_of([x | {"statement": x["leaf"]} for x in items], judge, header, calls)
+    if failed := [item for at, item in enumerate(items) if at not in found]:
         cause = next(iter(calls.tally.unanswered))
         raise VeracityError(f"The claim '{failed[0]['claim_id']}' cannot be learned. {cause}")
-    return [_example(item, quotes[at], header) for at, item in enumerate(items)]
+    return list(found.values())
 
 
-def rationale_examples(items: Sequence[Row], header: DirectionHeader) -> list[Example]:
-    return [
-        _example(item, " ".join(rationale), header)
-        for item in items
-        for rationale in item["rationales"]
+def examples_of(item: Row, reader: Reader) -> list[Example]:
+    """What the judge reads of an item, with its class: 0 for, 1 neither and 2 against.
+
+    Where the labels name sentences, passages that lack them are left out, and they are added.
+    """
+    passages, search = reader.passages, reader.search
+    marked = [
+        {at for at, x in enumerate(passages) if any(map(x.span.overlaps, spans))}
+        for spans in item["rationales"]
     ]
+    read = [reader.together] if reader.together else [x.premise for x in reader.choices[:1]]
+    premises = [x for x in read if not marked or any(y.intersection(x.places) for y in marked)]
+    premises += [search.premise(sorted(places)) for places in marked if places]
+    pairs = dict.fromkeys(reader.pair(premise) for premise in premises)
+    return [Example(pair, item["label"]) for pair in pairs]
 
 
-def _example(item: Row, quote: str, header: DirectionHeader) -> Example:
-    pair = premise(item["title"], quote, header), header.about(item["leaf"])
-    return Example(pair, item["label"])
-
-
-def _rationales(claim: Row, document: Row | None) -> list[list[str]]:
+def _rationales(claim: Row, document: Row | None) -> list[list[Span]]:
     """Positions mean something only in a document that was given as a list of sentences."""
     if not document or not document["listed_ends"]:
         return []
-    spans = pairwise([0, *document["listed_ends"]])
-    listed = [" ".join(document["text"][start:end].split()) for start, end in spans]
+    listed = [Span(*edges) for edges in pairwise([0, *document["listed_ends"]])]
     sets = labelled_sentences(claim.get("evidence"), document["doc_id"])
     if beyond := [at for indexes in sets for at in indexes if not 0 <= at < len(listed)]:
         raise VeracityError(
             f"The claim '{claim['claim_id']}' labels sentence {beyond[0]} of "
             f"'{document['doc_id']}', whose sentences are numbered 0 to {len(listed) - 1}."
         )
-    return [kept for indexes in sets if (kept := [listed[at] for at in indexes if listed[at]])]
+    return [[listed[at] for at in indexes] for indexes in sets]

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from veracity_assets.engine.reports.published import Published
@@ -14,20 +15,19 @@ from veracity_assets.jobs.verify.learning.examples import (
     Example,
     Row,
     corrected_items,
+    examples_of,
     labelled_items,
-    picking_examples,
-    rationale_examples,
-    reading_examples,
+    readers,
     split,
 )
 from veracity_assets.jobs.verify.learning.folds import folds_of, named_documents
+from veracity_assets.jobs.verify.local_judge.reading import Reader, read_all
 from veracity_assets.jobs.verify.reports.evaluation.metrics import of_classes
-from veracity_assets.jobs.verify.rubric_files import rubric_of
 from veracity_assets.models import registry
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
-from veracity_assets.models.training import OF_PICKER, PICKER, RECORD, Recipe, Training, claim_hash
+from veracity_assets.models.training import RECORD, Recipe, Training, claim_hash
 from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache
 from veracity_assets.store.files import atomic_write
@@ -64,21 +64,25 @@ def train(
         )
 
     header = project.prompt("direction", dataset).header
-    with closing(CallCache.of(project)) as cache:
-        calls = Calls(cache, Budget(cache), dataset, "train")
-        read = partial(reading_examples, name=name, header=header, calls=calls)
-        before = _figures(judge.direction, read(held_out, judge=judge), calls)
+    taught, held_out = (_with_texts(published, dataset, some) for some in (taught, held_out))
+    with closing(CallCache.of(project)) as answers:
+        calls = Calls(answers, Budget(answers), dataset, "train")
+        measure = partial(_figures, held_out, readers(held_out, judge, header, calls), calls)
+        before = measure(judge.direction)
+        each = zip(taught, readers(taught, judge, header, calls), strict=True)
+        pairs = [example for item, reader in each for example in examples_of(item, reader)]
         with atomic_write(folder) as draft:
-            if picks := picking_examples(taught):
-                picker = _learn(judge.picker, picks, OF_PICKER, draft / PICKER)
-                judge = judge.model_copy(update={"picker": picker})
-            pairs = [*read(taught, judge=judge), *rationale_examples(taught, header)]
             trained = _learn(judge.direction, pairs, recipe, draft)
-            trained = trained.model_copy(update={"name": folder.name})
             record = _record(judge.direction, dataset, recipe, taught)
             (draft / RECORD).write_text(record.model_dump_json(indent=1))
-            after = _figures(trained, read(held_out, judge=judge), calls)
-    sizes = {"pairs": len(pairs), "sentences": len(picks), "held_out_pairs": len(held_out)}
+            after = measure(trained.model_copy(update={"name": folder.name}))
+            if (after["macro_f1"] or 0) < (before["macro_f1"] or 0):
+                raise VeracityError(
+                    f"Training made the judge worse on the {len(held_out):,} pairs held out: "
+                    f"macro-F1 {after['macro_f1']:.3f} against {before['macro_f1']:.3f}. "
+                    "No model was written. Add labels, or try fewer --epochs."
+                )
+    sizes = {"pairs": len(pairs), "held_out_pairs": len(held_out)}
     about = {"dataset": dataset, "model": folder, "corrections": len(corrected)}
     return about | {"absent_documents": absent} | sizes | {"before": before, "after": after}
 
@@ -90,10 +94,17 @@ def _items(
     results = published.table("retrieval_results", dataset)
     on_topic = published.table("judgments", dataset).filter(status="ok")
     searched = pl.col("collection").is_in(project.dataset(dataset).collections)
-    corpus = published.whole("corpus").filter(searched)
-    excerpt_chars = rubric_of(project, dataset).dials.excerpt_chars
-    items = list(labelled_items(claims, results, on_topic, corpus, excerpt_chars))
+    items = list(
+        labelled_items(claims, results, on_topic, published.whole("corpus").filter(searched))
+    )
     return items, sorted(named_documents(claims) - {item["doc_id"] for item in items})
+
+
+def _with_texts(published: Published, dataset: str, items: Sequence[Row]) -> list[Row]:
+    """Less those whose document has been taken down."""
+    text_of = cache(partial(published.document, dataset))
+    texts = (item.get("text") or text_of(item["collection"], item["doc_id"]) for item in items)
+    return [item | {"text": text} for item, text in zip(items, texts, strict=True) if text]
 
 
 def _learn(
@@ -107,14 +118,18 @@ def _learn(
 
 
 def _figures(
-    model: LocalModel, examples: Sequence[Example], calls: Calls
+    items: Sequence[Row], readers: Sequence[Reader], calls: Calls, model: LocalModel
 ) -> dict[str, float | None]:
-    """Of its likeliest class for each pair. A pair that it fails on is wrong."""
-    if not examples:
+    """Of its likeliest class for each item. An item that it fails on is wrong."""
+    if not items:
         return dict.fromkeys(("accuracy", "macro_f1"))
-    replies = calls.ask(model, [example.pair for example in examples], f"Testing {model.name}")
-    said = [CLASS_NAMES[model.decode(reply).argmax()] if reply else "failed" for reply in replies]
-    figures = of_classes([CLASS_NAMES[example.label] for example in examples], said)
+    readings = read_all(
+        [reader.read() for reader in readers],
+        model,
+        lambda pairs, _: calls.ask(model, pairs, f"Testing {model.name}"),
+    )
+    said = [CLASS_NAMES[np.argmax([x.pro, 0, x.con])] if x else "failed" for x in readings]
+    figures = of_classes([CLASS_NAMES[item["label"]] for item in items], said)
     return {name: figures[name].value for name in ("accuracy", "macro_f1")}
 
 

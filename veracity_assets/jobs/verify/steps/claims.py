@@ -44,7 +44,7 @@ claim_trees = Step(
     (CLAIM_TREES, TREE_NODES, LEAVES),
     build_trees,
     (claims.rows, s.WRITER, s.PROMPTS["decompose"], CALLS),
-    version="2",
+    version="3",
 )
 nodes, bare_leaves = Rows(claim_trees, TREE_NODES), Rows(claim_trees, LEAVES)
 leaves = Derived(in_their_circumstances, bare_leaves, triage.rows)

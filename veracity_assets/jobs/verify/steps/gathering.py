@@ -109,9 +109,15 @@ def gathering_pass(
     (quality,) = step(
         Derived(ask_quality, leaves, topics, results, documents, *ask("quality")), QUALITY
     )
-    (directness,) = step(Derived(ask_directness, leaves, results, *ask("directness")), DIRECTNESS)
+    (directness,) = step(
+        Derived(ask_directness, leaves, results, documents, *ask("directness")),
+        DIRECTNESS,
+        version="2",
+    )
     (direction,) = step(
-        Derived(ask_direction, leaves, results, directness, *ask("direction")), DIRECTION
+        Derived(ask_direction, leaves, results, documents, directness, *ask("direction")),
+        DIRECTION,
+        version="2",
     )
     (roots,) = step(Derived(find_roots, results, documents, s.KEPT, *ask("roots", s.WRITER)), ROOTS)
     (aliases,) = step(

@@ -85,9 +85,11 @@ polarity_checks = Step(
     (POLARITY_CHECKS,),
     check_polarity,
     (
-        *(Derived(in_their_circumstances, bare_leaves, final_triage), items, final.direction),
+        *(Derived(in_their_circumstances, bare_leaves, final_triage), items),
+        *(Derived(documents_by_item, directory, pages, items), final.direction),
         *(s.PANEL, s.PROMPTS["direction"], s.GATHERING, CALLS),
     ),
+    version="2",
     needed=Derived(lambda dials: dials.polarity_sample > 0, s.GATHERING),
 )
 

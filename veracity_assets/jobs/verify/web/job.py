@@ -97,7 +97,14 @@ def claim_view(results: Results, claim_id: str, strictness: float | None = None)
         items = (item for cluster in leaf["clusters"] for item in cluster["items"])
         for number, item in enumerate(items, 1):
             item["anchor"] = f"item-{leaf_number}-{number}"
-            item["stretches"] = list(marked(item["excerpt"], map(Mark, _quoted(item))))
+            item["stretches"] = list(
+                marked(item["excerpt"], map(Mark, _quoted(item, item["excerpt"])))
+            )
+            item["quoted_elsewhere"] = [
+                x
+                for x in item["judgments"]
+                if x["quote"] and not quoted_in(item["excerpt"], x["quote"])
+            ]
         for cluster in leaf["clusters"]:
             judgments = (judgment for item in cluster["items"] for judgment in item["judgments"])
             cluster["is_off_topic"] = all(judgment["status"] == "skipped" for judgment in judgments)
@@ -129,7 +136,7 @@ def source_view(results: Results, claim_id: str, leaf_id: str, item_id: str) -> 
     if not text.startswith(item["excerpt"], start):  # another dataset's run has read it anew
         start = text.find(item["excerpt"])
     marks = [Mark(Span(start, start + len(item["excerpt"])), "excerpt", "passage")]
-    marks += [Mark(Span(start + part.start, start + part.end)) for part in _quoted(item)]
+    marks += map(Mark, _quoted(item, text))
     stretches = marked(text, marks if start >= 0 else ())
     return View("verify/source", {"claim": claim, "item": item, "stretches": stretches})
 
@@ -153,6 +160,6 @@ def calibration_view(results: Results) -> View:
     return View("verify/calibration", values)
 
 
-def _quoted(item: Json) -> list[Span]:
+def _quoted(item: Json, text: str) -> list[Span]:
     quotes = {judgment["quote"] for judgment in item["judgments"] if judgment["quote"]}
-    return [span for quote in quotes for span in quoted_in(item["excerpt"], quote)]
+    return [span for quote in quotes for span in quoted_in(text, quote)]

@@ -1,0 +1,1 @@
+"""How the built-in judge reads a document: which passages, in what context, to what end."""
