@@ -14,6 +14,9 @@ from veracity_assets.documents.table_cells import TableRow, caption_of, rows_of
 LONGEST_SENTENCE, LONGEST_LABEL = 700, 200
 LINK = re.compile(r"!?\[([^][]*)\]\((?:[^()]|\([^()]*\)){0,500}\)")
 TAG = re.compile(r"\{%.{0,300}?%\}|</?[a-z][^<>]{0,300}>")
+NUMBERING = re.compile(r"^\d{1,3}[.)](?= )")
+QUOTATION = re.compile(r"[\"\u201c].*[\"\u201d]$|(?:myth|claim|rumou?r)\b[^:]{0,6}:", re.I)
+"""A heading like this gives words that the text under it may go on to deny."""
 
 
 @dataclass(frozen=True)
@@ -47,24 +50,27 @@ def label(markdown: str) -> str:
 
 
 def _passages(text: str, block: Block, at: int, following: Sequence[Block]) -> Iterator[Passage]:
-    heading = label("".join(block.headings[-1:]))
+    words = label("".join(block.headings[-1:]))
+    heading = "" if QUOTATION.match(words) else words
     if block.kind == kinds.TABLE:
         caption = ". ".join(filter(None, [heading, label(caption_of(text, block))]))
         for row in (row for row in rows_of(text, block) if row.values or len(row.cells) == 1):
             yield Passage(row.span, readable(row.statement()), caption, at, row)
     elif block.kind == kinds.HEADING:
-        if all(
-            x.kind == kinds.HEADING and len(x.headings) <= len(block.headings) for x in following
-        ):
-            yield Passage(block.span, heading, label("".join(block.headings[-2:-1])), at)
+        depth = len(block.headings)
+        is_empty = all(x.kind == kinds.HEADING and len(x.headings) <= depth for x in following)
+        if is_empty or not heading:
+            yield Passage(block.span, words, label("".join(block.headings[-2:-1])), at)
     else:
         lead_in = _last_sentence(block.lead_in.of(text)) if block.lead_in else ""
         # A link's address may hold full stops, and a line's end is no sentence's.
         flowed = LINK.sub(lambda x: x[1].ljust(len(x[0])), block.span.of(text).replace("\n", " "))
+        flowed = NUMBERING.sub(lambda x: " " * len(x[0]), flowed)
         for span in sentence_spans(flowed, LONGEST_SENTENCE):
             words = " ".join(filter(None, [lead_in, readable(span.of(flowed))]))
             start = block.span.start
-            yield Passage(Span(start + span.start, start + span.end), words, heading, at)
+            if not (words.endswith(":") and following and following[0].lead_in == block.span):
+                yield Passage(Span(start + span.start, start + span.end), words, heading, at)
             lead_in = ""
 
 

@@ -106,7 +106,7 @@ def _item(item: Json, same_root: str | None, is_panel: bool) -> Table:
     """Its push in the margin; then what it is, what it says, and the numbers behind the push."""
     copies = len(item["outlets"])
     about = [item["item_id"], item["source_type"].replace("_", " "), item["published"]]
-    quoting = next((judged for judged in item["judgments"] if judged["quote"]), {})
+    quoting: Json = next((judged for judged in item["judgments"] if judged["quote"]), {})
     about += [f"page {page}"] if (page := quoting.get("quote_page") or item.get("page")) else []
     about += [f"printed {copies:,} times, counted once"] if copies > 1 else []
     about += [f"same source as above ({same_root})"] if same_root else []

@@ -18,7 +18,13 @@ from veracity_assets.jobs.verify.columns import (
     LEAF,
     LEAF_ID,
 )
-from veracity_assets.jobs.verify.gathering.directness import Row, excerpt_request, with_documents
+from veracity_assets.jobs.verify.gathering.directness import (
+    ALWAYS_OPENED,
+    Row,
+    excerpt_request,
+    with_documents,
+    with_siblings,
+)
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import LOGITS, directness
@@ -32,6 +38,9 @@ from veracity_assets.models.question import Probe, Question
 from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, Column, Table
+
+UNRELATED = 0.01
+"""The directness under which the built-in judge skips even the first items."""
 
 QUOTE = Column("quote", TEXT, "The sentences that the direction was read from.", nullable=True)
 QUOTE_PAGE = Column("quote_page", INTEGER, "The page of the built-in judge's quote.", True)
@@ -149,10 +158,16 @@ def ask_direction(
 ) -> pl.DataFrame:
     """Off-topic and retracted items are not asked about. Until answered, the rest are `failed`."""
     header, is_stated = prompt.header, pl.col("stated_directness").is_not_null()
-    least = pl.when(is_stated).then(header.chat_skip_below).otherwise(header.skip_below)
+    least = (
+        pl.when(is_stated)
+        .then(header.chat_skip_below)
+        .when(pl.col("rank") <= ALWAYS_OPENED)
+        .then(min(UNRELATED, header.skip_below))
+        .otherwise(header.skip_below)
+    )
     items = (
         directness_answers.join(results, on=ITEM)
-        .join(leaves, on=LEAF)
+        .join(with_siblings(leaves), on=LEAF)
         .with_columns(
             statement="leaf",
             direction_prompt=pl.lit(prompt.stamp),

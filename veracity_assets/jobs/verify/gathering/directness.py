@@ -57,6 +57,11 @@ class Directness(Reply):
     directness: Unit
 
 
+def with_siblings(leaves: pl.DataFrame) -> pl.DataFrame:
+    """Each leaf, with the words of all its claim's `leaves`."""
+    return leaves.with_columns(leaves=pl.col("leaf").over("claim_id", mapping_strategy="join"))
+
+
 def with_documents(items: pl.DataFrame, documents: pl.DataFrame) -> list[Row]:
     """Each item with its document's `text` and `line_boxes`, which the items share in memory."""
     whole = documents.select("item_id", "text", "line_boxes")
@@ -112,7 +117,8 @@ def ask_directness(
     prompt: Prompt[DirectnessHeader],
     calls: Calls,
 ) -> pl.DataFrame:
-    items = with_documents(results.join(leaves, on=LEAF, maintain_order="left"), documents)
+    joined = results.join(with_siblings(leaves), on=LEAF, maintain_order="left")
+    items = with_documents(joined, documents)
     return DIRECTNESS.frame(
         item
         | (answer or {})

@@ -2,7 +2,15 @@
 
 import polars as pl
 
-from veracity_assets.jobs.verify.columns import CLAIM_ID, ITEM, ITEM_ID, JUDGE, JUDGMENT, LEAF_ID
+from veracity_assets.jobs.verify.columns import (
+    CLAIM_ID,
+    ITEM,
+    ITEM_ID,
+    JUDGE,
+    JUDGMENT,
+    LEAF,
+    LEAF_ID,
+)
 from veracity_assets.jobs.verify.dials import MappingDials
 from veracity_assets.jobs.verify.gathering.direction import QUOTE, QUOTE_PAGE, STATUS
 from veracity_assets.jobs.verify.gathering.ladder_weight import ladder_weight
@@ -55,8 +63,22 @@ def raw_answers(
         .join(results.select(*ITEM, "rank", "retracted"), on=ITEM)
         .join(provenance.select(*ITEM, ladder_weight=ladder_weight(ladder)), on=ITEM)
         .with_columns(status=pl.when("no_quality").then(pl.lit("failed")).otherwise("status"))
+        .pipe(_among_peers)
         .sort(JUDGMENT)
     )
+
+
+def _among_peers(answers: pl.DataFrame) -> pl.DataFrame:
+    """An item's rank, not counting weaker sources above it: posts cannot push a study down."""
+    pool, columns = [*LEAF, "judge"], [*JUDGMENT, "rank", "ladder_weight"]
+    is_weaker = pl.col("ladder_weight_right") < 0.75 * pl.col("ladder_weight")
+    passed = (
+        answers.select(columns)
+        .join(answers.select(columns), on=pool)
+        .group_by(JUDGMENT)
+        .agg(weaker=(is_weaker & (pl.col("rank_right") < pl.col("rank"))).sum())
+    )
+    return answers.join(passed, on=JUDGMENT).with_columns(rank=pl.col("rank") - pl.col("weaker"))
 
 
 def build_judgments(answers: pl.DataFrame, mapping: MappingDials) -> pl.DataFrame:

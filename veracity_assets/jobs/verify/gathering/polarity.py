@@ -8,6 +8,7 @@ from veracity_assets.hashing import digest
 from veracity_assets.jobs.verify.columns import ITEM, JUDGMENT, JUDGMENT_COLUMNS, LEAF
 from veracity_assets.jobs.verify.dials import GatheringDials
 from veracity_assets.jobs.verify.gathering.direction import ASK_DIRECTION, DIRECTION, answers_of
+from veracity_assets.jobs.verify.gathering.directness import with_siblings
 from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import direction_and_strength
@@ -48,7 +49,7 @@ def check_polarity(
         directions.filter(status="ok")
         .select(*JUDGMENT, direction=direction)
         .join(sample, on=ITEM)
-        .join(leaves, on=LEAF)
+        .join(with_siblings(leaves), on=LEAF)
         .sort(JUDGMENT)
     )
     negations = pl.Series([*map(prompt.header.negated, asked["leaf"])], dtype=pl.String)

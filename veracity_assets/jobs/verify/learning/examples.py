@@ -97,7 +97,7 @@ def examples_of(item: Row, reader: Reader) -> list[Example]:
         {at for at, x in enumerate(passages) if any(map(x.span.overlaps, spans))}
         for spans in item["rationales"]
     ]
-    read = [reader.together] if reader.together else [x.premise for x in reader.choices[:1]]
+    read = [reader.together] if reader.together else []
     premises = [x for x in read if not marked or any(y.intersection(x.places) for y in marked)]
     premises += [search.premise(sorted(places)) for places in marked if places]
     pairs = dict.fromkeys(reader.pair(premise) for premise in premises)

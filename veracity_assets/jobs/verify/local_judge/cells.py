@@ -20,8 +20,6 @@ from veracity_assets.jobs.verify.local_judge.wording import affirmed
 from veracity_assets.search.terms import words
 
 MOST_ROWS = 150
-COINCIDENCE = {None: 0.6, "exactly": 0.6, "about": 0.4}
-"""What it adds to a cell's fit that it has the claim's figure, by that figure's bound."""
 SUPERLATIVE = re.compile(r"\b(?:the \w{3,}est|best|worst|most|least|top|than (?:any|all))\b", re.I)
 COMPARES = re.compile(r"\b(?:by|than|up|down)\b")
 QUARTERLY = re.compile(r"\b(?:(?:three|3) months|quarter|Q[1-4])\b", re.I)
@@ -92,7 +90,7 @@ class CellSearch:
             # "It did not reach 5%" is for the model to read.
             verdict = 0 if affirmed(self._rest) else 1 if holds else -1
             premise = self._premise(best, best.statement())._replace(verdict=verdict)
-            return premise, fit + agrees * COINCIDENCE.get(asserted[0].bound, 0)
+            return premise, fit + agrees * _coincidence(asserted[0], best)
         if SUPERLATIVE.search(self._rest) and not asserted:
             column = [x for at in self._rows_of(best) for x in self._entries_at(at)]
             ends = extremes([x for x in column if x.shares_a_column(best) and x.when == best.when])
@@ -218,6 +216,13 @@ class CellSearch:
     @cached_property
     def _subject_terms(self) -> frozenset[str]:
         return key_terms(" ".join(self.subjects))
+
+
+def _coincidence(figure: Quantity, entry: Entry) -> float:
+    """What it adds to a cell's fit that it bears the figure out. A loose bound adds nothing."""
+    gaps = [abs(abs(x.value) - abs(figure.value)) / (abs(x.value) or 1) for x in entry.figures]
+    gap = min(gaps, default=1)
+    return 0.6 if gap < 0.02 else 0.35 if gap < 0.1 else 0
 
 
 def _matching(dates: Sequence[Date], others: Sequence[Date]) -> list[Date]:

@@ -17,6 +17,7 @@ from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import Classifiers
 
 MOST_EMBEDDED, MOST_RERANKED = 120, 4
+LEAST_FIT = 0.95
 MANY_PASSAGES = 30
 """In a document with more, its subject's name is no sign that a passage bears on a claim."""
 
@@ -34,7 +35,7 @@ def relevance_of_a_passage(similarity: float, logit: float) -> float:
 
 
 def relevance_of_a_cell(fit: float) -> float:
-    return min(10, 30 * (fit - 0.95))
+    return min(10, 30 * (fit - LEAST_FIT) + 2)
 
 
 class Search:
@@ -50,6 +51,7 @@ class Search:
         dates = source.dates_of(self.leaf) if names else []
         self.query = without(self.leaf, [*names, *dates]) or self.leaf
         self.title = ", ".join([*names, *dates]) or source.title * with_title
+        self._siblings = [key_terms(x) for x in item.get("leaves") or () if x != self.leaf]
         self._excerpt = Span(item["start_char"], item["end_char"])
         self._wanted = key_terms(self.query) - key_terms(source.title)
 
@@ -72,11 +74,20 @@ class Search:
     def shortlist(self, similarity: Similarity) -> dict[Premise, float]:
         """Each with its similarity to the leaf."""
         alike = {at: similarity(self.query, text) for at, text in self.candidates.items()}
-        best = nlargest(MOST_RERANKED, alike, key=lambda at: alike[at] + 0.5 * self._overlap(at))
+        own = (at for at in alike if not self._is_of_another_leaf(at))
+        best = nlargest(MOST_RERANKED, own, key=lambda at: alike[at] + 0.5 * self._overlap(at))
         return {self.premise(run_at(self.source, at)): alike[at] for at in reversed(best)}
 
     def premise(self, places: Sequence[int]) -> Premise:
         return premise_of(self.source, places, self.title)
+
+    def _is_of_another_leaf(self, at: int) -> bool:
+        """The NLI model takes "the zoo is shut" for a denial that the museum is."""
+        found, own = self.source.terms[at] | key_terms(self.source.title), key_terms(self.leaf)
+        return any(
+            other - own and other - own <= found and own - other and not found & own - other
+            for other in self._siblings
+        )
 
     def _overlap(self, at: int) -> float:
         return self.source.coverage(self._wanted, self.source.terms[at])
@@ -110,7 +121,7 @@ def choose(
         for premise, alike in listed.items():
             logit = float(logits[search.query, premise.words])
             search.choices.append(Choice(premise, relevance_of_a_passage(alike, logit)))
-        if found := search.cells.premise(similarity):
+        if (found := search.cells.premise(similarity)) and found[1] >= LEAST_FIT:
             search.choices.append(Choice(found[0], relevance_of_a_cell(found[1])))
         search.choices.sort(key=lambda choice: -choice.relevance)
         return search

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from veracity_assets.documents.passages import QUOTATION
 from veracity_assets.jobs.verify.local_judge.source import Source
-from veracity_assets.jobs.verify.local_judge.wording import is_a_quotation
 
 REFERS_BACK = re.compile(
     r"(?:\S+ ){0,4}?\W*(?:it|its|they|them|their|he|him|his|she|her|this|that|these|those|such)\b",
@@ -19,7 +19,7 @@ SHORT_CHARS = 40
 class Premise(NamedTuple):
     words: str
     quote: str
-    """Its words without their title and headings."""
+    """Its words, without a title or heading unless that is the question which they answer."""
     start: int
     """Where it starts in the document's text."""
     places: tuple[int, ...] = ()
@@ -40,25 +40,33 @@ def sentences(parts: Iterable[str]) -> str:
 
 
 def run_at(source: Source, at: int) -> range:
-    """A passage, with the one that it refers back to, or with the answer that it asks for."""
-    passages, passage = source.passages, source.passages[at]
-    if passage.words.endswith("?"):
-        is_curt = at + 1 < len(passages) and len(passages[at + 1].words) < SHORT_CHARS
-        return range(at, min(len(passages), at + 2 + is_curt))
-    if passage.row or not at:
-        return range(at, at + 1)
-    before = passages[at - 1]
-    leans = len(passage.words) < SHORT_CHARS or REFERS_BACK.match(passage.words)
-    return range(
-        at - bool(before.words.endswith("?") or (leans and before.block == passage.block)), at + 1
-    )
+    """A passage, with the one that it refers back to. A question goes with its answer."""
+    passages = source.passages
+
+    def asks(place: int) -> bool:
+        return 0 <= place < len(passages) and passages[place].words.endswith("?")
+
+    def is_short(place: int) -> bool:
+        return place < len(passages) and len(passages[place].words) < SHORT_CHARS
+
+    for first in (at, at - 1, at - 2):
+        if asks(first):
+            size = 3 if is_short(first + 1) and not asks(first + 2) else 2
+            if at < first + size:
+                return range(first, min(len(passages), first + size))
+    leans = is_short(at) or REFERS_BACK.match(passages[at].words)
+    is_beside = at and not passages[at].row and passages[at - 1].block == passages[at].block
+    return range(at - bool(leans and is_beside), at + 1)
 
 
 def premise_of(source: Source, places: Iterable[int], title: str) -> Premise:
-    """These passages in their order, each under its heading unless that only quotes a claim."""
+    """These passages in their order, each under its heading."""
     places = tuple(sorted(set(places)))
-    passages, parts = [source.passages[at] for at in places], [title * (not is_a_quotation(title))]
+    passages = [source.passages[at] for at in places]
+    parts = ["" if QUOTATION.match(title) else title]
     for heading, under in groupby(passages, lambda passage: passage.heading):
-        parts += [heading * (not is_a_quotation(heading)), *(passage.words for passage in under)]
-    quote = sentences(passage.words for passage in passages)
-    return Premise(sentences(dict.fromkeys(parts)), quote, passages[0].span.start, places)
+        parts += [heading * (heading not in parts), *(passage.words for passage in under)]
+    question = passages[0].heading * passages[0].heading.endswith("?")
+    quote = sentences([question, *(passage.words for passage in passages)])
+    words = sentences(parts[1:] if parts[0] in passages[0].words else parts)
+    return Premise(words, quote, passages[0].span.start, places)

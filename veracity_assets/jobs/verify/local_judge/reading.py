@@ -11,7 +11,7 @@ from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.local_judge.choosing import Choice, Search
 from veracity_assets.jobs.verify.local_judge.figures import hypothesis_for, with_later_figure
 from veracity_assets.jobs.verify.local_judge.premises import Premise
-from veracity_assets.jobs.verify.local_judge.wording import affirmed, is_a_quotation, reports
+from veracity_assets.jobs.verify.local_judge.wording import affirmed, reports
 from veracity_assets.models.local import LocalModel
 
 SURE = 5.0
@@ -19,9 +19,11 @@ SURE = 5.0
 CLEAR = 2.0
 """From here on, the model has taken a side."""
 RELEVANCE_RANGE = 5.0
-"""A passage further than this below the best is not read."""
+"""A passage further than this below the best is not read, unless it is clearly relevant itself."""
 PER_RELEVANCE = 0.6
 """What a reading loses in log-odds for each point that its passage is below the best."""
+SHORT_CHARS = 200
+"""Passages that are shorter than this on average are also read one by one."""
 DENIAL = "The story is not true."
 FOLLOWING = 3
 MOST_CALLS = 10
@@ -41,6 +43,10 @@ class Reading(NamedTuple):
     @property
     def side(self) -> int:
         return 0 if max(self.pro, self.con) < CLEAR else 1 if self.pro > self.con else -1
+
+    def strength(self) -> float:
+        """The model is slower to see support than contradiction."""
+        return max(self.pro + 1, self.con)
 
     def plus(self, pro: float, con: float) -> "Reading":
         return Reading(self.pro + pro, self.con + con, self.premise)
@@ -79,22 +85,30 @@ class Reader:
         """`closes` says that the document concludes in its last sentence, as an abstract does."""
         self.statement, self.search, self.header = statement, search, header
         self.passages = search.source.passages
-        least = search.choices[0].relevance - RELEVANCE_RANGE if search.choices else 0
-        self.choices = [x for x in search.choices[: header.sentences + 1] if x.relevance > least]
+        best = search.choices[0].relevance if search.choices else 0
+        prose = [x for x in search.choices if x.premise.places][: header.sentences]
+        self.choices = [x for x in prose if x.relevance > min(CLEAR, best - RELEVANCE_RANGE)]
         places = [at for choice in self.choices for at in choice.premise.places]
         closing = [len(self.passages) - 1] * closes
         self.together = search.premise(places + closing) if places else None
+        self.cell = next((x for x in search.choices if not x.premise.places), None)
 
     def read(self) -> Asks[Reading]:
-        if not self.choices:
-            return Reading(-SURE, -SURE, Premise("", "", 0))
-        best = self.choices[0]
-        if self.together and best.premise.places:
+        """A table's cell, unless the prose is more telling."""
+        readings = [] if self.search.choices else [Reading(-SURE, -SURE, Premise("", "", 0))]
+        if self.cell:
+            (reading,) = yield from self._readings([self.cell.premise])
+            readings.append(self._discounted(reading, self.cell))
+        if self.together and not (self.cell is self.search.choices[0] and readings[-1].side):
             reading = yield from self._of_passages(self.together)
-        else:
-            (reading,) = yield from self._readings([best.premise])
-        # The model sees contradiction in any passage on a neighbouring subject.
-        return reading.plus(0, 0.4 * min(0, best.relevance - 4))
+            readings.append(self._discounted(reading, self.choices[0]))
+        # The model sees a contradiction in any passage on a neighbouring subject. Where it sees
+        # support, it is more often right than the models that call the passage off topic.
+        reading = max(readings, key=Reading.strength)
+        relevance = self.search.choices[0].relevance if self.search.choices else 0
+        return reading.plus(
+            0.4 * max(0, -relevance) * (reading.pro > 1), 0.4 * min(0, relevance - 4)
+        )
 
     def pair(self, premise: Premise) -> Pair:
         """What the model is asked about a premise."""
@@ -102,29 +116,34 @@ class Reader:
         return premise.words, self.header.about(hypothesis.words)
 
     def _of_passages(self, together: Premise) -> Asks[Reading]:
-        """Halfway between all passages together and the most telling one by itself."""
+        """Halfway between all together and the most telling by itself, where that is read too."""
         (whole,) = yield from self._readings([together])
-        if max(whole.pro, whole.con) < -4:
-            return whole._replace(premise=self.choices[0].premise)
-        choices = self.choices[: self.header.sentences]
-        alone = yield from self._readings([choice.premise for choice in choices])
-        alone = [self._discounted(x, choice) for x, choice in zip(alone, choices, strict=True)]
-        for reading in alone:
-            is_a_report = reading.side and self._is_reported(reading.premise)
-            if is_a_report and (answer := (yield from self._answer_to(reading, alone))):
+        first, *others = self.choices
+        rivals = [x for x in others if first.relevance - x.relevance < CLEAR]
+        is_close = (
+            bool(rivals) and min(whole.pro, whole.con) > -1 and abs(whole.pro - whole.con) < SURE
+        )
+        has_a_report = whole.strength() > 0 and self._is_reported(together)
+        is_short = len(together.words) < SHORT_CHARS * len(self.choices)
+        is_cheap = is_short and first.relevance > 0 and whole.strength() > -SURE
+        if not (is_close or has_a_report or is_cheap):
+            return (yield from self._by_its_opposite(whole))
+        alone = yield from self._readings([choice.premise for choice in self.choices])
+        for report in (x for x in alone if x.strength() > 0 and self._is_reported(x.premise)):
+            if answer := (yield from self._answer_to(report, alone)):
                 return answer
-        telling = max(alone, key=lambda x: max(x.pro + 1, x.con))
-        if {x.side for x in alone} >= {1, -1} and self._says_both(whole):
-            return Reading(-SURE, -SURE, together)
-        pro, con = (telling.pro + whole.pro) / 2, (telling.con + whole.con) / 2
-        is_enough = max(telling.pro, telling.con) > max(whole.pro, whole.con) - CLEAR
-        reading = Reading(pro, con, telling.premise if is_enough else together)
-        return (yield from self._by_its_opposite(reading))
+        if is_close and {x.side for x in alone[: len(rivals) + 1]} >= {1, -1}:
+            return Reading(-SURE, -SURE, together)  # it says both
+        telling = max(map(self._discounted, alone, self.choices), key=Reading.strength)
+        quoted = telling if telling.side and telling.side == whole.side else whole
+        blend = Reading(
+            (telling.pro + whole.pro) / 2, (telling.con + whole.con) / 2, quoted.premise
+        )
+        return (yield from self._by_its_opposite(blend))
 
-    def _says_both(self, whole: Reading) -> bool:
-        """Two passages disagree, and neither is the exception to the other's rule."""
-        first, second, *_ = self.choices
-        return abs(first.relevance - second.relevance) < 2 and abs(whole.pro - whole.con) < 5
+    def _discounted(self, reading: Reading, choice: Choice) -> Reading:
+        loss = PER_RELEVANCE * (self.search.choices[0].relevance - choice.relevance)
+        return reading.plus(-loss, -loss)
 
     def _readings(self, premises: Sequence[Premise], claim: str = "") -> Asks[list[Reading]]:
         asked = {x: hypothesis_for(claim or self.statement, x.words) for x in premises}
@@ -138,10 +157,6 @@ class Reader:
             readings[premise] = Reading(pro - neutral, con - neutral, premise)
         return [readings[premise] for premise in premises]
 
-    def _discounted(self, reading: Reading, choice: Choice) -> Reading:
-        loss = PER_RELEVANCE * (self.choices[0].relevance - choice.relevance)
-        return reading.plus(-loss, -loss)
-
     def _by_its_opposite(self, reading: Reading) -> Asks[Reading]:
         """The model seldom entails a negation, but does contradict what is negated."""
         opposite = affirmed(self.statement)
@@ -152,16 +167,16 @@ class Reader:
 
     def _is_reported(self, premise: Premise) -> bool:
         """Whether the document gives it as someone's words, while the claim does not."""
-        headings = (self.passages[at].heading for at in premise.places)
-        is_quoted = reports(premise.quote) or any(map(is_a_quotation, headings))
-        return bool(premise.places) and is_quoted and not reports(self.statement)
+        return reports(premise.quote) and not reports(self.statement)
 
     def _answer_to(self, report: Reading, others: Sequence[Reading]) -> Asks[Reading | None]:
         """What the document says against a report, in its own voice."""
+        is_for = report.pro > report.con
         own = (x for x in others if not self._is_reported(x.premise))
-        if opposite := next((x for x in own if x.side == -report.side), None):
-            return opposite
-        if report.side < 0:
+        for reading in own:
+            if (reading.pro > reading.con) != is_for and max(reading.pro, reading.con) > 1:
+                return reading
+        if not is_for:
             return None
         places, last = report.premise.places, len(self.passages) - 1
         after = sorted({min(last, places[-1] + step) for step in range(FOLLOWING + 1)} | {last})
@@ -172,5 +187,5 @@ class Reader:
         quoted = [*(self.search.premise([*places, at]) for at in after), with_next]
         for premise, (entails, *rest) in zip(quoted, logits, strict=False):
             if entails > max(rest):
-                return Reading(-SURE, report.pro, premise)
+                return Reading(-SURE, max(report.pro, CLEAR), premise)
         return None

@@ -15,13 +15,6 @@ REPORTS = re.compile(
     r"|(?:claim|alleg|rumou?r|promis|quot|assert|purport|advertis)\w*)\b|[\"\u201c]\S+(?: \S+){3}",
     re.I,
 )
-QUOTATION = re.compile(
-    r"[\"\u201c\u2018].*[\"\u201d\u2019]$|(?:myth|claim|rumou?r)\b[^:]{0,6}:", re.I
-)
-
-
-def is_a_quotation(heading: str) -> bool:
-    return bool(QUOTATION.match(heading))
 
 
 def reports(words: str) -> bool:
