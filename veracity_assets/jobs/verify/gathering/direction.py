@@ -99,12 +99,7 @@ def readers_of(
 ) -> dict[int, Reader]:
     """By position, for the items whose passages could be chosen."""
     searches = choose(items, models, calls, with_title=header.with_title)
-    closes = (item["source_type"] in header.with_closing_sentence for item in items)
-    return {
-        at: Reader(items[at]["statement"], search, header, closes=has_a_conclusion)
-        for at, (search, has_a_conclusion) in enumerate(zip(searches, closes, strict=True))
-        if search
-    }
+    return {at: Reader(items[at], search, header) for at, search in enumerate(searches) if search}
 
 
 def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list[Row | None]:

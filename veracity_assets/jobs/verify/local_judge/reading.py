@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple, TypeVar
 
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
-from veracity_assets.jobs.verify.local_judge.choosing import Choice, Search
+from veracity_assets.jobs.verify.local_judge.choosing import Choice, Row, Search
 from veracity_assets.jobs.verify.local_judge.figures import hypothesis_for, with_later_figure
 from veracity_assets.jobs.verify.local_judge.premises import Premise
 from veracity_assets.jobs.verify.local_judge.wording import affirmed, reports
@@ -23,7 +23,7 @@ RELEVANCE_RANGE = 5.0
 PER_RELEVANCE = 0.6
 """What a reading loses in log-odds for each point that its passage is below the best."""
 SHORT_CHARS = 200
-"""Passages that are shorter than this on average are also read one by one."""
+"""The first item's passages are also read one by one, if they average less than this."""
 DENIAL = "The story is not true."
 FOLLOWING = 3
 MOST_CALLS = 10
@@ -79,17 +79,15 @@ def read_all(
 class Reader:
     """One statement, against the passages that were chosen of one document."""
 
-    def __init__(
-        self, statement: str, search: Search, header: DirectionHeader, *, closes: bool
-    ) -> None:
-        """`closes` says that the document concludes in its last sentence, as an abstract does."""
-        self.statement, self.search, self.header = statement, search, header
+    def __init__(self, item: Row, search: Search, header: DirectionHeader) -> None:
+        self.statement, self.search, self.header = item["statement"], search, header
+        self.is_first = item.get("rank", 1) == 1
         self.passages = search.source.passages
         best = search.choices[0].relevance if search.choices else 0
         prose = [x for x in search.choices if x.premise.places][: header.sentences]
         self.choices = [x for x in prose if x.relevance > min(CLEAR, best - RELEVANCE_RANGE)]
         places = [at for choice in self.choices for at in choice.premise.places]
-        closing = [len(self.passages) - 1] * closes
+        closing = [len(self.passages) - 1] * (item["source_type"] in header.with_closing_sentence)
         self.together = search.premise(places + closing) if places else None
         self.cell = next((x for x in search.choices if not x.premise.places), None)
 
@@ -125,7 +123,7 @@ class Reader:
         )
         has_a_report = whole.strength() > 0 and self._is_reported(together)
         is_short = len(together.words) < SHORT_CHARS * len(self.choices)
-        is_cheap = is_short and first.relevance > 0 and whole.strength() > -SURE
+        is_cheap = is_short and self.is_first and first.relevance > 0 and whole.strength() > -SURE
         if not (is_close or has_a_report or is_cheap):
             return (yield from self._by_its_opposite(whole))
         alone = yield from self._readings([choice.premise for choice in self.choices])
