@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import arguments, read_rows, report, veracity
 
-from veracity_assets.project.scaffold import scaffold
+from veracity_assets.project.scaffold import create_project
 
 LABELS = Path(__file__).with_name("labels")
 ANSWERS = """
@@ -21,7 +21,7 @@ ANSWERS = """
 
 def measure(data: Path, project: Path, claims: Path) -> dict[str, float]:
     if not project.exists():
-        scaffold(project, demo=False)
+        create_project(project, demo=False)
     for name in {row["document"] for row in read_rows(claims)}:
         shutil.copy(next(data.glob(f"*/{name}")), project / "data" / "documents")
     settings = project / "veracity.toml"

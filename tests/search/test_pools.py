@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 STORY = (
     "Otters eat urchins, a keeper at the aquarium told visitors on Monday while the tanks were "
     "being cleaned. The animals crack each shell on a stone that they carry under one arm, and "
@@ -103,14 +105,13 @@ def test_an_excerpt_is_the_slice_of_a_long_document_that_matters(project):
     assert item["direction"] == 1
 
 
-def test_the_nli_model_reads_a_papers_closing_sentence_and_not_a_storys(project):
-    def document(kind, middle):
-        text = f"Otters eat urchins. Most otters eat many urchins. {middle} So ends the {kind}."
-        return {"id": kind, "source_type": kind, "text": text}
-
-    items = pool(project, [document("preprint", "We counted."), document("news", "Rain is due.")])
-    assert items["preprint"]["quote"].endswith("many urchins. So ends the preprint.")
-    assert items["news"]["quote"].endswith("many urchins.")
+@pytest.mark.parametrize(("kind", "is_read"), [("preprint", True), ("news", False)])
+def test_the_nli_model_reads_a_papers_closing_sentence_and_not_a_storys(
+    project, models, kind, is_read
+):
+    text = "Otters eat urchins. Most otters eat many urchins.\n\nSo ends the long report."
+    pool(project, [{"id": kind, "source_type": kind, "text": text}])
+    assert any("So ends" in premise for premise, _ in models.requests("entailment")) == is_read
 
 
 def test_the_nli_model_reads_the_title_unless_the_prompt_says_not_to(project, models):

@@ -11,7 +11,7 @@ RECORD = "training.json"
 
 
 class Recipe(Strict):
-    epochs: int = 2
+    epochs: int = 1
     layers: int = 6
     """How many of the upper layers learn. The rest cost a forward pass only."""
     learning_rate: float = 3e-5

@@ -128,12 +128,48 @@ def test_scifacts_evidence_gives_the_label_and_the_relevant_documents(read):
     [
         ("Orrin bridge opened in 2019; Tarn ferry was sold in 2020.", 2),
         ("Orrin bridge opened in 2019. It was sold in 2020.", 1),
+        ("Orrin has a bridge, and Tarn has a ferry.", 2),
+        ("The mill was sold, and has been shut since.", 1),
+        ("The flag is red, white and blue.", 1),
+        ("Orrin, Tarn and Selby together have nine schools.", 1),
+        ("The mayor said that Orrin, Tarn and Selby all flooded.", 1),
+        ("In 2019, Orrin and Tarn were merged.", 1),
         ("Salt and pepper are spices.", 1),
         ("Dr. Orrin was born in St. Ives.", 1),
     ],
 )
 def test_a_claim_is_split_only_where_each_part_stands_alone(claim, leaves):
     assert len(list(split_safely(claim).leaves())) == leaves
+
+
+@pytest.mark.parametrize(
+    ("claim", "first", "last"),
+    [
+        ("Orrin, Tarn and Selby are dry.", "Orrin is dry.", "Selby is dry."),
+        ("Both Orrin and Tarn have a quay.", "Orrin has a quay.", "Tarn has a quay."),
+        (
+            "The red and blue lines have both shut.",
+            "The red lines have shut.",
+            "The blue lines have shut.",
+        ),
+        ("The mill grinds rye, oats and wheat.", "The mill grinds rye.", "The mill grinds wheat."),
+    ],
+)
+def test_a_list_is_split_into_a_leaf_for_each_item(claim, first, last):
+    leaves = [leaf.text for leaf in split_safely(claim).leaves()]
+    assert (leaves[0], leaves[-1]) == (first, last)
+
+
+def test_speaker_place_and_date_stand_in_for_we_here_and_last_year(project):
+    said = 'We built 40 schools in this country last year, and called it "our year".'
+    about = {"speaker": "The Harbour Party", "jurisdiction": "Tarn", "as_of": "2024-01-05"}
+    rows = [{"id": "a", "claim": said} | about, {"id": "b", "claim": said}]
+    project.write_rows("claims.jsonl", rows)
+    project.build()
+    assert dict(project.sql("SELECT claim_id, leaf FROM leaves")) == {
+        "a": 'The Harbour Party built 40 schools in Tarn in 2023, and called it "our year".',
+        "b": said,
+    }
 
 
 def test_another_language_is_noticed_and_jargon_is_not():

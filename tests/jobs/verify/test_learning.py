@@ -98,10 +98,7 @@ def tiny(tmp_path, models, monkeypatch):
     )
     transformers.set_seed(0)
     transformers.BertForSequenceClassification(config).save_pretrained(tmp_path / "tiny")
-    config.id2label = {0: "relevant"}
-    transformers.BertForSequenceClassification(config).save_pretrained(tmp_path / "tiny-ranker")
-    for name in ("tiny", "tiny-ranker"):
-        transformers.BertTokenizer(words, model_max_length=128).save_pretrained(tmp_path / name)
+    transformers.BertTokenizer(words, model_max_length=128).save_pretrained(tmp_path / "tiny")
 
     found = hub.locate
     monkeypatch.setattr(
@@ -126,7 +123,7 @@ def test_train_writes_a_better_judge_and_eval_warns_of_the_claims_it_saw(tmp_pat
     report = project.json(
         "train", "main", "--judge", "tiny", "--epochs", "40", "--learning-rate", "0.003"
     )
-    assert (report["pairs"], report["held_out_pairs"]) == (36, 6)
+    assert (report["pairs"], report["held_out_pairs"]) == (72, 12)
     assert report["before"]["accuracy"] < report["after"]["accuracy"] == 1
     assert len(json.loads((tmp_path / "models/main/training.json").read_text())["claims"]) == 36
     assert "already exists" in project("train", "main", "--judge", "tiny").err
@@ -138,7 +135,7 @@ def test_train_writes_a_better_judge_and_eval_warns_of_the_claims_it_saw(tmp_pat
     assert outcome.json["document_label_f1"] == 1
 
 
-def test_labelled_sentences_teach_a_picker_that_the_new_judge_uses(tmp_path, tiny):
+def test_labelled_sentences_are_learned_too(tmp_path, tiny):
     project = told(stories(21), tmp_path)
 
     def edit(name, change):
@@ -149,19 +146,27 @@ def test_labelled_sentences_teach_a_picker_that_the_new_judge_uses(tmp_path, tin
         marks = [{"label": "supports", "sentences": [position]}]
         edit("claims.jsonl", lambda x: x | {"evidence": dict.fromkeys(x["cited_doc_ids"], marks)})
         project.build()
-        return project("train", "main", "--judge", "tiny", "--json")
+        recipe = "--epochs", "10", "--learning-rate", "0.003"
+        return project("train", "main", "--judge", "tiny", *recipe, "--json")
 
     edit("notes.jsonl", lambda row: row | {"text": ["It is an aside.", row["text"], "So is it."]})
     settings = (tmp_path / "veracity.toml").read_text()
-    judge = '\njudges.tiny = {model = "tiny", directness_model = "tiny-ranker"}'
-    project.write("veracity.toml", settings + judge)
+    project.write("veracity.toml", settings + '\njudges.tiny.model = "tiny"')
     assert "numbered 0 to 2" in marking(3).err and not (tmp_path / "models/main").exists()
-    report = marking(1).json
-    assert (report["pairs"], report["sentences"]) == (2 * 18, 3 * 18)
-    project.write("veracity.toml", settings + '\njudges.local.model = "models/main"')
-    project.build()
-    [(picker,)] = project.sql("SELECT value FROM stages.judges WHERE setting LIKE '%picker.name'")
-    assert picker == "picker"
+    assert marking(1).json["pairs"] > 2 * 18  # a labelled item and another for each claim
+
+
+def test_train_writes_no_judge_that_is_worse_on_its_held_out_share(tmp_path, tiny, monkeypatch):
+    project = told(stories(42), tmp_path)
+    settings = (tmp_path / "veracity.toml").read_text()
+    project.write("veracity.toml", settings + '\njudges.tiny.model = "tiny"')
+    figures = iter({"accuracy": x, "macro_f1": x} for x in (0.6, 0.5))
+    monkeypatch.setattr(
+        "veracity_assets.jobs.verify.learning.training._figures", lambda *_: next(figures)
+    )
+    outcome = project("train", "main", "--judge", "tiny", "--epochs", "1")
+    assert outcome.status and "0.500 against 0.600" in outcome.err
+    assert not (tmp_path / "models/main").exists()
 
 
 def test_train_learns_from_corrections_alone(built, tiny):

@@ -29,7 +29,7 @@ from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import LOGITS, directness
 from veracity_assets.jobs.verify.local_judge.choosing import choose
-from veracity_assets.jobs.verify.local_judge.reading import Reader, read_all
+from veracity_assets.jobs.verify.local_judge.reading import MOST_CALLS, Reader, read_all
 from veracity_assets.jobs.verify.scoring.leaves import BASES
 from veracity_assets.models.calls import Asking, Calls
 from veracity_assets.models.judge import Panel
@@ -131,6 +131,7 @@ ASK_DIRECTION = Question[Row, Row](
     request=lambda item: excerpt_request(item, item["statement"], item["guidance"]),
     read=_read,
     classify=_classify,
+    classifier_calls=lambda _: MOST_CALLS,
 )
 PROBE = Probe(
     ASK_DIRECTION,

@@ -87,9 +87,9 @@ def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list
     replies = asking.ask(model, pairs, [item["claim_id"] for item in items])
     logits = {at: float(model.decode(reply)[0]) for at, reply in enumerate(replies) if reply}
     opened = [
-        at for at, logit in logits.items() if logit >= 0 or items[at]["rank"] <= ALWAYS_OPENED
+        at for at, logit in logits.items() if logit >= 1 or items[at]["rank"] <= ALWAYS_OPENED
     ]
-    relevance = {at: logits[at] + UNOPENED for at in logits.keys() - set(opened)}
+    relevance = {at: min(0, logits[at]) + UNOPENED for at in logits.keys() - set(opened)}
     searches = choose([items[at] for at in opened], models, asking.calls)
     for at, search in zip(opened, searches, strict=True):
         if search:

@@ -29,10 +29,12 @@ class DirectnessHeader(LeafTemplate):
 class DirectionHeader(LeafTemplate):
     """`template` is the hypothesis that the NLI model tests."""
 
-    sentences: Annotated[int, Field(ge=1, le=50)] = 3
+    sentences: Annotated[int, Field(ge=1, le=50)] = 2
     with_title: bool = True
-    with_closing_sentence: list[SourceType] = Field(default_factory=list)
-    skip_below: Share = 0.85
+    with_closing_sentence: list[SourceType] = Field(
+        default_factory=lambda: ["peer_reviewed", "preprint"]
+    )
+    skip_below: Share = 0.65
     chat_skip_below: Share = 0.2
     negation: str = "It is false that: {{leaf}}"
 

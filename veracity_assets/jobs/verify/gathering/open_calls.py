@@ -87,10 +87,12 @@ class OpenCalls:
 
         counts: Counts = defaultdict(float)
         polarity = dials.polarity_sample and (outlook.polarity_share or dials.polarity_sample)
-        for name in self.panel.judges:
+        for name, judge in self.panel.judges.items():
             unsorted = self.directness.filter(failed, judge=name).height
             waiting = self.direction.filter(failed, judge=name).height - unsorted
             directions = max(0, waiting) + (unsorted + items) * outlook.direct_share
+            if most:
+                directions *= judge.most_calls(ASK_DIRECTION, [{}])
             counts[name, ASK_DIRECTNESS] = unsorted + items
             counts[name, ASK_DIRECTION] = directions
             counts[name, POLARITY] = directions * polarity

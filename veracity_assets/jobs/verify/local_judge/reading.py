@@ -26,8 +26,8 @@ SHORT_CHARS = 200
 """The first item's passages are also read one by one, if they average less than this."""
 DENIAL = "The story is not true."
 FOLLOWING = 3
-MOST_CALLS = 10
-"""For an item, besides one for each passage that is read by itself."""
+MOST_CALLS = 24
+"""For an item, with the shipped prompt. Most take one."""
 
 Pair = tuple[str, str]
 Result = TypeVar("Result")
@@ -84,10 +84,11 @@ class Reader:
         self.is_first = item.get("rank", 1) == 1
         self.passages = search.source.passages
         best = search.choices[0].relevance if search.choices else 0
-        prose = [x for x in search.choices if x.premise.places][: header.sentences]
+        prose = [x for x in search.choices if x.premise.places][: 1 + header.sentences]
         self.choices = [x for x in prose if x.relevance > min(CLEAR, best - RELEVANCE_RANGE)]
         places = [at for choice in self.choices for at in choice.premise.places]
-        closing = [len(self.passages) - 1] * (item["source_type"] in header.with_closing_sentence)
+        closes = self.is_first and item["source_type"] in header.with_closing_sentence
+        closing = [len(self.passages) - 1] * closes
         self.together = search.premise(places + closing) if places else None
         self.cell = next((x for x in search.choices if not x.premise.places), None)
 

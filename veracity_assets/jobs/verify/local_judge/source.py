@@ -66,14 +66,15 @@ class Source:
 
     def is_about_another(self, claim: str) -> bool:
         """Whether the document lacks the owner in "Acme's sales", or every name in the claim."""
-        names = [x for x in NAME.finditer(undated(claim)) if x.start() or not x[0].istitle()]
+        found = [*NAME.finditer(undated(claim))]
+        owners = [x for x in found if re.match(r"['\u2019]s\b", x.string[x.end() :])]
+        names = [x for x in found if x.start() or not x[0].istitle() or x in owners]
         lacking = [
             name
             for name in names
             if any(len(term) > 1 and term not in self._counts for term in key_terms(name[0]))
         ]
-        owners = (re.match(r"['\u2019]s\b", x.string[x.end() :]) for x in lacking)
-        return bool(names) and (len(lacking) == len(names) or any(owners))
+        return bool(names) and (len(lacking) == len(names) or any(x in owners for x in lacking))
 
     def weight(self, found: Iterable[str]) -> float:
         """The sum of these terms' inverse frequencies among the passages."""
