@@ -24,7 +24,7 @@ sections = Step(
     (SECTIONS, BLOCKS, TABLE_CELLS),
     structure_of,
     (corpus.rows,),
-    version="4",
+    version="5",
 )
 search_index = Step(
     "documents",

@@ -62,7 +62,7 @@ text_sources = Step(
     (TEXT_SOURCES, SOURCE_TEXTS, SOURCE_SENTENCES),
     find_sources,
     (texts.rows, directory),
-    version="2",
+    version="3",
 )
 sources = Derived(by_source, *(Rows(text_sources, x) for x in (SOURCE_TEXTS, SOURCE_SENTENCES)))
 units = Step("texts", "shard", (UNITS, STATEMENTS), cut_units, (texts.rows, text_sources.rows))
@@ -88,7 +88,7 @@ passages = Step(
         PROMPT,
         CALLS,
     ),
-    version="2",
+    version="3",
 )
 unit_judgments = Step(
     "grounding",
@@ -111,7 +111,7 @@ objections = Step(
     (OBJECTIONS, SCATTER),
     run_checks,
     (statements, unit_evidence.rows, sources),
-    version="2",
+    version="3",
 )
 findings = Derived(
     Findings,
