@@ -46,7 +46,8 @@ def measure(data: Path, folder: Path, every: int) -> dict[str, float]:
         answers = ask_direction(*found, directness, panel, project.prompt("direction"), calls)
     assert "failed" not in answers["status"]
     dials = Dials(**rubric_file(project, "single_source").stated())
-    rows = answers.join(directness, on="item_id").join(pairs, on="item_id").with_columns(rank=1)
+    rows = answers.join(directness["item_id", "relevance_logit"], on="item_id")
+    rows = rows.join(pairs["item_id", "label"], on="item_id").with_columns(rank=1)
     said = rows.select(direction_and_strength(dials)["direction"].replace_strict(SIDES)).to_series()
     figures = of_classes(rows["label"].replace_strict(LABELS).to_list(), said.to_list())
     return {"pairs": rows.height} | {x: figures[x].value for x in ("macro_f1", "accuracy")}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, islice
+from itertools import groupby, islice
 from statistics import multimode
 from typing import NamedTuple
 
@@ -57,7 +57,9 @@ def _markdown_header(text: str, lines: Sequence[Span]) -> tuple[list[str], int]:
     )
     if not second or second[0] or not all(is_a_label):
         return [cell.of(text) for cell in _markdown_cells(text, lines[0])], lines[1].end
-    spanning = first[:1] + list(accumulate(first[1:], lambda left, label: label or left))
+    spanning = first[:2]
+    for label in first[2:]:
+        spanning.append(label or spanning[-1])
     return [" ".join(pair).strip() for pair in zip(spanning, second, strict=True)], lines[2].end
 
 

@@ -110,7 +110,7 @@ def _item(item: Json, same_root: str | None, is_panel: bool) -> Table:
     about += [f"page {page}"] if (page := quoting.get("quote_page") or item.get("page")) else []
     about += [f"printed {copies:,} times, counted once"] if copies > 1 else []
     about += [f"same source as above ({same_root})"] if same_root else []
-    quote = quoting.get("quote", item["excerpt"])
+    quote = quoting.get("quote") or item["excerpt"]
     judgments = item["judgments"]
 
     grid = Table.grid(padding=(0, 2))

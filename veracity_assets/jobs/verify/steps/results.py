@@ -68,7 +68,7 @@ judgments = Step(
     (JUDGMENTS,),
     build_judgments,
     (Derived(raw_answers, *answers, s.LADDER), s.MAPPING),
-    version="2",
+    version="3",
 )
 clusters = Step(
     "evidence",
