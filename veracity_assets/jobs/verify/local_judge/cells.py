@@ -54,8 +54,13 @@ class CellSearch:
 
     @cached_property
     def subjects(self) -> list[str]:
-        names = self.source.subjects_in(self.claim)
-        return [x for x in names if not any(key_terms(x) <= entry.terms for entry in self.entries)]
+        """Less any that names a row or column, unless it is a long name which opens the claim."""
+        return [
+            name
+            for name in self.source.subjects_in(self.claim)
+            if not any(key_terms(name) <= entry.terms for entry in self.entries)
+            or (len(key_terms(name)) > 3 and self.claim.index(name.split()[0]) < 5)
+        ]
 
     @cached_property
     def query(self) -> str:
@@ -86,11 +91,14 @@ class CellSearch:
             return self._premise(best, stated), fit + named
         if len(asserted) == 1 and self._is_of_its_kind(best):
             agrees = self._states(best)
+            if not agrees and not _is_commensurate(asserted[0], best):
+                return None
+            is_dated = bool(_matching(self.dates, best.dates))
             holds = agrees and self._has_its_sign(best, asserted[0])
             # "It did not reach 5%" is for the model to read.
             verdict = 0 if affirmed(self._rest) else 1 if holds else -1
             premise = self._premise(best, best.statement())._replace(verdict=verdict)
-            return premise, fit + agrees * _coincidence(asserted[0], best)
+            return premise, fit + agrees * (_coincidence(asserted[0], best) + 0.3 * is_dated)
         if SUPERLATIVE.search(self._rest) and not asserted:
             column = [x for at in self._rows_of(best) for x in self._entries_at(at)]
             ends = extremes([x for x in column if x.shares_a_column(best) and x.when == best.when])
@@ -216,6 +224,14 @@ class CellSearch:
     @cached_property
     def _subject_terms(self) -> frozenset[str]:
         return key_terms(" ".join(self.subjects))
+
+
+def _is_commensurate(figure: Quantity, entry: Entry) -> bool:
+    """A bare number of quite another size, such as a page's, refutes no sum of money."""
+    is_bare = not entry.cell.scale and not any(x.measure for x in entry.figures)
+    return not (is_bare and figure.measure) or abs(figure.number * figure.scale) < 100 * abs(
+        entry.number
+    )
 
 
 def _coincidence(figure: Quantity, entry: Entry) -> float:

@@ -15,7 +15,7 @@ from veracity_assets.documents.passages import passages_of, readable
 from veracity_assets.search.terms import terms
 
 TITLE_CHARS, OPENING_CHARS = 300, 600
-NAME = re.compile(r"\b[a-z]?[A-Z][\w&]*(?: (?:& )?(?:[a-z]?[A-Z][\w&]*|\d{3}(?![\d%]|[.,]\d)))*")
+NAME = re.compile(r"\b[a-z]?[A-Z][\w&]*(?:,? (?:& )?(?:[a-z]?[A-Z][\w&]*|\d{3}(?![\d%]|[.,]\d)))*")
 PERIOD_END = re.compile(r"(?:as (?:of|at)|(?:at|by) the end of|in|on) $", re.I)
 
 
@@ -57,8 +57,13 @@ class Source:
     def subjects_in(self, claim: str) -> list[str]:
         """The claim's names for what the whole document is about, such as a fund."""
         opening = key_terms(self.opening)
-        names = NAME.findall(undated(claim))
-        return [name for name in names if (found := key_terms(name)) and found <= opening]
+
+        def is_a_subject(found: Set[str]) -> bool:
+            """A report's cover may be a picture, but its long name recurs."""
+            recurs = len(found) > 2 and sum(found <= other for other in self.terms) > 2
+            return bool(found) and (found <= opening or recurs)
+
+        return [name for name in NAME.findall(undated(claim)) if is_a_subject(key_terms(name))]
 
     def dates_of(self, claim: str) -> list[str]:
         """The claim's dates that the whole document has."""
