@@ -12,7 +12,8 @@ from harness import arguments, configure, veracity, write_rows
 from scifact import dataset, papers
 
 from veracity_assets.engine import document_steps
-from veracity_assets.engine.context import ExecutionContext, Output, tasks
+from veracity_assets.engine.context import ExecutionContext, Output
+from veracity_assets.engine.graph import tasks
 from veracity_assets.jobs.verify.steps.results import judgments
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project

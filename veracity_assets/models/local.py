@@ -124,6 +124,8 @@ class Classifiers(Strict):
     direction: LocalModel
     similarity: LocalModel
     """An embedder. With `directness`, it chooses the passages that `direction` reads."""
+    close_calls: LocalModel | None = Field(default=None, exclude_if=lambda model: not model)
+    """An NLI model that reads again where `direction` is unsure."""
 
 
 @cache

@@ -110,3 +110,16 @@ def test_everyday_claims_on_the_real_models(tmp_path, case):
     (tmp_path / "corpus.jsonl").write_text("\n".join(map(json.dumps, rows)))
     outcome = veracity("check", case["claim"], "--corpus", "corpus.jsonl", "--json")
     assert outcome.json["verdict"].removeprefix("leans_") == case["must"]
+
+
+def test_only_a_close_call_is_read_again_by_the_larger_model(project, models, monkeypatch):
+    def entailment(model, premise, _):
+        return [-1, 0, -1] if "Seals" in premise and model != "large" else [5, 0, 0]
+
+    monkeypatch.setattr("tests.doubles.stand_in.entailment", entailment)
+    project.settings["judges"] = {"local": {"close_call_model": "large"}}
+    for claim in ("Otters eat urchins.", "Seals doze at noon."):
+        assert judged(project, claim, claim)["verdict"] == "supported"
+    assert [texts[0] for _, name, texts in models.asked if name == "large"] == [
+        "Seals doze at noon."
+    ]

@@ -167,7 +167,7 @@ def load(model: LocalModel) -> TorchBackend:
         raise VeracityError(f"The model '{model.name}' cannot be used: {cause}") from None
 
 
-BACKEND = lru_cache(maxsize=3)(load)
+BACKEND = lru_cache(maxsize=4)(load)
 
 
 def _nli_outputs(labels: dict[str, int]) -> list[int]:

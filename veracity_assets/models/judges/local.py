@@ -28,6 +28,8 @@ class LocalJudgeSettings(BackendSettings, JudgeSettings):
     """A cross-encoder. With `similarity_model`, it chooses passages and gives directness."""
     similarity_model: str = EMBEDDER
     """An embedder. After changing either, run `veracity tune`: their scales differ by model."""
+    close_call_model: str | None = None
+    """A larger NLI model that reads an item again where `model` is unsure. Only in `verify`."""
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
     """What the models read. A claim in another language is `not_checkable`."""
 
@@ -48,7 +50,12 @@ class LocalJudge(Judge):
             )
         else:
             direction = LocalModel.of(project, "entailment", settings, "model")
-        return Classifiers(directness=directness, direction=direction, similarity=similarity)
+        larger = None
+        if settings.close_call_model:
+            larger = LocalModel.of(project, "entailment", settings, "close_call_model")
+        return Classifiers(
+            directness=directness, direction=direction, similarity=similarity, close_calls=larger
+        )
 
     @property
     def identity(self) -> Json:
@@ -74,7 +81,7 @@ class LocalJudge(Judge):
 
     @property
     def models(self) -> list[LocalModel]:
-        return [model for _, model in self.classifiers]
+        return [model for _, model in self.classifiers if model]
 
     @property
     def training(self) -> Training | None:

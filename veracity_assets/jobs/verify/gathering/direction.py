@@ -1,5 +1,6 @@
 """Asking each judge which way an item points."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -29,11 +30,11 @@ from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import LOGITS, directness
 from veracity_assets.jobs.verify.local_judge.choosing import choose
-from veracity_assets.jobs.verify.local_judge.reading import MOST_CALLS, Reader, read_all
+from veracity_assets.jobs.verify.local_judge.reading import MOST_CALLS, Reader, Reading, read_all
 from veracity_assets.jobs.verify.scoring.leaves import BASES
 from veracity_assets.models.calls import Asking, Calls
 from veracity_assets.models.judge import Panel
-from veracity_assets.models.local import Classifiers
+from veracity_assets.models.local import Classifiers, LocalModel
 from veracity_assets.models.question import Probe, Question
 from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt
@@ -104,19 +105,34 @@ def readers_of(
 
 def _classify(items: Sequence[Row], models: Classifiers, asking: Asking) -> list[Row | None]:
     readers = readers_of(items, models, asking.prompt.header, asking.calls)
-    owners = [items[at]["claim_id"] for at in readers]
-    readings = read_all(
-        [reader.read() for reader in readers.values()],
-        models.direction,
-        lambda pairs, whose: asking.ask(models.direction, pairs, [owners[at] for at in whose]),
-    )
+
+    def read(model: LocalModel, places: Sequence[int]) -> dict[int, Reading | None]:
+        owners = [items[at]["claim_id"] for at in places]
+        readings = read_all(
+            [readers[at].read() for at in places],
+            model,
+            lambda pairs, whose: asking.ask(model, pairs, [owners[at] for at in whose]),
+        )
+        return dict(zip(places, readings, strict=True))
+
+    readings = read(models.direction, list(readers))
+    if models.close_calls:
+        close = [at for at, x in readings.items() if x and _is_close(x, items[at])]
+        readings |= read(models.close_calls, close)
     answers = {
         at: dict(zip(LOGITS, (x.pro, 0.0, x.con), strict=True))
         | {"quote": x.premise.quote or None, "quote_page": _page(items[at], x.premise.start)}
-        for at, x in zip(readers, readings, strict=True)
+        for at, x in readings.items()
         if x
     }
     return [answers.get(at) for at in range(len(items))]
+
+
+def _is_close(reading: Reading, item: Row) -> bool:
+    """Whether its likelier side has a chance of about 0.1 to 0.6, under frozen weights."""
+    side = max(reading.pro - 2.2, reading.con - 2.7)
+    log_odds = 0.55 * side + 0.2 * item.get("relevance_logit", 0) - 1.6 * math.log2(item["rank"])
+    return bool(-2.2 < log_odds < 0.4)
 
 
 def _page(item: Row, start: int) -> int | None:

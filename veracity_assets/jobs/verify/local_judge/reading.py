@@ -27,7 +27,7 @@ SHORT_CHARS = 200
 DENIAL = "The story is not true."
 FOLLOWING = 3
 MOST_CALLS = 24
-"""For an item, with the shipped prompt. Most take one."""
+"""For an item, with the shipped prompt and a model for close calls. Most take one."""
 
 Pair = tuple[str, str]
 Result = TypeVar("Result")
