@@ -28,7 +28,7 @@ def rewrite(sandbox, old, new):
 def test_a_teams_judge_reader_and_source_give_verdicts_and_an_edit_asks_again(own_parts, models):
     verdicts = "SELECT claim_id, verdict FROM verdicts"
     own_parts.json("run")
-    assert dict(own_parts.sql(verdicts)) == {"ferry": "leans_refuted", "lighthouse": "supported"}
+    assert dict(own_parts.sql(verdicts)) == {"ferry": "refuted", "lighthouse": "supported"}
     assert not models.requests("entailment") and not own_parts.json("plan")["stale"]
     assert own_parts.json("doctor")["ok"]
 

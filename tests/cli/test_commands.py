@@ -105,6 +105,10 @@ def test_a_new_project_runs_once_it_has_inputs_and_advises_on_thin_evidence(tmp_
     desk.write("data/documents/one.md", "Otters eat urchins.")
     desk.write("data/documents/broken.pdf", "%PDF-1.7")
     desk.write("data/claims.csv", "claim,Desk Note\nOtters eat urchins.,urgent\n")
+    desk.json("run")
+    assert desk.sql("SELECT verdict FROM verdicts") == [("supported",)]
+    settings = (desk.root / "veracity.toml").read_text()
+    desk.write("veracity.toml", settings.replace('rubric = "single_source"', ""))
     outcome = veracity("--project", desk.root, "run")
     assert outcome.status == 0
     assert '"single_source"' in outcome.err and "broken.pdf: damaged, or not a PDF" in outcome.err

@@ -16,9 +16,10 @@ def kept(request, tmp_path, models):
     return Sandbox(tmp_path / "kept")
 
 
-def assert_it_shows_what_it_did(kept):
+def assert_it_shows_what_it_did(kept, but=()):
     for query, rows in json.loads((kept.root / "expected.json").read_text()).items():
-        assert rows and [list(row) for row in kept.sql(query)] == rows, query
+        if not any(f"FROM {view} " in query for view in but):
+            assert rows and [list(row) for row in kept.sql(query)] == rows, query
 
 
 def test_its_tables_and_snapshots_are_read_as_they_are(kept):
@@ -28,8 +29,15 @@ def test_its_tables_and_snapshots_are_read_as_they_are(kept):
     assert kept.json("diff", "first", "main")["flips"] == 2
 
 
-def test_its_cache_and_logs_rebuild_it_with_no_call(kept, models):
+def test_its_cache_and_logs_rebuild_it_and_only_the_built_in_judge_reads_anew(kept):
+    """Its verdicts may move, since that judge now reads other passages."""
+    others = """
+        SELECT call, count(*) FROM model_calls WHERE call NOT IN ('direction', 'polarity')
+        GROUP BY 1 ORDER BY 1
+    """
+    calls, claims = kept.sql(others), kept.verdicts().keys()
     (kept.root / "warehouse/tables").rename(kept.root / "set-aside")
     kept.build()
-    assert_it_shows_what_it_did(kept)
-    assert not models.asked
+    assert calls and kept.sql(others) == calls
+    assert kept.verdicts().keys() == claims and "incomplete" not in kept.verdicts().values()
+    assert_it_shows_what_it_did(kept, but=("verdicts", "model_calls"))

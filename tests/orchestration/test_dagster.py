@@ -106,7 +106,7 @@ def test_edits_mark_what_the_plan_lists_and_undoing_them_clears_the_marks(built,
 
 @pytest.mark.parametrize(("file", "asset"), [("claims.jsonl", "claims"), ("notes.jsonl", "corpus")])
 def test_an_input_that_cannot_be_read_is_an_error_on_its_asset(built, tick, instance, file, asset):
-    built.write(file, '{"neither": "a claim nor a text"}')
+    built.write(file, '{"cut": "sho')
     check = marked(tick, instance)[asset]
     assert check.severity.value == "ERROR" and file in check.description
 

@@ -144,7 +144,7 @@ def test_the_queue_shows_evidence_as_an_editor_corrected_it(newsroom):
     newsroom.json("review", "main", "herons", "--item", "herons-a", "--quality", "0.9", *why)
     newsroom.json("review", "main", "otters", "--exclude", "otters-b", *why)
     quoted = " ".join(texts(read(newsroom.client(), f"{MAIN}/review"), "//blockquote"))
-    assert "tall trees" in quoted and "Divers filmed" not in quoted
+    assert "Herons do not nest underground." in quoted and "Divers filmed" not in quoted
 
 
 def test_the_language_is_the_browsers_until_one_is_chosen(client):

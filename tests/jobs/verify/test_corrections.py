@@ -34,6 +34,7 @@ def correct(project, *options, claim="moss"):
 @pytest.fixture
 def desk(built):
     built.main["rubric"] = "single_source"
+    built.main["dials"]["rank_penalty"] = 0  # so that the two sides of `moss` weigh the same
     built.settings["storage"] = {"records": "records"}
     built.save().json("run")
     return built

@@ -83,6 +83,7 @@ def test_an_edit_above_an_excerpt_keeps_the_pool(built):
 @pytest.mark.parametrize("refresh", ["all", "new_claims"])
 def test_a_run_names_the_documents_that_left_and_pools_recover_when_they_return(built, refresh):
     built.main |= {"refresh": refresh, "rubric": "single_source"}
+    built.main["dials"]["rank_penalty"] = 0
     built.save().build()
     before, pooled = built.verdicts(), pool(built, "otters")
     away = {name: built.documents.pop(name) for name in ("moss-b", "tides")}
@@ -101,6 +102,7 @@ def test_a_run_names_the_documents_that_left_and_pools_recover_when_they_return(
 
 def test_a_pool_recovers_when_its_document_returns_under_another_name(built):
     built.main |= {"refresh": "new_claims", "rubric": "single_source"}
+    built.main["dials"]["rank_penalty"] = 0
     built.save().build()
     text = built.documents.pop("moss-b")
     built.save().build()

@@ -63,7 +63,8 @@ def as_xlsx(rows: pl.DataFrame) -> bytes:
 
 
 def _flat(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(cs.list().list.join(", "))
+    as_json = cs.list(cs.struct()).list.eval(pl.element().struct.json_encode())
+    return rows.with_columns(as_json).with_columns(cs.list().list.join(", "))
 
 
 def write_audit(snapshot: SnapshotFolder, folder: Path, *, excerpts: bool) -> None:
