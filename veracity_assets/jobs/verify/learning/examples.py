@@ -97,8 +97,9 @@ def examples_of(item: Row, reader: Reader) -> list[Example]:
         {at for at, x in enumerate(passages) if any(map(x.span.overlaps, spans))}
         for spans in item["rationales"]
     ]
-    read = [reader.together] if reader.together else []
-    premises = [x for x in read if not marked or any(y.intersection(x.places) for y in marked)]
+    read, premises = reader.together, []
+    if read and (not marked or any(places.intersection(read.places) for places in marked)):
+        premises.append(read)
     premises += [search.premise(sorted(places)) for places in marked if places]
     pairs = dict.fromkeys(reader.pair(premise) for premise in premises)
     return [Example(pair, item["label"]) for pair in pairs]

@@ -113,7 +113,7 @@ def _learn(
     from veracity_assets.models.fine_tuning import fine_tune
 
     pairs = [example.pair for example in examples]
-    fine_tune(model, pairs, [int(example.label) for example in examples], recipe, folder)
+    fine_tune(model, pairs, [example.label for example in examples], recipe, folder)
     return model.with_weights(folder)
 
 
