@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from veracity_assets.documents import blocks as kinds
 from veracity_assets.documents.blocks import Block, blocks_of
+from veracity_assets.documents.figures import is_figure
 from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.sentences import Span, sentence_spans
-from veracity_assets.documents.table_cells import TableRow, caption_of, rows_of
+from veracity_assets.documents.table_cells import Cell, TableRow, caption_of, rows_of
 
 LONGEST_SENTENCE, LONGEST_LABEL = 700, 200
 LINK = re.compile(r"!?\[([^][]*)\]\((?:[^()]|\([^()]*\)){0,500}\)")
@@ -17,6 +18,8 @@ TAG = re.compile(r"\{%.{0,300}?%\}|</?[a-z][^<>]{0,300}>")
 NUMBERING = re.compile(r"^\d{1,3}[.)](?= )")
 QUOTATION = re.compile(r"[\"\u201c].*[\"\u201d]$|(?:myth|claim|rumou?r)\b[^:]{0,6}:", re.I)
 """A heading like this gives words that the text under it may go on to deny."""
+KEY = r"[A-Z][^\d.:;!?]{1,40}?"
+KEY_FACT = re.compile(rf"(?P<key>{KEY}):? (?P<figure>(?:[A-Z]{{3}} )?\S{{0,3}}\d\S{{0,20}})(?<!\.)")
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,27 @@ class Passage:
 
 def passages_of(text: str) -> list[Passage]:
     blocks = blocks_of(text)
-    return [
+    passages = [
         passage
         for at, block in enumerate(blocks)
         for passage in _passages(text, block, at, blocks[at + 1 : at + 2])
         if any(map(str.isalnum, passage.words))
     ]
+    return [*map(_as_a_key_fact, passages, [None, *passages])]
+
+
+def _as_a_key_fact(passage: Passage, before: Passage | None) -> Passage:
+    """A label with a figure is a table's row, also where the figure is on the next line."""
+    if passage.row:
+        return passage
+    span, words = passage.span, passage.words
+    if before and is_figure(words) and re.fullmatch(KEY, before.words.rstrip(":")):
+        span, words = Span(before.span.start, span.end), f"{before.words.rstrip(':')}: {words}"
+    found = KEY_FACT.fullmatch(words)
+    if not found or not is_figure(found["figure"]):
+        return passage
+    cells = [Cell(span, found[x], at, "", None) for at, x in enumerate(("key", "figure"))]
+    return replace(passage, span=span, words=words, row=TableRow(span, "", cells))
 
 
 def readable(markdown: str) -> str:
@@ -59,7 +77,7 @@ def _passages(text: str, block: Block, at: int, following: Sequence[Block]) -> I
     elif block.kind == kinds.HEADING:
         depth = len(block.headings)
         is_empty = all(x.kind == kinds.HEADING and len(x.headings) <= depth for x in following)
-        if is_empty or not heading:
+        if is_empty or not heading or KEY_FACT.fullmatch(words):
             yield Passage(block.span, words, label("".join(block.headings[-2:-1])), at)
     else:
         lead_in = _last_sentence(block.lead_in.of(text)) if block.lead_in else ""

@@ -80,6 +80,23 @@ def test_a_cell_is_found_by_its_labels_and_not_by_its_figure(project, claim, dir
     assert judged(project, claim, ACCOUNTS)["direction"] == direction
 
 
+@pytest.mark.parametrize(
+    ("claim", "direction"),
+    [
+        ("Net assets are about $180 million.", 1),
+        ("Net assets are about $1.8 billion.", -1),
+        ("The ongoing charge is 0.75%.", 1),
+        ("The ongoing charge is 1.5%.", -1),
+        ("R&D is 12%.", 1),
+        ("Tech is 40%.", -1),
+    ],
+)
+def test_a_label_with_a_figure_is_read_as_a_row(project, claim, direction):
+    lines = "Net assets", "USD 178.7m", "## Ongoing charge 0.75%", "Technology: 31%"
+    text = "\n\n".join([*lines, "Research and development: 12%"])
+    assert judged(project, claim, text)["direction"] == direction
+
+
 def test_a_change_between_two_cells_is_worked_out(project):
     quote = judged(project, "Sales fell in 2024.", ACCOUNTS)["quote"]
     assert "fell from 4,120 thousand to 3,870 thousand" in quote

@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from heapq import nlargest
 
+from bm25s.stopwords import STOPWORDS_EN_PLUS
+
 from veracity_assets.documents.date_mentions import Date, dates_in
 from veracity_assets.documents.quantities import Quantity
 from veracity_assets.documents.trends import FALLS, LOSSES, PROFITS, RISES
@@ -20,6 +22,7 @@ from veracity_assets.jobs.verify.local_judge.wording import affirmed
 from veracity_assets.search.terms import words
 
 MOST_ROWS = 150
+FUNCTION_WORDS = frozenset(STOPWORDS_EN_PLUS) - {"own", "other"}
 SUPERLATIVE = re.compile(r"\b(?:the \w{3,}est|best|worst|most|least|top|than (?:any|all))\b", re.I)
 COMPARES = re.compile(r"\b(?:by|than|up|down)\b")
 QUARTERLY = re.compile(r"\b(?:(?:three|3) months|quarter|Q[1-4])\b", re.I)
@@ -47,19 +50,18 @@ class CellSearch:
     @cached_property
     def entries(self) -> list[Entry]:
         """Those of the rows that share most terms with the claim."""
-        source, wanted = self.source, key_terms(self.claim)
+        source, wanted = self.source, self.source.in_its_terms(self.claim)
         rows = [at for at, passage in enumerate(source.passages) if passage.row]
         best = nlargest(MOST_ROWS, rows, key=lambda at: source.weight(wanted & source.terms[at]))
         return [entry for at in sorted(best) for entry in self._entries_at(at)]
 
     @cached_property
     def subjects(self) -> list[str]:
-        """Less any that names a row or column, unless it is a long name which opens the claim."""
+        """Less any short one that names a row or column."""
         return [
             name
             for name in self.source.subjects_in(self.claim)
-            if not any(key_terms(name) <= entry.terms for entry in self.entries)
-            or (len(key_terms(name)) > 3 and self.claim.index(name.split()[0]) < 5)
+            if len(key_terms(name)) > 3 or not any(key_terms(name) <= x.terms for x in self.entries)
         ]
 
     @cached_property
@@ -68,7 +70,8 @@ class CellSearch:
         periods = set().union(*(entry.periods for entry in self.entries))
         own = (x.text for x in self.figures if x.dimension != "time" or x.value not in periods)
         rest = re.sub(r"['\u2019]s\b", "", without(undated(self.claim), [*self.subjects, *own]))
-        return " ".join(x for x in re.findall(r"[\w&/-]+", rest) if key_terms(x))
+        said = re.findall(r"[\w&/-]+", re.sub(r"\b(?:the )?end of\b", "", rest))
+        return " ".join(x for x in said if key_terms(x) and x.lower() not in FUNCTION_WORDS)
 
     @property
     def texts(self) -> set[str]:
@@ -98,7 +101,9 @@ class CellSearch:
             # "It did not reach 5%" is for the model to read.
             verdict = 0 if affirmed(self._rest) else 1 if holds else -1
             premise = self._premise(best, best.statement())._replace(verdict=verdict)
-            return premise, fit + agrees * (_coincidence(asserted[0], best) + 0.3 * is_dated)
+            if not agrees:  # any cell differs from a figure that the table does not have
+                return premise, fit - 0.25
+            return premise, fit + _coincidence(asserted[0], best) + 0.3 * is_dated
         if SUPERLATIVE.search(self._rest) and not asserted:
             column = [x for at in self._rows_of(best) for x in self._entries_at(at)]
             ends = extremes([x for x in column if x.shares_a_column(best) and x.when == best.when])
@@ -121,9 +126,15 @@ class CellSearch:
             coverage(wanted, entry.terms)
             + 0.5 * coverage(wanted, key_terms(entry.passage.heading) - entry.terms)
             + 0.3 * coverage(of_row, wanted)
+            + 0.6 * self._is_the_subjects(entry)
             + (similarity(self.query, entry.name) if entry.name else 0)
             + (0.3 * similarity(self.query, header) if header else 0)
         )
+
+    def _is_the_subjects(self, entry: Entry) -> bool:
+        """Whether its row is the subject's own in a series, as a fund's is beside its index's."""
+        shared = self._subject_terms & key_terms(entry.row.label)
+        return bool(entry.dates or entry.periods) and 2 * len(shared) > len(self._subject_terms) > 1
 
     def _preference(self, entry: Entry) -> float:
         """What tells cells apart, but does not show that any of them is the claim's."""
@@ -219,7 +230,7 @@ class CellSearch:
 
     @cached_property
     def _wanted(self) -> frozenset[str]:
-        return key_terms(self.query)
+        return self.source.in_its_terms(self.query)
 
     @cached_property
     def _subject_terms(self) -> frozenset[str]:

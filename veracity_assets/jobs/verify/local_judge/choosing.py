@@ -53,7 +53,7 @@ class Search:
         self.title = ", ".join([*names, *dates]) or source.title * with_title
         self._siblings = [key_terms(x) for x in item.get("leaves") or () if x != self.leaf]
         self._excerpt = Span(item["start_char"], item["end_char"])
-        self._wanted = key_terms(self.query) - key_terms(source.title)
+        self._wanted = source.in_its_terms(self.query) - key_terms(source.title)
 
     @cached_property
     def candidates(self) -> dict[int, str]:
@@ -80,6 +80,12 @@ class Search:
 
     def premise(self, places: Sequence[int]) -> Premise:
         return premise_of(self.source, places, self.title)
+
+    def names_the_key(self, premise: Premise) -> float:
+        """How far the leaf names a row of one label and one value, which both models rate low."""
+        row = self.source.passages[premise.places[-1]].row
+        key = key_terms(row.label) if row and len(row.values) == 1 else frozenset()
+        return self.source.coverage(key, self._wanted)
 
     def _is_of_another_leaf(self, at: int) -> bool:
         """The NLI model takes "the zoo is shut" for a denial that the museum is."""
@@ -120,7 +126,8 @@ def choose(
             return None
         for premise, alike in listed.items():
             logit = float(logits[search.query, premise.words])
-            search.choices.append(Choice(premise, relevance_of_a_passage(alike, logit)))
+            relevance = relevance_of_a_passage(alike, logit) + 6 * search.names_the_key(premise)
+            search.choices.append(Choice(premise, relevance))
         if (found := search.cells.premise(similarity)) and found[1] >= LEAST_FIT:
             search.choices.append(Choice(found[0], relevance_of_a_cell(found[1])))
         search.choices.sort(key=lambda choice: -choice.relevance)

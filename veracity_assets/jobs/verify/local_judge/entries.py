@@ -25,7 +25,8 @@ class Entry:
     @cached_property
     def keys(self) -> list[Cell]:
         """The row's other cells that say which row it is, such as its year."""
-        return [x for x in self.row.values if len(x.text) < LABEL_CHARS and not is_figure(x.text)]
+        short = (x for x in self.row.values if len(x.text) < LABEL_CHARS)
+        return [x for x in short if re.search(r"\w", x.text) and not is_figure(x.text)]
 
     @cached_property
     def name(self) -> str:

@@ -81,6 +81,20 @@ class Source:
         ]
         return bool(names) and (len(lacking) == len(names) or any(x in owners for x in lacking))
 
+    def in_its_terms(self, words: str) -> frozenset[str]:
+        """The terms of `words`, with "tech" or "R&D" as the document spells them out."""
+        for short in re.findall(r"\b[A-Z](?:&?[A-Z]){1,3}\b", words):
+            if not re.search(rf"\b{short}\b", self.text):
+                spelt = r"\w+ (?:(?:and|of|&) )?".join(short.replace("&", ""))
+                if found := re.search(rf"(?:^|\| )({spelt}\w+) ?[|:(]", self.text, re.I | re.M):
+                    words = words.replace(short, found[1])
+        return frozenset(map(self._in_full, key_terms(words)))
+
+    def _in_full(self, term: str) -> str:
+        if term in self._counts or len(term) < 4 or not term.isalpha():
+            return term
+        return min((x for x in self._counts if x.startswith(term)), default=term)
+
     def weight(self, found: Iterable[str]) -> float:
         """The sum of these terms' inverse frequencies among the passages."""
         size = len(self.passages) + 1
