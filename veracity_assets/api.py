@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.jobs.ground.result import Grounding
@@ -15,35 +15,98 @@ if TYPE_CHECKING:
 READING_INPUTS = ("corpus", "claims", "extracted_claims", "texts", "pieces")
 
 
+Source = str | Mapping[str, Any] | Iterable[Any]
+
+
+class GroundOptions(TypedDict, total=False):
+    kind: Literal["sentence", "claim", "thesis", "summary"]
+    serve: Literal["pruned", "whole"]
+    project: str | PathLike[str] | None
+    judges: Sequence[str]
+    threshold_set: str | None
+
+
+@overload
 def ground_text(
-    text: str,
-    source: str | Mapping[str, Any] | Iterable[Any],
+    text: str, source: Source, *, question: str | None = None, **options: Unpack[GroundOptions]
+) -> Grounding: ...
+@overload
+def ground_text(
+    text: list[Any],
+    source: Source | None = None,
     *,
-    kind: Literal["sentence", "claim", "thesis", "summary"] = "sentence",
+    question: Sequence[str | None] | None = None,
+    **options: Unpack[GroundOptions],
+) -> list[Grounding]: ...
+def ground_text(
+    text: Any,
+    source: Any = None,
+    *,
+    question: Any = None,
+    kind: str = "sentence",
+    serve: str = "pruned",
     project: str | PathLike[str] | None = None,
     judges: Sequence[str] = ("local",),
     threshold_set: str | None = None,
-) -> Grounding:
-    """Check generated text against the source that it was written from.
+) -> Grounding | list[Grounding]:
+    """Check generated text against the source that it was written from. It is safe in threads.
 
-    A `source` is one part or several, which are joined by blank lines; offsets are into the result.
-    A part is a string, a chunk with a `text` or `page_content`, or a mapping that is read as JSON.
+    A `source` is one chunk or several, joined by blank lines; offsets are into the result. A chunk
+    is a string, an object with a `text` or `page_content`, or a mapping that is read as JSON.
     A `project` lends its judges, prompts, threshold sets and call cache.
+
+    A batch gives a list. It is a list of rows with a dataset's columns, or a list of texts with a
+    source and a question for each.
 
     Raises `VeracityError` for bad input or settings. A call that fails raises nothing: its unit
     does not pass, and `unanswered` says why.
     """
-    from veracity_assets.jobs.ground import one_text
+    from veracity_assets.jobs.ground import in_memory
     from veracity_assets.project.project import Project
 
-    if not isinstance(text, str):
-        raise VeracityError(f"`text` must be a string, not {type(text).__name__}.")
+    is_one = isinstance(text, str | bytes | Mapping) or not isinstance(text, Iterable)
+    given = [{"text": text, "source": source, "question": question}]
+    rows = [_row(row, kind) for row in (given if is_one else _batch([*text], source, question))]
+    loaded = None if project is None else Project.load(Path(project))
+    settings = {"judges": judges, "threshold_set": threshold_set, "serve": serve}
+    results = in_memory.ground(rows, loaded, settings) if rows else []
+    return results[0] if is_one else results
+
+
+async def ground_text_async(text: Any, source: Any = None, **options: Any) -> Any:
+    """`ground_text` in a thread, so that the event loop goes on."""
+    import asyncio
+
+    return await asyncio.to_thread(ground_text, text, source, **options)
+
+
+def _batch(texts: list[Any], source: Any, question: Any) -> list[Mapping[str, Any]]:
+    """One string serves every text. Ragas's and DeepEval's rows are objects with attributes."""
+    from veracity_assets.jobs.ground.reading import TEXT_LAYOUT
+
+    if source is None and all(isinstance(x, Mapping) or hasattr(x, "__dict__") for x in texts):
+        rows = (row if isinstance(row, Mapping) else vars(row) for row in texts)
+        filled = ({name: x for name, x in row.items() if x is not None} for row in rows)
+        return [{"question": question} | TEXT_LAYOUT.renamed(row) for row in filled]
+    columns = {"text": texts}
+    for name, value in {"source": source, "question": question}.items():
+        is_shared = isinstance(value, str | Mapping) or not isinstance(value, Iterable)
+        columns[name] = [value] * len(texts) if is_shared else [*value]
+        if len(columns[name]) != len(texts):
+            raise VeracityError(f"Give one `{name}` for each of the {len(texts):,} texts.")
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _row(row: Mapping[str, Any], kind: str) -> dict[str, Any]:
+    text, source, question = map(row.get, ("text", "source", "question"))
+    for name, value in {"text": text, "question": "" if question is None else question}.items():
+        if not isinstance(value, str):
+            raise VeracityError(f"`{name}` must be a string, not {type(value).__name__}.")
     is_one = isinstance(source, str | bytes | Mapping) or _text_of(source) is not None
     parts = [*map(_part, source if isinstance(source, Iterable) and not is_one else [source])]
-    loaded = None if project is None else Project.load(Path(project))
     is_a_record = isinstance(source, Mapping) and "page_content" not in source
-    settings: dict[str, object] = {"judges": judges, "threshold_set": threshold_set}
-    return one_text.ground(text, parts[0] if is_a_record else parts, kind, loaded, settings)
+    chunks = parts[0] if is_a_record else parts
+    return {"text": text, "source": chunks, "question": question, "kind": row.get("kind", kind)}
 
 
 def _part(part: object) -> object:

@@ -35,6 +35,9 @@ def export(
     excerpts: Annotated[
         bool, typer.Option(help="With the sources' words. Without them, they are only cited.")
     ] = True,
+    with_failures: Annotated[
+        bool, typer.Option("--with-failures", help="A table also has the text that is not served.")
+    ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that export.")] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
@@ -44,6 +47,8 @@ def export(
     known = {*FOLDERS, *WRITERS, *(x for job in all_jobs() for x in commands_of(job).exports)}
     if form not in known:
         raise VeracityError(f"--format: there is no format '{form}'. {suggest(form, known)}")
+    if with_failures and form not in WRITERS:
+        raise VeracityError(f"--with-failures is for the formats {', '.join(WRITERS)}.")
     if form != "audit" and not excerpts:
         job = Project.load(project).job(dataset)
         if not commands_of(job).exports_without_excerpts:
@@ -59,7 +64,7 @@ def export(
             exports.write_checksums(draft)
             remove(path)
     else:
-        suffix, content = _content(form, open_results(project, dataset))
+        suffix, content = _content(form, open_results(project, dataset), with_failures)
         path = (out or Path()).expanduser()
         if path.is_dir():
             path /= f"{dataset}.{suffix}"
@@ -83,7 +88,7 @@ def _write_folder(form: str, name: str, folder: Path | None, draft: Path, excerp
     write_site(opened.project, opened.published, name, draft, excerpts=excerpts)
 
 
-def _content(form: str, opened: Opened) -> tuple[str, bytes]:
+def _content(form: str, opened: Opened, with_failures: bool) -> tuple[str, bytes]:
     """With the suffix of its file."""
     job = opened.job
     if form in (of_job := commands_of(job).exports):
@@ -91,7 +96,8 @@ def _content(form: str, opened: Opened) -> tuple[str, bytes]:
         return suffix, write(opened)
     if form not in WRITERS:
         raise job.lacks(f"export --format {form}")
-    return form, WRITERS[form](job.rows(opened.project, opened.published, opened.dataset))
+    rows = job.rows_with_failures if with_failures else job.rows
+    return form, WRITERS[form](rows(opened.project, opened.published, opened.dataset))
 
 
 def _require_leave(path: Path, is_given: bool) -> None:

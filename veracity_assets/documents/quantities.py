@@ -49,6 +49,10 @@ FRACTION = re.compile(
 )
 SHARE = re.compile(r" (?:in|out of)(?: every)? |/")
 RANGE = re.compile(r" ?[-\u2013] ?| (?:to|and|or) ")
+NO_COUNT = re.compile(
+    r"\b[Aa] (?:second|third|fourth|fifth) (?!of\b)\w|(?<=of th)e \w+(?:[,.]| is)"
+)
+"""As in "a third customer" and "the best of the three"."""
 ONE_OF_SOMETHING = re.compile(r"\ban? (?=dozen|hundred|thousand|[mb]illion|decade|century)", re.I)
 
 
@@ -162,7 +166,7 @@ def _numbers(sentence: str) -> Iterator[Quantity]:
     tokens = [_Token(found) for found in re.finditer(r"[^\W\d]+|[^\s-]", sentence)]
     for words in text_to_num.find_numbers(tokens, "en", threshold=0):
         start, end = tokens[words.start].found.start(), tokens[words.end - 1].found.end()
-        is_loose = words.value == 1
+        is_loose = words.value == 1 or bool(NO_COUNT.match(sentence, max(0, start - 2)))
         if tokens[words.start].text().removesuffix("s") not in SCALES:
             step = 10 ** max(0, len(f"{words.value:.0f}") - len(f"{words.value:.0f}".rstrip("0")))
             yield Quantity(sentence, start, end, words.value, step, is_loose=is_loose)

@@ -21,6 +21,7 @@ CURRENCY_SIGNS = {
     "CHF": "francs",
     "CNY|RMB": "yuan",
 }
+PREFIXES = ("k", "kilo"), ("M", "mega"), ("G", "giga"), ("T", "tera")
 SPELLINGS: dict[str, Measure] = {
     r"(?:percentage|percent|%)[ -]points?|pp|ppts?": POINTS,
     r"basis[ -]points?|bps?": Measure(POINTS.dimension, 0.01),
@@ -72,11 +73,15 @@ SPELLINGS: dict[str, Measure] = {
     r"a\.?m\.?": Measure("morning"),
     r"p\.?m\.?": Measure("afternoon"),
     **{
+        f"(?-i:{letter}b(?:it)?)(?:ps)?|{letter.lower()}bps(?<!(?-i:B)ps)|{prefix}bits?": Measure(
+            "bit", 1000**power
+        )
+        for power, (letter, prefix) in enumerate(PREFIXES, 1)
+    },
+    **{
         f"{letter}{symbol}|{prefix}{name}s?": Measure(name, 1000**power)
         for symbol, name in [("Wh", "watt[ -]hour"), ("W", "watt"), ("B", "byte")]
-        for power, (letter, prefix) in enumerate(
-            [("k", "kilo"), ("M", "mega"), ("G", "giga"), ("T", "tera")], 1
-        )
+        for power, (letter, prefix) in enumerate(PREFIXES, 1)
     },
 }
 AFTER = re.compile(rf"[ -]?(?:{'|'.join(f'({unit})' for unit in SPELLINGS)})(?![^\W_])", re.I)

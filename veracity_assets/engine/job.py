@@ -107,6 +107,12 @@ class Job(ABC):
         """What a table export has."""
         return published.table(self.results.name, dataset).sort(self.results.key)
 
+    def rows_with_failures(
+        self, project: Project, published: "Published", dataset: str
+    ) -> pl.DataFrame:
+        """The same, with any rows that readers are not shown."""
+        return self.rows(project, published, dataset)
+
     def withdraw(
         self, project: Project, dataset: str, shards: Sequence[Frames]
     ) -> Iterator[Frames]:

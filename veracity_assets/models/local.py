@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from threading import RLock
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -26,6 +27,9 @@ Task = Literal["embed", "relevance", "entailment", "generate"]
 entailment, neutral and contradiction, in that order; or the reply to (instructions, message)."""
 
 Texts = tuple[str, ...]
+
+ONE_AT_A_TIME = RLock()
+"""Threads share a loaded model, and its tokenizer keeps state. Each batch uses all the cores."""
 
 STORED_AS: dict[Task, str] = {"embed": "<f2", "relevance": "<f4", "entailment": "<f4"}
 SAMPLE = ("The county's log shows that the bridge opened in 2019.", "The bridge opened in 2019.")
@@ -97,7 +101,14 @@ class LocalModel(Strict):
         return digest([self.task, self.name, self.revision, *backend, request])
 
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
-        yield from import_module(BACKENDS[self.runtime]).BACKEND(self).answer(requests)
+        with ONE_AT_A_TIME:
+            batches = import_module(BACKENDS[self.runtime]).BACKEND(self).answer(requests)
+        while True:
+            with ONE_AT_A_TIME:
+                batch = next(batches, None)
+            if batch is None:
+                return
+            yield batch
 
     def diagnose(self) -> str:
         if error := answer_once(self, SAMPLE[:1] if self.task == "embed" else SAMPLE).error:

@@ -68,7 +68,13 @@ def test_a_threshold_edit_calls_no_model_and_diff_names_it(labelled):
     edit = "regression_pass_min = 0.5", "regression_pass_min = 1"
     labelled.edit_shipped("rubric/grounding.toml", *edit)
     run = labelled.json("run")
-    assert run["built"] == ["thresholds", "text_units", "served_units", "ground_snapshots"]
+    assert run["built"] == [
+        "thresholds",
+        "text_units",
+        "answers",
+        "served_units",
+        "ground_snapshots",
+    ]
     assert run["model_calls"] == run["cached_calls"] == 0
     assert labelled.served() == [] and labelled.units("threshold_set_id")[0] != before
     moved = labelled.json("diff", "main~1", "main")["moved"]
@@ -96,7 +102,7 @@ def test_tune_adds_a_set_that_holds_back_what_the_labels_do(tmp_path, models, mo
     ("part", "old", "new"),
     [
         ("claims", '"fail"', '"pass"'),
-        ("claims", '"scatter": 0', '"scatter": 1'),
+        ("claims", '"faithfulness": 0', '"faithfulness": 1'),
         ("texts", "ets", ""),
     ],
 )

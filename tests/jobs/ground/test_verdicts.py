@@ -3,8 +3,6 @@
 import pytest
 
 from tests.doubles.generated import FACTS, INVENTED, SOURCE, Generated
-from veracity_assets.jobs.ground.checking import scatter
-from veracity_assets.jobs.ground.checks.reading import Reading
 
 
 def test_one_objection_stops_a_unit_whatever_its_score(tmp_path, models):
@@ -26,16 +24,20 @@ def test_a_rounded_figure_goes_to_review_however_low_its_score(tmp_path, models)
     ]
 
 
-def test_scattered_support_counts_for_a_sentence_but_not_for_a_claim(tmp_path, models, monkeypatch):
-    monkeypatch.setattr("tests.doubles.stand_in.entailment", lambda *_: [0, 4, 0])
-    text = "Otters eat urchins, herons nest in trees, and moss likes shade."
-    project = Generated(tmp_path, {"text": text}, {"text": text, "kind": "claim"}).ran()
-    assert project.units("verdict", "scoring_mode", "scoring_components_ran") == [
-        ("pass", "regression", ["nli", "scatter", "checks"]),
-        ("fail", "nli", ["nli", "checks"]),
+def test_support_may_be_spread_over_a_sentences_parts_but_not_for_a_claim(
+    tmp_path, models, monkeypatch
+):
+    def entailment(model, premise, hypothesis):
+        return [4, 0, -4] if hypothesis in premise else [-2, 4, -4]
+
+    monkeypatch.setattr("tests.doubles.stand_in.entailment", entailment)
+    text = "Otters eat urchins, and herons nest in trees."
+    rows = {"text": text}, {"text": text, "kind": "claim"}, {"text": "Otters nest in trees."}
+    assert Generated(tmp_path, *rows).ran().units("verdict", "scoring_mode") == [
+        ("pass", "regression"),
+        ("fail", "nli"),
+        ("fail", "regression"),
     ]
-    assert scatter(Reading([text]), [text, *FACTS]) == 0
-    assert scatter(Reading(["Otters like shade."]), FACTS) == 0
 
 
 @pytest.mark.parametrize("task", ["embed", "entailment"])

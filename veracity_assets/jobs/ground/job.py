@@ -30,7 +30,7 @@ ASSETS = (
 class Ground(Job):
     name = "ground"
     settings = GroundSettings
-    last_steps = (last.served_units, last.ground_snapshots)
+    last_steps = (last.answers, last.served_units, last.ground_snapshots)
     assets = ASSETS
     results = SERVED_UNITS
     commands = "veracity_assets.jobs.ground.cli.job:GroundCommands"
@@ -70,6 +70,18 @@ class Ground(Job):
 
     def rows(self, project: Project, published: Published, dataset: str) -> pl.DataFrame:
         return renumbered(super().rows(project, published, dataset))
+
+    def rows_with_failures(
+        self, project: Project, published: Published, dataset: str
+    ) -> pl.DataFrame:
+        served = pl.col("unit_id").is_in(set(published.table("served_units", dataset)["unit_id"]))
+        objections = (
+            published.table("objections", dataset)
+            .group_by("unit_id")
+            .agg(objections=(pl.col("code") + ": " + pl.col("detail")).sort())
+        )
+        units = published.table("text_units", dataset).with_columns(served=served)
+        return units.join(objections, on="unit_id", how="left").sort("text_id", "position")
 
 
 JOB = Ground()

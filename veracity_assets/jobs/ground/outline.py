@@ -63,7 +63,7 @@ def outline(text: str, units: Sequence[Span]) -> list[Place]:
                 places[at].numbered_list = places[lists[-2].item].numbered_list
             if ordinal:
                 _join(places, numbered.setdefault((indent, style), at), at)
-            elif style == "row" and same.lead_in in (None, at - 1):
+            elif style == "row" and not (at and "|" in before):
                 same.lead_in = at  # the header
             announcer = None
             continue

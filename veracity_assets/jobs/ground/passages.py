@@ -66,7 +66,11 @@ def find_passages(
         source = sources[source_id]
         plain = source.sentences["plain"].to_list()
         if vectors.keys() >= set(plain):
-            index = SentenceIndex(plain, np.array([vectors[text] for text in plain]))
+            index = SentenceIndex(
+                plain,
+                source.sentences["subject"].to_list(),
+                np.array([vectors[text] for text in plain]),
+            )
             spans = [Span(*row) for row in source.sentences["start_char", "end_char"].iter_rows()]
             for row in of_source.iter_rows(named=True):
                 if (vector := vectors.get(row["statement"])) is not None:

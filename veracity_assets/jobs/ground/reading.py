@@ -1,6 +1,9 @@
 """Reading a dataset's generated texts, each with its source or the id of one."""
 
+from ast import literal_eval
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +17,18 @@ from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.hashing import digest
 from veracity_assets.jobs.ground.columns import ARGUMENT_ID, KIND, KINDS, LABEL, TEXT_ID, THEME
 from veracity_assets.project.settings import TableDataset
-from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, Column, Table
+from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGERS, TEXT, Column, Table
 
 CHUNK_TEXT = ("text", "page_content")
-MAX_CHARS = {"text": 100_000, "source": 5_000_000}
+MAX_CHARS = {"text": 100_000, "source": 5_000_000, "question": 100_000}
 TEXT_LAYOUT = Layout(
     {
-        "text": ("text", "summary", "response", "claim"),
-        "source": ("source", "doc", "evidence", "context", "contexts"),
+        "text": ("text", "summary", "response", "claim", "answer", "actual_output", "result"),
+        "source": (
+            *("source", "doc", "evidence", "retrieval_context", "context", "contexts"),
+            *("retrieved_contexts", "source_documents"),
+        ),
+        "question": ("question", "user_input", "query", "input"),
         "id": ("id", "text_id", "_id"),
         **{name: (name,) for name in ("doc_id", "kind", "argument_id", "theme", "label")},
     },
@@ -39,7 +46,7 @@ TEXTS = Table(
     "texts",
     "One row per generated text, as read from the input. Its other columns follow, as text.",
     key=("text_id",),
-    input_words=("text", "source"),
+    input_words=("text", "source", "question"),
     public=True,
     carries_input_columns=True,
     columns=(
@@ -47,6 +54,8 @@ TEXTS = Table(
         TEXT_ID,
         Column("text", TEXT, "As given, with bars over any never-send section."),
         Column("source", TEXT, "As given; a list has blank lines between its parts.", True),
+        Column("chunk_starts", INTEGERS, "Where each part starts, if there are several.", True),
+        Column("question", TEXT, "What the text answers.", nullable=True),
         Column("doc_id", TEXT, "The document that is its source, where none is given.", True),
         KIND,
         ARGUMENT_ID,
@@ -76,9 +85,12 @@ def read_texts(path: Path, dataset: TableDataset, never_send: Sequence[str]) -> 
 
 
 def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, Any]:
-    words = {"text": _verbatim(row.cells.get("text")), "source": _source(row, never_send)}
+    chunks = _chunks(row, never_send)
+    words = {name: _verbatim(row.cells.get(name)) for name in ("text", "question")}
+    words["source"] = "\n\n".join(chunks)
     for name, limit in MAX_CHARS.items():
-        is_lacking = not words[name] and not (name == "source" and row.text("doc_id"))
+        is_needed = name == "text" or (name == "source" and not row.text("doc_id"))
+        is_lacking = is_needed and not words[name]
         for other in filter(row.text, TEXT_LAYOUT.spellings[name][1:] if is_lacking else ()):
             raise row.error(f"its {name} is under '{other}', unlike the other rows'. Use one name.")
         if (size := len(words[name])) > limit:
@@ -92,29 +104,51 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
         "kind": kind,
         **{name: row.text(name) for name in ("doc_id", "argument_id")},
     }
+    if question := words["question"].strip():
+        read["question"] = question
+    starts = [0, *accumulate(len(chunk) + 2 for chunk in chunks[:-1])]
     unknown = (name for name in row.cells if name not in TEXT_LAYOUT.spellings)
     extra = row.carried(unknown, TEXTS.names, never_send)
     text_id = row.text("id")
     label = labels.read(row, written) if (written := row.text("label")) else None
     identity = {"text_id": text_id or digest(read)[:12], "has_own_id": bool(text_id)}
-    return extra | read | identity | {"theme": row.text("theme"), "label": label}
-
-
-def _source(row: Row, never_send: Sequence[str]) -> str:
-    """The source text. A list is joined as retrieved chunks, and other objects become JSON."""
-    if isinstance(parts := row.nested("source"), dict):
-        return _verbatim(row.blanked("source", never_send))
-    if not isinstance(parts, list):
-        return _verbatim(row.cells.get("source"))
-    # A section may run from one text into the next, so those are blanked once they are joined.
-    read = (_text_of_chunk(part) for part in parts)
-    return "\n\n".join(
-        _verbatim(x if isinstance(x, str) else blanked_record(x, never_send)) for x in read
+    return (
+        extra
+        | read
+        | identity
+        | {
+            "theme": row.text("theme"),
+            "label": label,
+            "chunk_starts": starts if starts[1:] else None,
+        }
     )
 
 
+def _chunks(row: Row, never_send: Sequence[str]) -> list[str]:
+    """The source's parts. A list holds retrieved chunks, and other objects become JSON."""
+    if isinstance(parts := _list_in(row), dict):
+        return [_verbatim(row.blanked("source", never_send))]
+    if not isinstance(parts, list):
+        return [_verbatim(row.cells.get("source"))]
+    # A section may run from one text into the next, so those are blanked once they are joined.
+    read = (_text_of_chunk(part) for part in parts)
+    return [_verbatim(x if isinstance(x, str) else blanked_record(x, never_send)) for x in read]
+
+
+def _list_in(row: Row) -> Any:
+    """pandas writes a list of strings to a CSV file as Python would print it."""
+    value = row.nested("source")
+    if isinstance(value, str) and value.startswith(("['", '["')):
+        with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+            if all(isinstance(part, str) for part in literal_eval(value)):
+                return list(literal_eval(value))
+    return value
+
+
 def _text_of_chunk(part: object) -> object:
-    return next((part[key] for key in CHUNK_TEXT if isinstance(part, dict) and key in part), part)
+    """LangChain saves a document's fields under `kwargs`."""
+    fields = part.get("kwargs", part) if isinstance(part, dict) else None
+    return next((fields[x] for x in CHUNK_TEXT if isinstance(fields, dict) and x in fields), part)
 
 
 def _verbatim(cell: Any) -> str:

@@ -32,12 +32,14 @@ class Unit:
     served: bool
     """Whether it passed, and the rules for siblings and lists let it be shown."""
     primary_score: float | None
-    """None where a judge gave no answer."""
+    """None where a judge gave no answer, or was not asked, as about a greeting."""
     entailment_forward: float | None
     contradiction: float | None
     reason_codes: tuple[str, ...]
     objections: tuple[Objection, ...]
     evidence: tuple[Passage, ...]
+    read_as: str | None = None
+    """What was checked, where the question, a lead-in or a pronoun's subject added words."""
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,9 @@ class Grounding:
     threshold_set_id: str
     unanswered: tuple[str, ...]
     """Why calls failed, if any did. Their units did not pass."""
+    faithfulness: float | None = None
+    """The share of its claims that pass. None if it has none, or one could not be judged."""
+    refused: bool = False
+    """Whether it says that the source does not tell. A false refusal fails."""
+    unsupported_spans: tuple[tuple[int, int], ...] = ()
+    """The start and end in the text of each unit that does not pass."""

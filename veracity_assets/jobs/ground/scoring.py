@@ -4,20 +4,23 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from veracity_assets.jobs.ground.assertions import REFUSAL
 from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.jobs.ground.columns import LABEL, SENTENCE, SOURCE_ID, VERDICTS
 from veracity_assets.jobs.ground.decisions import LAPSED
 from veracity_assets.jobs.ground.sources import LACKING
 from veracity_assets.jobs.ground.thresholds import MODES, Thresholds, ThresholdSet
-from veracity_assets.jobs.ground.units import IN_OUTLINE, OF_UNIT
+from veracity_assets.jobs.ground.units import EXEMPT, IN_OUTLINE, OF_UNIT
 from veracity_assets.store.schema import BOOLEAN, DATASET, FLOAT, SHARE, TEXT, TEXTS, Column, Table
 
-SCORING_VERSION = "1"
-MAX_ENTAILMENT = 1 - 1e-9
+SCORING_VERSION = "2"
 
 OF_STATUS = {"failed": "CALL_FAILED", "foreign": "LANGUAGE_NOT_COVERED", "misquoted": "MISQUOTED"}
 REASONS = {
     "AUTO_PASS": "It passed on its score, and no check objects.",
+    **EXEMPT,
+    "REFUSAL": "It says that the source does not tell.",
+    "FALSE_REFUSAL": "It says that the source does not tell, but the source does.",
     "HUMAN_OVERRIDE": "A reviewer approved it.",
     "HUMAN_REJECTED": "A reviewer rejected it.",
     "REJECTED_BEFORE": "A reviewer rejected these words before, so it waits for a new ruling.",
@@ -39,7 +42,7 @@ OF_SCORE = (
 )
 IN_FULL = (
     Column("scoring_method", TEXT, "The mode, and the version of the arithmetic."),
-    Column("scoring_components_ran", TEXTS, "Of `nli`, `chat`, `scatter` and `checks`."),
+    Column("scoring_components_ran", TEXTS, "Of `nli`, `chat` and `checks`."),
     Column("entailment_forward", FLOAT, "How surely its evidence entails it.", True, SHARE),
     Column("contradiction", FLOAT, "How surely its evidence contradicts it.", True, SHARE),
     Column("score_computed", BOOLEAN, "Whether it has a `primary_score`."),
@@ -79,7 +82,6 @@ class Findings:
 
     units: pl.DataFrame
     unit_judgments: pl.DataFrame
-    scatter: pl.DataFrame
     objections: pl.DataFrame
     unit_reviews: pl.DataFrame
 
@@ -91,12 +93,12 @@ def score_units(findings: Findings, thresholds: ThresholdSet) -> pl.DataFrame:
         "unit_id", "decision", "has_own_evidence", new_theme="theme"
     )
     units = (
-        findings.units.join(_scores(findings, dials), on="unit_id", how="left")
+        findings.units.join(_scores(findings.unit_judgments), on="unit_id", how="left")
         .join(codes, on="unit_id", how="left")
         .join(reviews, on="unit_id", how="left")
         .with_columns(
             pl.col("objected", "unanswered").fill_null([]),
-            pl.col("has_own_evidence").fill_null(False),
+            pl.col("has_own_evidence", "refuses").fill_null(False),
             scoring_mode=pl.when(IS_CLAIM).then(pl.lit("nli")).otherwise(pl.lit("regression")),
             primary_score=pl.when(IS_CLAIM).then("entailment_forward").otherwise("faithfulness"),
         )
@@ -112,7 +114,6 @@ def score_units(findings: Findings, thresholds: ThresholdSet) -> pl.DataFrame:
         scoring_components_ran=_names_if(
             nli=pl.col("nli"),
             chat=pl.col("chat"),
-            scatter=pl.col("nli") & ~IS_CLAIM,
             checks=pl.col("lack").is_null(),
         ),
         score_computed=pl.col("primary_score").is_not_null(),
@@ -144,26 +145,21 @@ def withheld_by_review(units: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFra
     ).drop("decision")
 
 
-def _scores(findings: Findings, dials: Thresholds) -> pl.DataFrame:
-    """A unit's scores: its worst sentence's median over judges. Null if an answer is missing."""
-    sure = pl.col("entailment").clip(1 - MAX_ENTAILMENT, MAX_ENTAILMENT)
-    log_odds = (sure / (1 - sure)).log() + dials.scatter_weight * pl.col("scatter")
-    judgments = findings.unit_judgments.join(findings.scatter, on=SENTENCE).with_columns(
-        chat=pl.col("faithfulness").is_not_null(),
-        nli=pl.col("faithfulness").is_null() & pl.col("entailment").is_not_null(),
-        faithfulness=pl.coalesce("faithfulness", 1 / (1 + (-log_odds).exp())),
-    )
+def _scores(judgments: pl.DataFrame) -> pl.DataFrame:
+    """A unit's scores: its worst statement's median over judges. Null if an answer is missing."""
     medians = judgments.group_by(SENTENCE).agg(
-        pl.col("entailment", "faithfulness", "contradiction").median()
+        pl.col("entailment", "faithfulness", "contradiction").median(), pl.col("role").first()
     )
     worst = medians.group_by("unit_id").agg(
         pl.col("faithfulness").min(),
         pl.col("contradiction").max(),
         entailment_forward=pl.col("entailment").min(),
+        refusal=pl.col("entailment").filter(role=REFUSAL).min(),
     )
     codes = pl.col("status").replace_strict(OF_STATUS, default=None, return_dtype=TEXT)
     answers = judgments.group_by("unit_id").agg(
-        pl.col("nli", "chat").any(), unanswered=codes.drop_nulls().unique().sort()
+        **{name: (pl.col("scored_by") == name).any() for name in ("nli", "chat")},
+        unanswered=codes.drop_nulls().unique().sort(),
     )
     incomplete = judgments.filter(pl.col("entailment").is_null())
     return answers.join(worst.join(incomplete, on="unit_id", how="anti"), on="unit_id", how="left")
@@ -176,6 +172,7 @@ def _by_thresholds(dials: Thresholds) -> dict[str, pl.Expr]:
     return {
         "is_low": is_under(dials.nli_pass_min, dials.regression_pass_min),
         "is_very_low": is_under(dials.nli_fail_below, dials.regression_fail_below),
+        "refuses_falsely": (pl.col("refusal") < dials.regression_pass_min).fill_null(False),
         "is_contradicted": pl.col("contradiction") > dials.contradiction_max,
     }
 
@@ -186,12 +183,20 @@ def _auto_verdict() -> pl.Expr:
     is_refuted = objected.list.eval(pl.element().is_in(list(FAILING))).list.any()
     # The NLI model takes any figure that it has not seen for a contradiction.
     is_unsupported = pl.col("is_very_low") & ~objected.list.contains("QUANTITY_DERIVED")
+    is_borne_out = pl.col("exemption").is_not_null() | ~(
+        pl.col("is_low") | pl.col("is_contradicted")
+    )
     is_clear = (objected.list.len() == 0) & (pl.col("unanswered").list.len() == 0)
     is_foreign = pl.col("unanswered").list.contains(OF_STATUS["foreign"])
     return (
-        pl.when(pl.col("lack").is_not_null() | (is_refuted & ~is_foreign) | is_unsupported)
+        pl.when(
+            pl.col("lack").is_not_null()
+            | (is_refuted & ~is_foreign)
+            | is_unsupported
+            | pl.col("refuses_falsely")
+        )
         .then(pl.lit("fail"))
-        .when(is_clear & ~pl.col("is_low") & ~pl.col("is_contradicted"))
+        .when(is_clear & is_borne_out)
         .then(pl.lit("pass"))
         .otherwise(pl.lit("review"))
     )
@@ -200,11 +205,15 @@ def _auto_verdict() -> pl.Expr:
 def _reason_codes() -> pl.Expr:
     first = _names_if(
         HUMAN_OVERRIDE=IS_OVERRIDDEN,
-        AUTO_PASS=pl.col("auto_verdict") == "pass",
+        AUTO_PASS=(pl.col("auto_verdict") == "pass") & pl.col("exemption").is_null(),
+        REFUSAL=pl.col("refuses") & ~pl.col("refuses_falsely"),
+        FALSE_REFUSAL=pl.col("refuses_falsely"),
         RESCORED_AFTER_EDIT=pl.col("has_own_evidence"),
     )
     of_scores = _names_if(CONTRADICTED=pl.col("is_contradicted"), LOW_SCORE=pl.col("is_low"))
-    return pl.concat_list(first, "lack", "unanswered", "objected", of_scores).list.drop_nulls()
+    return pl.concat_list(
+        first, "exemption", "lack", "unanswered", "objected", of_scores
+    ).list.drop_nulls()
 
 
 def _names_if(**conditions: pl.Expr) -> pl.Expr:

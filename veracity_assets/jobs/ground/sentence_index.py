@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from veracity_assets.documents.subjects import name_in_title, named_subject
 from veracity_assets.search.terms import terms
 
 DENSE_WEIGHT = 0.5
@@ -17,7 +18,12 @@ Vectors = NDArray[np.float32]
 
 
 class SentenceIndex:
-    def __init__(self, sentences: Sequence[str], vectors: Vectors) -> None:
+    def __init__(
+        self, sentences: Sequence[str], subjects: Sequence[str | None], vectors: Vectors
+    ) -> None:
+        self._about: dict[frozenset[str], list[int]] = defaultdict(list)
+        for at, subject in enumerate(subjects):
+            self._about[frozenset(terms(subject or ""))].append(at)
         self._vectors = vectors
         self._lengths = np.array([len(sentence) for sentence in sentences])
         self._places: dict[str, list[int]] = defaultdict(list)
@@ -34,6 +40,7 @@ class SentenceIndex:
         weights = np.array([math.log(1 + len(has) / len(rows)) for rows in places])
         weights /= weights.sum() or 1
         relevance = has @ weights + DENSE_WEIGHT * self._vectors @ vector
+        relevance[self._of_others(unit)] = -np.inf
         chosen: list[int] = []
         while len(chosen) < most:
             gain = relevance + NOVELTY_WEIGHT * has @ weights
@@ -45,3 +52,13 @@ class SentenceIndex:
             chosen.append(best)
             weights[has[best]] = 0
         return chosen
+
+    def _of_others(self, unit: str) -> list[int]:
+        """Where the unit is about one hotel, the paragraphs on others that do not mention it."""
+        found, said = named_subject(unit.rpartition(": ")[2]), set(terms(unit))
+        name = frozenset(terms((found and found["name"]) or name_in_title(unit) or ""))
+        if not name or not any(name <= other for other in self._about):
+            return []
+        mentioning = set.intersection(*(set(self._places.get(term, ())) for term in name))
+        others = (at for other, at in self._about.items() if not (other <= said or name <= other))
+        return [x for at in others if mentioning.isdisjoint(at) for x in at]

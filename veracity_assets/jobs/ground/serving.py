@@ -7,12 +7,17 @@ import polars as pl
 
 from veracity_assets.documents.plain_text import LINE_MARKER
 from veracity_assets.jobs.ground.scoring import IN_FULL, OF_SCORE
+from veracity_assets.jobs.ground.settings import Serving
+from veracity_assets.jobs.ground.thresholds import ThresholdSet
 from veracity_assets.jobs.ground.units import OF_UNIT
 from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, Column, Table
 
 FEWEST_SIBLINGS = 3
 SERVED_WHOLE = ("thesis", "summary")
 OMISSION = "[\u2026]"
+IS_A_CLAIM = (
+    ~pl.col("reason_codes").list.eval(pl.element().is_in(["NOT_A_CLAIM", "REASONING"])).list.any()
+)
 SCORES = ("entailment_forward", "contradiction")
 
 Detail = Literal["basic", "full"]
@@ -34,14 +39,16 @@ SERVED_UNITS = Table(
 )
 
 
-def serve(units: pl.DataFrame) -> pl.DataFrame:
+def serve(units: pl.DataFrame, how: Serving) -> pl.DataFrame:
     """The units to serve. One or two survivors of a longer argument may mislead, so they go too."""
     siblings = "argument_id", pl.when(pl.col("argument_id").is_null()).then("text_id")
     kept = pl.col("kept")
-    stands = (kept.all() | (kept.sum() >= FEWEST_SIBLINGS)).over(siblings)
+    is_enough = ((kept & IS_A_CLAIM).sum() >= FEWEST_SIBLINGS) & (how == "pruned")
+    stands = (kept.all() | is_enough).over(siblings)
     path = pl.when(auto_verdict="pass").then(pl.lit("auto_pass"))
     return (
         _in_whole_parts(units.sort("text_id", "position"))
+        .remove(pl.col("reason_codes").list.contains("REASONING"))
         .with_columns(kept=kept & (stands | pl.col("kind").is_in(SERVED_WHOLE)))
         .with_columns(
             final_verdict="verdict",
@@ -59,6 +66,8 @@ def _in_whole_parts(units: pl.DataFrame) -> pl.DataFrame:
     kept, position = pl.col("kept"), pl.col("position")
     lead_in = pl.int_range(pl.len()) - position + pl.coalesce("lead_in", position)
     is_whole = kept.all().over("text_id", "numbered_list") | pl.col("numbered_list").is_null()
+    # A heading or a lead-in is checked with the claim after it.
+    is_whole &= pl.when(IS_A_CLAIM).then(kept).backward_fill().fill_null(True).over("text_id")
     after = units.with_columns(kept=pl.col("verdict") == "pass")
     while True:
         before, after = after, after.with_columns(kept=kept & is_whole & kept.gather(lead_in))
@@ -66,9 +75,11 @@ def _in_whole_parts(units: pl.DataFrame) -> pl.DataFrame:
             return after
 
 
-def to_everyone(units: pl.DataFrame, submissions: pl.DataFrame, are_public: bool) -> pl.DataFrame:
+def to_everyone(
+    units: pl.DataFrame, submissions: pl.DataFrame, are_public: bool, thresholds: ThresholdSet
+) -> pl.DataFrame:
     """The units served to all. Submissions are private by default: their sources are unchecked."""
-    served = serve(units)
+    served = serve(units, thresholds.serve)
     return served if are_public else served.remove(pl.col("text_id").is_in(set(submissions["id"])))
 
 

@@ -1,6 +1,6 @@
 """The keys of a `ground` dataset, and the header of its prompt."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,11 +8,15 @@ from veracity_assets.project.services import WebCollection
 from veracity_assets.project.settings import Name, Settings, TableDataset
 from veracity_assets.project.validation import Strict
 
+Serving = Literal["pruned", "whole"]
+
 
 class GroundSettings(TableDataset):
     rubric: Name = "grounding"
     threshold_set: Name | None = None
     """A set in the rubric's file. By default, the file's `default`."""
+    serve: Serving = "pruned"
+    """`whole` serves only answers that pass whole. `pruned` marks the gaps in the others."""
 
     def check_against(self, settings: Settings) -> None:
         super().check_against(settings)

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from math import exp
 from pathlib import Path
 
 import polars as pl
 from pydantic import BaseModel
 
-from veracity_assets.jobs.ground.checking import OBJECTIONS, SCATTER
+from veracity_assets.jobs.ground.checking import OBJECTIONS
 from veracity_assets.jobs.ground.decisions import UNIT_REVIEWS
 from veracity_assets.jobs.ground.passages import UNIT_EVIDENCE
 from veracity_assets.jobs.ground.scoring import SCORING_VERSION, Findings, score_units
@@ -24,12 +25,12 @@ from veracity_assets.store.history import History
 from veracity_assets.store.schema import Table
 from veracity_assets.store.snapshots import Entry, Json, Mismatch, SnapshotFolder, differences
 
-OF_FINDINGS = (UNITS, UNIT_JUDGMENTS, SCATTER, OBJECTIONS, UNIT_REVIEWS)
-BY_HASH = ("text", "detail")
+OF_FINDINGS = (UNITS, UNIT_JUDGMENTS, OBJECTIONS, UNIT_REVIEWS)
+BY_HASH = ("text", "detail", "read_as")
 """Columns stored by hash, so that the numbers can be checked without the text."""
 NOT_ON_RECORD = ("reviewer", "reviewed_at", "reason")
 """The review log has these. No verdict depends on them."""
-INTERNAL = ("binding", "lack", "lead_in", "numbered_list", "source_item")
+INTERNAL = ("binding", "lack", "exemption", "refuses", "lead_in", "numbered_list", "source_item")
 NUMBERS = (
     *("verdict", "auto_verdict", "primary_score", "entailment_forward", "contradiction"),
     *("reason_codes", "served"),
@@ -58,12 +59,12 @@ def describe_run(
 
 
 def as_entries(
-    findings: Findings, evidence: pl.DataFrame, scored: pl.DataFrame
+    findings: Findings, evidence: pl.DataFrame, scored: pl.DataFrame, thresholds: ThresholdSet
 ) -> dict[str, Entry]:
     frames = vars(findings) | {UNIT_EVIDENCE.name: evidence}
     entries = {
         text_id: Entry({"text_id": text_id} | {name: [] for name in frames}, numbers, {})
-        for text_id, numbers in _numbers(scored).items()
+        for text_id, numbers in _numbers(scored, thresholds).items()
     }
     for name, frame in frames.items():
         for row in frame.drop(NOT_ON_RECORD, strict=False).iter_rows(named=True):
@@ -111,9 +112,11 @@ class GroundSnapshot(SnapshotFolder):
         self.manifest = self.manifest_of("ground", Manifest)
 
     def reproduce(self) -> list[Mismatch]:
-        self.require_scoring(SCORING_VERSION)
-        entries, found = self.audit()
-        numbers = _numbers(score_units(findings_of(entries.values()), self.manifest.thresholds))
+        if self.manifest.scoring_version != "1":
+            self.require_scoring(SCORING_VERSION)
+        (entries, found), thresholds = self.audit(), self.manifest.thresholds
+        findings = findings_of(map(self._upgraded, entries.values()))
+        numbers = _numbers(score_units(findings, thresholds), thresholds)
         for text_id, entry in entries.items():
             rows = [row for part in entry.inputs.values() if isinstance(part, list) for row in part]
             if not entry.has_the_words_of(rows, BY_HASH):
@@ -122,9 +125,23 @@ class GroundSnapshot(SnapshotFolder):
             found += [Mismatch(text_id, problem) for problem in wrong]
         return found
 
+    def _upgraded(self, entry: Entry) -> Entry:
+        """Version 1 stored what the built-in judge's faithfulness was computed from."""
+        if "scatter" not in entry.inputs:
+            return entry
+        weight = self.stated["thresholds"]["dials"]["scatter_weight"]
+        scatter = {(x["unit_id"], x["sentence"]): x["scatter"] for x in entry.inputs["scatter"]}
+        judgments = [dict(row) for row in entry.inputs[UNIT_JUDGMENTS.name]]
+        for row in judgments:
+            if row["faithfulness"] is None and row["entailment"] is not None:
+                sure = min(max(row["entailment"], 1e-9), 1 - 1e-9)
+                lift = weight * scatter[row["unit_id"], row["sentence"]]
+                row["faithfulness"] = sure / (sure + (1 - sure) * exp(-lift))
+        return entry._replace(inputs=entry.inputs | {UNIT_JUDGMENTS.name: judgments})
 
-def _numbers(scored: pl.DataFrame) -> dict[str, Json]:
-    served = pl.col("unit_id").is_in(set(serve(scored)["unit_id"]))
+
+def _numbers(scored: pl.DataFrame, thresholds: ThresholdSet) -> dict[str, Json]:
+    served = pl.col("unit_id").is_in(set(serve(scored, thresholds.serve)["unit_id"]))
     numbers: dict[str, Json] = defaultdict(dict)
     for row in scored.sort("text_id", "position").with_columns(served=served).iter_rows(named=True):
         numbers[row["text_id"]][row["unit_id"]] = {name: row[name] for name in NUMBERS}

@@ -1,7 +1,7 @@
 """Each text's source, cut into the sentences that may be evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,15 +12,14 @@ from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.directory import Directory
 from veracity_assets.documents.document import VOID
 from veracity_assets.documents.places import LINE_BOXES
-from veracity_assets.documents.plain_text import plain
-from veracity_assets.documents.prompt_injection import gives_orders
 from veracity_assets.documents.sentences import Span
-from veracity_assets.documents.statements import Statement, around_tables, row_statements, tables_in
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
+from veracity_assets.jobs.ground.checks.clauses import stems_of
 from veracity_assets.jobs.ground.columns import OFFSETS, SOURCE_ID, TEXT_ID
-from veracity_assets.jobs.ground.cutting import sentences
-from veracity_assets.store.schema import DATASET, TEXT, Column, Table
+from veracity_assets.jobs.ground.source_sentences import sentences_of
+from veracity_assets.jobs.ground.spelling import as_read
+from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGER, TEXT, Column, Table
 
 LACKING = {
     "EMPTY_TEXT": "The text has no words.",
@@ -50,7 +49,15 @@ SOURCE_SENTENCES = Table(
     "source_sentences",
     "One row per sentence or table row of a source, but for those that give orders to a model.",
     key=("source_id", "start_char"),
-    columns=(DATASET, SOURCE_ID, *OFFSETS, Column("plain", TEXT, "Without markup.")),
+    columns=(
+        DATASET,
+        SOURCE_ID,
+        *OFFSETS,
+        Column("plain", TEXT, "Without markup, and with the name that a pronoun stands for."),
+        Column("subject", TEXT, "The name that its paragraph or record is about.", nullable=True),
+        Column("is_row", BOOLEAN, "Whether it is a table's."),
+        Column("chunk", INTEGER, "The number by which it is cited.", nullable=True),
+    ),
 )
 
 
@@ -63,7 +70,32 @@ class Source:
     def plain(self, passage: Mapping[str, Any]) -> str:
         """A passage as it is read: a table's row has its labels."""
         span = Span(passage["start_char"], passage["end_char"])
-        return self._plain.get(span) or plain(without_struck(span.of(self.text)))
+        return self._plain.get(span) or as_read(without_struck(span.of(self.text)))
+
+    def about(self, passage: Mapping[str, Any], default: str) -> str:
+        """The same, after the name that it is about."""
+        at = self.sentences["start_char"].search_sorted(passage["start_char"])
+        subject, words = (
+            self.sentences["subject"][min(at, len(self.sentences) - 1)],
+            self.plain(passage),
+        )
+        subject = subject or default
+        return f"{subject}: {words}" if subject and subject not in words else words
+
+    @cached_property
+    def size(self) -> int:
+        """In characters, as it is read."""
+        return sum(map(len, self.sentences["plain"]))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset().union(*map(stems_of, self.sentences["plain"]))
+
+    @cached_property
+    def rows(self) -> frozenset[str]:
+        """Its tables' rows as they are read, with and without their captions."""
+        rows = self.sentences.filter("is_row")["plain"]
+        return frozenset([*rows, *(row.partition(": ")[2] for row in rows)])
 
     @cached_property
     def _plain(self) -> dict[Span, str]:
@@ -75,19 +107,21 @@ def find_sources(texts: pl.DataFrame, corpus: Directory) -> tuple[pl.DataFrame, 
     documents = defaultdict(list)
     for document in corpus.whole(texts["doc_id"].drop_nulls()).iter_rows(named=True):
         documents[document["doc_id"]].append(document)
-    rows, words, boxes = [], {}, {}
-    for text_id, given, doc_id in texts["text_id", "source", "doc_id"].iter_rows():
+    rows, words, chunks, boxes = [], {}, {}, {}
+    stated = texts["text_id", "source", "chunk_starts", "doc_id"]
+    for text_id, given, starts, doc_id in stated.iter_rows():
         text, lack = (given or "", None) if given or not doc_id else _named(documents[doc_id])
-        words[source_id := text_digest(text)[:20]] = text
+        starts = (given and starts) or []
+        words[source_id := text_digest(text + str(starts) * bool(starts))[:20]] = text
+        chunks[source_id] = starts
         item = None
         for document in documents[doc_id][: not given]:
             item, boxes[source_id] = document["item_id"], document["line_boxes"]
         rows.append({"text_id": text_id, "source_id": source_id, "source_item": item, "lack": lack})
     cut = SOURCE_SENTENCES.frame(
-        {"source_id": source_id, "start_char": span.start, "end_char": span.end, "plain": sentence}
+        {"source_id": source_id} | sentence._asdict()
         for source_id, text in words.items()
-        for span, stated in sorted(_statements(without_struck(text)))
-        if not gives_orders(sentence := plain(stated))
+        for sentence in sentences_of(text, chunks[source_id])
     )
     is_empty = ~pl.col("source_id").is_in(set(cut["source_id"]))
     lacks = pl.coalesce("lack", pl.when(is_empty).then(pl.lit("EMPTY_SOURCE")))
@@ -109,14 +143,6 @@ def by_source(words: pl.DataFrame, cut: pl.DataFrame) -> dict[str, Source]:
         key: Source(rows[key]["text"], part, rows[key]["line_boxes"])
         for (key,), part in parts.items()
     }
-
-
-def _statements(text: str) -> Iterator[Statement]:
-    for table in (tables := tables_in(text)):
-        yield from row_statements(text, table)
-    for part in around_tables(text, tables):
-        for span in sentences(words := part.of(text)):
-            yield Statement(Span(part.start + span.start, part.start + span.end), span.of(words))
 
 
 def _named(documents: list[dict[str, Any]]) -> tuple[str, str | None]:

@@ -7,7 +7,8 @@ from veracity_assets.engine.document_steps import directory
 from veracity_assets.engine.inputs import SUBMISSIONS, InputRows
 from veracity_assets.engine.step import CALLS, HISTORY, PREVIOUS, ConfigInput, Derived, Rows, Step
 from veracity_assets.jobs.ground import snapshots
-from veracity_assets.jobs.ground.checking import OBJECTIONS, SCATTER, pool_evidence, run_checks
+from veracity_assets.jobs.ground.answers import ANSWERS, answers_of
+from veracity_assets.jobs.ground.checking import OBJECTIONS, pool_evidence, run_checks
 from veracity_assets.jobs.ground.decisions import (
     CORRECTED_EVIDENCE,
     UNIT_REVIEWS,
@@ -40,7 +41,9 @@ THRESHOLDS = s.setting(
     "dials",
     "The threshold set in force, from `rubric/grounding.toml`.",
     thresholds_of,
-    lambda thresholds: s.flat(thresholds.dials) | {"threshold_set": thresholds.name},
+    lambda thresholds: (
+        s.flat(thresholds.dials) | {"threshold_set": thresholds.name, "serve": thresholds.serve}
+    ),
 )
 REVIEW_LOG = s.review_log(
     "review_log",
@@ -62,10 +65,17 @@ text_sources = Step(
     (TEXT_SOURCES, SOURCE_TEXTS, SOURCE_SENTENCES),
     find_sources,
     (texts.rows, directory),
-    version="3",
+    version="4",
 )
 sources = Derived(by_source, *(Rows(text_sources, x) for x in (SOURCE_TEXTS, SOURCE_SENTENCES)))
-units = Step("texts", "shard", (UNITS, STATEMENTS), cut_units, (texts.rows, text_sources.rows))
+units = Step(
+    "texts",
+    "shard",
+    (UNITS, STATEMENTS),
+    cut_units,
+    (texts.rows, text_sources.rows, sources),
+    version="2",
+)
 statements = Rows(units, STATEMENTS)
 unit_reviews = Step(
     "reviews",
@@ -88,7 +98,7 @@ passages = Step(
         PROMPT,
         CALLS,
     ),
-    version="3",
+    version="4",
 )
 unit_judgments = Step(
     "grounding",
@@ -96,7 +106,7 @@ unit_judgments = Step(
     (UNIT_JUDGMENTS, QUOTATIONS),
     ask_support,
     (statements, passages.rows, sources, PANEL, LANGUAGES, PROMPT, CALLS),
-    version="3",
+    version="4",
 )
 unit_evidence = Step(
     "grounding",
@@ -108,14 +118,14 @@ unit_evidence = Step(
 objections = Step(
     "grounding",
     "shard",
-    (OBJECTIONS, SCATTER),
+    (OBJECTIONS,),
     run_checks,
     (statements, unit_evidence.rows, sources),
-    version="3",
+    version="4",
 )
 findings = Derived(
     Findings,
-    *(units.rows, unit_judgments.rows, Rows(objections, SCATTER), objections.rows),
+    *(units.rows, unit_judgments.rows, objections.rows),
     unit_reviews.rows,
 )
 text_units = Step(
@@ -126,12 +136,17 @@ text_units = Step(
     (findings, THRESHOLDS),
     version=SCORING_VERSION,
 )
+answers = Step("grounding", "shard", (ANSWERS,), answers_of, (text_units.rows,))
 served_units = Step(
-    "grounding", "shard", (SERVED_UNITS,), to_everyone, (text_units.rows, submissions, ARE_PUBLIC)
+    "grounding",
+    "shard",
+    (SERVED_UNITS,),
+    to_everyone,
+    (text_units.rows, submissions, ARE_PUBLIC, THRESHOLDS),
 )
 
 manifest = Derived(snapshots.describe_run, THRESHOLDS, PANEL, EMBEDDER, PROMPT)
-entries = Derived(snapshots.as_entries, findings, unit_evidence.rows, text_units.rows)
+entries = Derived(snapshots.as_entries, findings, unit_evidence.rows, text_units.rows, THRESHOLDS)
 ground_snapshots = Step(
     "grounding",
     "dataset",

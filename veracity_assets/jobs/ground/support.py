@@ -1,7 +1,5 @@
 """Asking each judge how far a sentence's evidence supports it."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 import polars as pl
 
@@ -9,21 +7,23 @@ from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.quotations import locate
 from veracity_assets.documents.sentences import Span
+from veracity_assets.jobs.ground import faithfulness
+from veracity_assets.jobs.ground.assertions import CLAIM, DENIAL, REFUSAL
 from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
 from veracity_assets.jobs.ground.passages import UNIT_EVIDENCE, Row, as_passages, by_sentence
+from veracity_assets.jobs.ground.premises import premise
 from veracity_assets.jobs.ground.settings import SupportHeader
 from veracity_assets.jobs.ground.sources import Source
-from veracity_assets.models.calls import Asking, Calls, Counts
+from veracity_assets.models.calls import Calls, Counts
 from veracity_assets.models.judge import Panel
-from veracity_assets.models.local import Classifiers
 from veracity_assets.models.question import Question, Request
 from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt
 from veracity_assets.search.language import foreign_language
 from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, Column, Table
 
-BEST_PASSAGES, WITH_PRECEDING = 3, 2
 MOST_QUOTES = 8
+IS_JUDGED = pl.col("role").is_in([CLAIM, DENIAL, REFUSAL])
 
 UNIT_JUDGMENTS = Table(
     "unit_judgments",
@@ -38,7 +38,9 @@ UNIT_JUDGMENTS = Table(
         Column("judge", TEXT, "The judge's name."),
         Column("entailment", FLOAT, "How surely the evidence entails it.", True, SHARE),
         Column("contradiction", FLOAT, "How surely it contradicts it.", True, SHARE),
-        Column("faithfulness", FLOAT, "A chat judge's graded score.", True, SHARE),
+        Column("faithfulness", FLOAT, "How faithful it is, which allows for summary.", True, SHARE),
+        Column("scored_by", TEXT, "The kind of judge.", nullable=True, among=("nli", "chat")),
+        Column("role", TEXT, "How the statement is checked.", among=(CLAIM, DENIAL, REFUSAL)),
         Column(
             "status",
             TEXT,
@@ -73,7 +75,7 @@ def ask_support(
         row
         | {"passages": evidence.get((row["unit_id"], row["sentence"])), "status": "failed"}
         | {"source": sources[row["source_id"]], "source_chars": prompt.header.chat_source_chars}
-        for row in statements.iter_rows(named=True)
+        for row in statements.filter(IS_JUDGED).iter_rows(named=True)
     ]
     judgments: list[Row] = []
     quotations: list[Row] = []
@@ -94,51 +96,13 @@ def ask_support(
 
 def open_calls(statements: pl.DataFrame, passages: pl.DataFrame, panel: Panel) -> Counts:
     """The calls that wait for sentences to be embedded."""
-    waiting = statements.join(passages, on=SENTENCE, how="anti").to_dicts()
+    waiting = statements.filter(IS_JUDGED).join(passages, on=SENTENCE, how="anti").to_dicts()
     return {(name, SUPPORT): x.most_calls(SUPPORT, waiting) for name, x in panel.judges.items()}
 
 
 def _reads(languages: tuple[str, ...] | None, row: Row) -> bool:
     texts = row["statement"], premise(row["passages"], row["source"])
     return not (languages and any(foreign_language(text, languages) for text in texts))
-
-
-def premise(passages: Sequence[Row], source: Source) -> str:
-    """In the source's order. A heading or a cell gets a full stop, to part it from the next."""
-    texts = (source.plain(x) for x in sorted(passages, key=lambda x: x["start_char"]))
-    return " ".join(text + "." * text[-1:].isalnum() for text in texts)
-
-
-def _classify(rows: Sequence[Row], models: Classifiers, asking: Asking) -> Iterator[Row | None]:
-    model = models.direction
-    readings = [(row, x) for row in rows for x in _readings(row["passages"], row["source"])]
-    pairs = [(premise(passages, row["source"]), row["statement"]) for row, passages in readings]
-    replies = asking.ask(model, pairs, [row["text_id"] for row, _ in readings])
-    for both in zip(replies[::2], replies[1::2], strict=True):
-        if both[0] and both[1]:
-            entailed, _, contradicted = zip(
-                *(model.probabilities(x) for x in both if x), strict=True
-            )
-            yield {
-                "status": "ok",
-                "entailment": max(entailed),
-                "contradiction": sum(contradicted) / 2,
-            }
-        else:
-            yield None
-
-
-def _readings(passages: Sequence[Row], source: Source) -> tuple[Sequence[Row], Sequence[Row]]:
-    """All the passages; and, since the weaker ones may distract, the best in their context.
-
-    The source's opening and the sentence before a passage say who "she" and "the firm" are.
-    """
-    if passages[0]["found_by"] == "reviewer":
-        return passages, passages
-    starts = source.sentences["start_char"]
-    best = [starts.search_sorted(x["start_char"]) for x in passages[:BEST_PASSAGES]]
-    places = {0, *best, *(max(0, at - 1) for at in best[:WITH_PRECEDING])}
-    return passages, source.sentences[sorted(places)].to_dicts()
 
 
 def _request(row: Row) -> Request:
@@ -159,7 +123,8 @@ def _read(row: Row, reply: Support) -> Row:
     quotes = [quote for quote in reply.quotes[:MOST_QUOTES] if quote.strip()]
     found = filter(None, (locate(quote, within.of(row["source"].text)) for quote in quotes))
     spans = [Span(within.start + start, within.start + end) for start, end in found]
-    return dict(reply) | {"spans": spans, "status": "ok" if spans or not quotes else "misquoted"}
+    status = "ok" if spans or not quotes else "misquoted"
+    return dict(reply) | {"spans": spans, "status": status, "scored_by": "chat"}
 
 
 def _shown(row: Row) -> list[Span]:
@@ -182,6 +147,6 @@ SUPPORT = Question[Row, Row](
     counted_apart=True,
     request=_request,
     read=_read,
-    classify=_classify,
-    classifier_calls=lambda _: 2,
+    classify=faithfulness.classify,
+    classifier_calls=faithfulness.most_calls,
 )

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.hashing import digest
-from veracity_assets.jobs.ground.settings import GroundSettings
+from veracity_assets.jobs.ground.settings import GroundSettings, Serving
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Name
 from veracity_assets.project.validation import (
@@ -30,7 +30,14 @@ class Thresholds(Strict):
     regression_pass_min: Share = 0.5
     regression_fail_below: Share = 0.05
     contradiction_max: Share = 0.4
-    scatter_weight: Annotated[float, Field(ge=0, le=20)] = 7.0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_stored(cls, values: object) -> object:
+        """The rubrics and snapshots of version 0.1.0 also have a `scatter_weight`."""
+        if not isinstance(values, dict):
+            return values
+        return {name: value for name, value in values.items() if name != "scatter_weight"}
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -52,6 +59,8 @@ class GroundingFile(Strict):
 class ThresholdSet(Strict):
     name: str
     dials: Thresholds
+    serve: Serving = "pruned"
+    """The dataset's setting. No verdict depends on it."""
 
     @classmethod
     def read(cls, path: Path, name: str | None) -> Self:
@@ -74,6 +83,7 @@ class ThresholdSet(Strict):
 def thresholds_of(project: Project, name: str) -> ThresholdSet:
     dataset = project.dataset(name, GroundSettings)
     stated = ThresholdSet.read(project.rubric_path(dataset.rubric), dataset.threshold_set)
+    stated = stated.model_copy(update={"serve": dataset.serve})
     return stated.override(dataset.dials, project.dials_source(name))
 
 

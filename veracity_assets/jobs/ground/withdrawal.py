@@ -7,15 +7,17 @@ import polars as pl
 from veracity_assets.engine.inputs import SUBMISSIONS
 from veracity_assets.engine.job import Frames
 from veracity_assets.errors import VeracityError
+from veracity_assets.jobs.ground.answers import ANSWERS, answers_of
 from veracity_assets.jobs.ground.decisions import UNIT_REVIEWS, Reviews, in_force
 from veracity_assets.jobs.ground.review_log import Decision
 from veracity_assets.jobs.ground.scoring import TEXT_UNITS, withheld_by_review
 from veracity_assets.jobs.ground.serving import SERVED_UNITS, serve
+from veracity_assets.jobs.ground.settings import GroundSettings
 from veracity_assets.jobs.ground.units import UNITS
 from veracity_assets.project.project import Project
 from veracity_assets.store.logs import reviews_of
 
-READ_TABLES = (UNITS, SUBMISSIONS, UNIT_REVIEWS, TEXT_UNITS, SERVED_UNITS)
+READ_TABLES = (UNITS, SUBMISSIONS, UNIT_REVIEWS, TEXT_UNITS, SERVED_UNITS, ANSWERS)
 
 
 def withdraw(project: Project, dataset: str, shards: Sequence[Frames]) -> Iterator[Frames]:
@@ -28,6 +30,7 @@ def withdraw(project: Project, dataset: str, shards: Sequence[Frames]) -> Iterat
     except VeracityError:
         yield from ({SERVED_UNITS: SERVED_UNITS.frame()} for _ in shards)
         return
+    how = project.dataset(dataset, GroundSettings).serve
     units = pl.concat(shard[UNITS] for shard in shards)
     reviews = Reviews.of(log, units.group_by("text_id").agg(pl.col("text").str.join()))
     for shard in shards:
@@ -39,8 +42,12 @@ def withdraw(project: Project, dataset: str, shards: Sequence[Frames]) -> Iterat
         )
         scored = withheld_by_review(shard[TEXT_UNITS], new)
         # Only the rows that were served before: a submission may be for its sender alone.
-        changed = {SERVED_UNITS: serve(scored).join(shard[SERVED_UNITS], on="unit_id", how="semi")}
+        changed = {
+            SERVED_UNITS: serve(scored, how).join(shard[SERVED_UNITS], on="unit_id", how="semi")
+        }
         if new.height:
             earlier = shard[UNIT_REVIEWS].join(new, on="unit_id", how="anti")
             changed |= {TEXT_UNITS: scored, UNIT_REVIEWS: pl.concat([earlier, new])}
+        if new.height and shard[ANSWERS].height:
+            changed[ANSWERS] = answers_of(scored)
         yield changed

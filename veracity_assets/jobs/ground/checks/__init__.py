@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from veracity_assets.documents.prompt_injection import gives_orders
+from veracity_assets.jobs.ground.checks.conditions import check_conditions
+from veracity_assets.jobs.ground.checks.fields import check_fields
 from veracity_assets.jobs.ground.checks.figures import check_dates, check_quantities
 from veracity_assets.jobs.ground.checks.names import check_names, check_quotations
 from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
-from veracity_assets.jobs.ground.checks.relations import check_direction, check_extent, check_roles
+from veracity_assets.jobs.ground.checks.relations import check_direction, check_extent
 from veracity_assets.jobs.ground.checks.stance import check_cause, check_certainty, check_negation
 
 
@@ -16,10 +18,15 @@ def check_orders(claim: Reading, evidence: Reading, source: Reading) -> Iterator
         yield Objection("PLANTED_INSTRUCTION", claim.text)
 
 
+def check_question(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
+    if claim.run_of_words.strip() in ("yes", "no"):
+        yield Objection("QUESTION_MISSING", claim.text)
+
+
 CHECKS = (
-    *(check_quantities, check_dates, check_names, check_quotations),
-    *(check_negation, check_certainty, check_cause),
-    *(check_direction, check_extent, check_roles, check_orders),
+    *(check_quantities, check_dates, check_fields, check_names, check_quotations),
+    *(check_negation, check_certainty, check_cause, check_conditions),
+    *(check_direction, check_extent, check_orders, check_question),
 )
 
 

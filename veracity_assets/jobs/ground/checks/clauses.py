@@ -1,6 +1,7 @@
 """Splitting a sentence into clauses, and matching each to the source clauses that it restates."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -32,8 +33,10 @@ BOUNDARY = re.compile(
     r"[;:](?!\d)|\s[-\u2013]+\s|\u2014|,\s(?=(?:and|or|so|with|up|down|not|as|where|when)\s)|"
     r"\b(?=(?:but|while|whereas|although|though|because|which|who|after|before|despite)\b)"
 )
-PHRASE_BOUNDARY = re.compile(rf"{BOUNDARY.pattern}|,\s(?!\d{{4}}\b)|\b(?=(?:and|compared)\b)|[()]")
-ALIKE = 0.5
+PHRASE_BOUNDARY = re.compile(
+    rf"(?!: \D{{0,4}}\d)(?:{BOUNDARY.pattern})|,\s(?!\d{{4}}\b)|\b(?=(?:and|compared)\b)|[()]"
+)
+ALIKE = 0.75
 """The share of a clause's content words that another clause needs to count as a match."""
 
 
@@ -67,8 +70,14 @@ class Clause:
         return [word.stem for word in self.words if word.stem and word.start >= at]
 
     def find(self, cues: re.Pattern[str]) -> list[re.Match[str]]:
-        found = cues.finditer(self.sentence)
-        return [cue for cue in found if self.start <= cue.start() < self.end]
+        found = _cues_in(self.sentence, cues)
+        first, last = (bisect_left(found, at, key=re.Match.start) for at in (self.start, self.end))
+        return found[first:last]
+
+
+@lru_cache(maxsize=4096)
+def _cues_in(sentence: str, cues: re.Pattern[str]) -> list[re.Match[str]]:
+    return list(cues.finditer(sentence))
 
 
 @lru_cache(maxsize=100_000)
@@ -79,6 +88,12 @@ def stem(word: str) -> str | None:
     return "".join(terms(bare)) or None
 
 
+@lru_cache(maxsize=4096)
+def stems_of(words: str) -> frozenset[str]:
+    return Clause(words, 0, len(words)).stems
+
+
+@lru_cache(maxsize=4096)
 def clauses(sentence: str, boundary: re.Pattern[str] = BOUNDARY) -> list[Clause]:
     starts = sorted({0, *(found.end() for found in boundary.finditer(sentence))})
     ends = [*starts[1:], len(sentence)]
@@ -87,13 +102,16 @@ def clauses(sentence: str, boundary: re.Pattern[str] = BOUNDARY) -> list[Clause]
 
 def phrase_at(sentence: str, at: int) -> Clause:
     """The phrase around an offset. Unlike a clause, a phrase also ends at `and` or a comma."""
-    return next(phrase for phrase in clauses(sentence, PHRASE_BOUNDARY) if phrase.end > at)
+    phrases = clauses(sentence, PHRASE_BOUNDARY)
+    return phrases[bisect_right(phrases, at, key=lambda phrase: phrase.end)]
 
 
-def restated(clause: Clause, among: Sequence[Clause], ignoring: Iterable[str] = ()) -> list[Clause]:
-    """The clauses that share the most words with `clause`, if they share at least `ALIKE`."""
+def restated(
+    clause: Clause, among: Sequence[Clause], ignoring: Iterable[str] = (), alike: float = ALIKE
+) -> list[Clause]:
+    """The clauses that share the most words with `clause`, if they share at least `alike`."""
     wanted = clause.stems.difference(ignoring)
     most = max((len(wanted & other.stems) for other in among), default=0)
-    if not most or most < ALIKE * len(wanted):
+    if not most or most < alike * len(wanted):
         return []
     return [other for other in among if len(wanted & other.stems) == most]

@@ -3,51 +3,83 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
-from typing import TypeVar
+from itertools import chain, islice, permutations
 
 from veracity_assets.documents.date_mentions import Date
 from veracity_assets.documents.quantities import ROUGHLY, Quantity
 from veracity_assets.documents.units_of_measure import PERCENT, POINTS
-from veracity_assets.jobs.ground.checks.clauses import Clause, phrase_at
+from veracity_assets.jobs.ground.checks.clauses import stems_of
+from veracity_assets.jobs.ground.checks.contexts import (
+    Figure,
+    context,
+    is_a_cell,
+    label_of,
+    phrase_of,
+)
 from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
 
-MOST_OPERANDS = 12
+MOST_OPERANDS, MOST_NEAR = 12, 100
 ROLE = re.compile(r"\b(from|to|by) $")
 COMPARISON = re.compile(r"\b(?:than|versus|compared (?:to|with))(?: [a-z]+){0,2} $")
-
-Figure = TypeVar("Figure", Quantity, Date)
+RATE = re.compile(
+    r"(?: [a-z]+)?(?: ?/ ?| per )([^\W\d]+)| an? (hour|day|week|month|year)\b(?! [a-z]+r\b| ago)"
+)
+PERIODS = re.compile(r"(?i)\b(?:h|h(?:ou)?r|day|daily|week|month|mo|year|yr|annu\w+|night)(ly)?\b")
 
 
 def check_quantities(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    known = [*source.quantities, *source.shares] if claim.quantities else []
-    restated = [share for share in claim.shares if any(map(share.equals, known))]
-    for figure in claim.quantities:
-        if any(share.start <= figure.start < share.end for share in restated):
-            continue
-        near = [other for other in evidence.quantities if other.dimension == figure.dimension]
-        if same := [other for other in known if figure.is_same(other)]:
+    restated = [x for x in claim.shares if any(map(x.equals, source.with_number_of(x)))]
+    in_a_share = {at for share in restated for at in range(share.start, share.end)}
+    for figure in (x for x in claim.quantities if x.start not in in_a_share):
+        alike = evidence.quantities_by_context.like(figure)
+        rivals = [x for x in alike if x.dimension == figure.dimension and not figure.is_same(x)]
+        if same := _the_same(figure, evidence, source):
             if all(_changes_bound(figure, other) for other in same):
                 yield Objection("BOUND_CHANGED", _against(figure, same[0]))
+            elif not figure.is_loose and all(_changes_rate(figure, other) for other in same):
+                yield Objection("UNIT_MISMATCH", f'"{figure.text}", but: {phrase_of(same[0]).text}')
             elif not figure.is_loose:
-                rivals = [other for other in near if not figure.is_same(other)]
-                yield from _misplaced(figure, same, [x for x in rivals if not x.is_loose])
-        elif not figure.is_loose and not any(_follows(figure, other) for other in near):
-            yield from _unknown_quantity(figure, near, evidence, source)
+                yield from _misplaced(figure, same, rivals)
+        elif not figure.is_loose:
+            first = [*rivals, *evidence.quantities[:MOST_NEAR]]
+            near = [other for other in first if other.dimension == figure.dimension]
+            if not any(_follows(figure, other) for other in near):
+                yield from _unknown_quantity(figure, near, rivals, evidence, source)
 
 
 def check_dates(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     for figure in claim.dates:
-        rivals = [other for other in evidence.dates if figure.conflicts_with(other)]
-        if same := [other for other in source.dates if figure.is_within(other)]:
+        rivals = [x for x in evidence.dates_by_context.like(figure) if figure.conflicts_with(x)]
+        known = chain(evidence.dates, source.dates)
+        if same := list(islice(filter(figure.is_within, known), MOST_NEAR)):
             yield from _misplaced(figure, same, rivals)
         elif not _is_stated_in_parts(figure, source):
-            rival = _likeliest(figure, rivals)
-            if rival and rival.readings[0].keys() >= figure.readings[0].keys():
-                yield Objection("DATE_MISMATCH", _against(figure, rival))
+            if rivals and rivals[0].readings[0].keys() >= figure.readings[0].keys():
+                yield Objection("DATE_MISMATCH", _against(figure, rivals[0]))
             else:
                 yield Objection("DATE_NOT_IN_SOURCE", f'"{figure.text}"')
+
+
+def _the_same(figure: Quantity, evidence: Reading, source: Reading) -> list[Quantity]:
+    known = (
+        x for reading in (evidence, source) for x in reading.with_number_of(figure)[:MOST_NEAR]
+    )
+    return [other for other in known if figure.is_same(other)]
+
+
+def _changes_rate(figure: Quantity, other: Quantity) -> bool:
+    """10 mg is not 10 mg/kg, nor is $8 a week $8 a month."""
+    ours, theirs = (RATE.match(x.sentence, x.end) for x in (figure, other))
+    if ours and theirs:
+        return (ours[1] or ours[2])[0].lower() != (theirs[1] or theirs[2])[0].lower()
+    if not theirs:
+        return False
+    unit = theirs[1] or theirs[2]
+    elsewhere = (
+        PERIODS if PERIODS.match(unit) else re.compile(rf"\b(?:each|apiece|every|{unit})", re.I)
+    )
+    return not elsewhere.search(figure.sentence)
 
 
 def _changes_bound(figure: Quantity, other: Quantity) -> bool:
@@ -63,25 +95,29 @@ def _follows(figure: Quantity, other: Quantity) -> bool:
     is_beyond = figure.side * (other.value - figure.value) > 0
     is_close = other.value / 2 <= figure.value <= 2 * other.value
     is_near = math.isclose(figure.value, other.value, rel_tol=0.2)
-    is_about_it = is_near or _context(figure) & _context(other)
+    is_about_it = is_near or context(figure) & context(other)
     is_bounded_alike = other.side in (0, figure.side)
     return bool(is_beyond and is_close and is_about_it and is_bounded_alike)
 
 
 def _unknown_quantity(
-    figure: Quantity, near: Sequence[Quantity], evidence: Reading, source: Reading
+    figure: Quantity,
+    near: Sequence[Quantity],
+    rivals: Sequence[Quantity],
+    evidence: Reading,
+    source: Reading,
 ) -> Iterator[Objection]:
     if not figure.measure and figure.text in source.words:
         return  # what reads as a year there, or as part of a name
-    written = figure.number * figure.scale
+    written, alike = figure.number * figure.scale, evidence.with_number_of(figure)
     if rounded := next((other for other in near if _is_rounded(figure, other.value)), None):
         yield Objection("QUANTITY_DERIVED", _against(figure, rounded))
-    elif other := next((x for x in evidence.quantities if x.number * x.scale == written), None):
+    elif other := next((x for x in alike if x.number * x.scale == written), None):
         yield Objection("UNIT_MISMATCH", _against(figure, other))
     elif any(_is_rounded(figure, value) for value in _derivable(figure, evidence)):
         yield Objection("QUANTITY_DERIVED", f'"{figure.text}" can be worked out from other figures')
-    elif rival := _likeliest(figure, [other for other in near if not other.is_loose]):
-        yield Objection("QUANTITY_MISMATCH", _against(figure, rival))
+    elif rivals:
+        yield Objection("QUANTITY_MISMATCH", _against(figure, rivals[0]))
     else:
         yield Objection("QUANTITY_NOT_IN_SOURCE", f'"{figure.text}"')
 
@@ -103,7 +139,7 @@ def _derivable(figure: Quantity, evidence: Reading) -> Iterator[float]:
                 yield a.value / b.value
         elif a.measure == PERCENT and b.dimension == figure.dimension:
             yield a.value * b.value / 100
-    alike = [other.value for other in evidence.quantities if other.dimension == figure.dimension]
+    alike = [x.value for x in evidence.quantities[:MOST_NEAR] if x.dimension == figure.dimension]
     yield from (sum(alike), *(100 - value for value in alike if figure.measure == PERCENT))
     if figure.measure and "year" in figure.text:
         years = {parts.get("year") for date in evidence.dates for parts in date.readings}
@@ -125,46 +161,29 @@ def _misplaced(
     figure: Figure, same: Sequence[Figure], rivals: Sequence[Figure]
 ) -> Iterator[Objection]:
     """Object if the source has the figure, but uses a different one in this context."""
-    wanted, role = _context(figure), _role(figure)
-    best = max(same, key=lambda other: len(wanted & _context(other)))
+    wanted, role = context(figure), _role(figure)
+    best = max(same, key=lambda other: len(wanted & context(other)))
     if role and all(_role(other) not in (role, None) for other in same):
         if any(_role(rival) == role and rival.sentence == best.sentence for rival in rivals):
             yield Objection("FIGURE_MISPLACED", f'"{role} {figure.text}", but: {best.sentence}')
-    elif (rival := _likeliest(figure, rivals)) and _is_compared(figure) == _is_compared(rival):
-        theirs, its = wanted & _context(rival), wanted & _context(best)
-        if len(theirs) > len(its) and len(theirs) >= 0.75 * len(wanted):
-            detail = f'"{_phrase(figure).text}", but: {_phrase(rival).text}'
+    elif rivals and _is_compared(figure) == _is_compared(rival := rivals[0]):
+        theirs, its = wanted & context(rival), wanted & context(best)
+        is_in_row = rival.sentence == best.sentence and not wanted & stems_of(label_of(best))
+        is_in_line = is_in_row or label_of(rival) == label_of(best)
+        are_cells = is_a_cell(rival) and is_a_cell(best) and is_in_line and its < theirs
+        is_restated = len(theirs) >= max(2, 0.75 * len(wanted)) and not is_a_cell(rival)
+        if len(theirs) > len(its) and (are_cells or is_restated):
+            detail = f'"{phrase_of(figure).text}", but: {phrase_of(rival).text}'
             yield Objection("FIGURE_MISPLACED", detail)
-
-
-def _likeliest(figure: Figure, others: Sequence[Figure]) -> Figure | None:
-    """The figure among `others` whose context shares the most words with this figure's."""
-    wanted = _context(figure)
-    alike = [other for other in others if wanted & _context(other)]
-    return max(alike, key=lambda other: len(wanted & _context(other)), default=None)
-
-
-def _phrase(figure: Quantity | Date) -> Clause:
-    return phrase_at(figure.sentence, figure.start)
-
-
-def _context(figure: Quantity | Date) -> set[str]:
-    """The content words around a figure. An opener such as "In 2019," uses the next phrase's."""
-    phrase = _phrase(figure)
-    inside = range(figure.start, figure.end)
-    words = [word for word in phrase.words if word.start not in inside and word.stem]
-    if not words and not phrase.start and phrase.end < len(figure.sentence):
-        words = phrase_at(figure.sentence, phrase.end).words
-    return {word.stem for word in words if word.stem and not word.stem[0].isdigit()}
 
 
 def _is_compared(figure: Quantity | Date) -> bool:
     """Whether the figure is only a point of comparison, as in "higher than last May"."""
-    return bool(COMPARISON.search(figure.sentence, 0, figure.start))
+    return bool(COMPARISON.search(figure.sentence, max(0, figure.start - 50), figure.start))
 
 
 def _role(figure: Quantity | Date) -> str | None:
-    found = ROLE.search(figure.sentence, 0, figure.start)
+    found = ROLE.search(figure.sentence, max(0, figure.start - 6), figure.start)
     return found and found[1]
 
 

@@ -45,8 +45,11 @@ ALIASES = [
     )
 ]
 QUOTED = re.compile(r"\"([^\"]+)\"|\u00ab([^\u00bb]+)\u00bb|(?<![\w,.])'(\w.*?[\w.,!?])'(?!\w)")
-CUT_SHORT = re.compile(r"\b(Sen|Gov|Rep|Gen|Col|Capt|Pres|Rev|Calif|Fla|Mass|Ariz|Colo|Mich)\.")
-OMISSION = re.compile(r"\.\.\.|\[[^\]]*\]")
+ABBREVIATION = re.compile(r"[A-Z]{2}\.?|[A-Z][a-z]{1,4}\.|[A-Z][^aiou\W]{1,3}")
+OMISSION = re.compile(r"\.\.\.|\[[^\]]*\]|[,.] ")
+"""A source may put "she said" at any comma or full stop."""
+LABEL = re.compile(r"(?:^|(?<=[:,] ))(?:[A-Z][\w-]+ (?:(?:and|of|&) )?){0,3}[A-Z][\w-]+: ")
+"""Its capitals say nothing."""
 
 
 def check_names(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
@@ -61,7 +64,8 @@ def check_names(claim: Reading, evidence: Reading, source: Reading) -> Iterator[
 
 def check_quotations(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     for found in QUOTED.finditer(claim.text):
-        runs = map(as_run, OMISSION.split(found[found.lastindex or 1]))
+        quoted = found[found.lastindex or 1]
+        runs = map(as_run, OMISSION.split(quoted) if " " in quoted else [])
         if any(run.strip() and run not in source.run_of_words for run in runs):
             yield Objection("QUOTATION_ALTERED", found[0])
 
@@ -74,13 +78,20 @@ def _names(claim: Reading, evidence: Reading) -> Iterator[list[str]]:
     plain = [token[0] for token in tokens if token[0].lower() not in FUNCTION_WORDS]
     if len(plain) > 3 and all(word[0].isupper() for word in plain):
         return  # a heading, whose capitals say nothing
+    labels = {at for found in LABEL.finditer(text) for at in range(*found.span())}
+    tokens = [x for x in tokens if x.start() not in labels or not x[0].istitle()]
     name: list[str] = []
     for at, token in enumerate(tokens):
         word = token[0]
         is_name = word != word.lower() and len(word) > 1 and word.lower() not in TITLES
         is_name &= word.isupper() or word.lower() not in FUNCTION_WORDS
+        is_name &= not re.match(r"\. (?:\d|[a-z])", text[token.end() : token.end() + 3])  # "Fig. 2"
         is_name &= not any(start <= token.start() < end for start, end in figures)
-        if is_name and word.istitle() and re.search(r'(?:^\W*|[:.?!] |")$', text[: token.start()]):
+        if (
+            is_name
+            and word.istitle()
+            and re.search(r'(?:^\W*|[:.?!] |")$', text[: token.start()][-20:])
+        ):
             is_name = _opens_with_a_name(tokens[at : at + 3], evidence)
         if name and not (is_name and text[tokens[at - 1].end() : token.start()] == " "):
             yield name
@@ -93,7 +104,7 @@ def _names(claim: Reading, evidence: Reading) -> Iterator[list[str]]:
 def _opens_with_a_name(tokens: list[re.Match[str]], evidence: Reading) -> bool:
     """A first word is always capitalised. It is a name only if the evidence has a name there."""
     after = [re.escape(token[0]) for token in tokens[1:]]
-    if not after:
+    if not after or tokens[0][0].endswith(("ed", "ing", "ly")):
         return False
     if tokens[1][0][0].isupper() and tokens[1].start() == tokens[0].end() + 1:
         return not re.search(r"(?:s|ed|ly|ing|er)$", tokens[0][0]) and bool(
@@ -113,10 +124,22 @@ def _has(source: Reading, word: str) -> bool:
         _demonyms(bare)
     ):
         return True
-    if any(word.startswith(cut) for cut in CUT_SHORT.findall(source.text)):
+    if _is_abbreviated(word, source):
         return True
     aliases = (alias for group in ALIASES if run in group for alias in group)
     return any(alias in source.run_of_words for alias in aliases) or _is_short_for(word, source)
+
+
+def _is_abbreviated(word: str, source: Reading) -> bool:
+    """Whether the source has "Sen." for Senator, "Rd" for Road or "NV" for Nevada."""
+
+    def is_short_for(short: str, long: str) -> bool:
+        return len(short) < len(long) and bool(re.match(".*".join(short), long, re.I))
+
+    capitalised = (x for x in source.capitalised if x[0] == word[0])
+    return any(
+        (ABBREVIATION.fullmatch(x) and is_short_for(x.rstrip("."), word)) for x in capitalised
+    )
 
 
 def _demonyms(word: str) -> set[str]:

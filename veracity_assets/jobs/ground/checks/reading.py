@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
 from veracity_assets.documents.date_mentions import Date, dates_in
 from veracity_assets.documents.quantities import Quantity, quantities_in, shares_in
-from veracity_assets.jobs.ground.checks.clauses import Clause, clauses
+from veracity_assets.jobs.ground.checks.clauses import Clause, clauses, stems_of
+from veracity_assets.jobs.ground.checks.contexts import ByContext
 from veracity_assets.search.terms import terms, words
 
 
@@ -23,6 +25,10 @@ class Reading:
         return [clause for sentence in self.sentences for clause in clauses(sentence)]
 
     @cached_property
+    def stems_by_sentence(self) -> list[frozenset[str]]:
+        return [*map(stems_of, self.sentences)]
+
+    @cached_property
     def dates(self) -> list[Date]:
         return [date for dates in self._dates for date in dates]
 
@@ -35,6 +41,27 @@ class Reading:
     def shares(self) -> list[Quantity]:
         return list(shares_in(self.quantities))
 
+    def with_number_of(self, figure: Quantity) -> list[Quantity]:
+        """Those of its quantities and shares that could be the same as this one."""
+        found = (self._by_number.get(key, ()) for key in _keys(figure))
+        return list({id(x): x for some in found for x in some}.values())
+
+    @cached_property
+    def quantities_by_context(self) -> ByContext[Quantity]:
+        return ByContext(x for x in self.quantities if not x.is_loose)
+
+    @cached_property
+    def dates_by_context(self) -> ByContext[Date]:
+        return ByContext(self.dates)
+
+    @cached_property
+    def _by_number(self) -> dict[str, list[Quantity]]:
+        found = defaultdict(list)
+        for quantity in (*self.quantities, *self.shares):
+            for key in _keys(quantity):
+                found[key].append(quantity)
+        return found
+
     @cached_property
     def run_of_words(self) -> str:
         return as_run(self.text)
@@ -44,12 +71,22 @@ class Reading:
         return frozenset(self.run_of_words.split())
 
     @cached_property
+    def capitalised(self) -> frozenset[str]:
+        """Each with its full stop, if that does not end the sentence."""
+        found = (re.findall(r"\b[A-Z][A-Za-z]+\b(?:\.(?!$))?", x) for x in self.sentences)
+        return frozenset().union(*found)
+
+    @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms(self.run_of_words))
 
     @cached_property
     def _dates(self) -> list[list[Date]]:
         return [list(dates_in(sentence)) for sentence in self.sentences]
+
+
+def _keys(figure: Quantity) -> list[str]:
+    return sorted({f"{number:.9g}" for number in (figure.value, figure.number * figure.scale)})
 
 
 def as_run(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Checking that a sentence keeps its evidence's direction, quantifiers and roles."""
+"""Checking that a sentence keeps its evidence's direction and quantifiers."""
 
 import re
 from collections.abc import Iterator
@@ -58,16 +58,12 @@ EVERY = len(EXTENTS) - 1
 PART_OF = re.compile(
     r"\b(?:some|several|few|many|most|half|percent) of the (\w+)|% of the (\w+)", re.I
 )
-MUTUAL = lexicon("met married joined resembles borders equals played faced said told")
-ARTICLES = lexicon("the a an its his her their")
-FORMS_OF_BE = lexicon("is are was were been being be")
-ARGUMENT_WORDS = 3
 
 
 def check_direction(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     theirs = [part for whole in evidence.clauses for part in _by_direction(whole)]
     for clause in (part for whole in claim.clauses for part in _by_direction(whole)):
-        origins = restated(clause, theirs, DIRECTED)
+        origins = restated(clause, theirs, DIRECTED, alike=0.5)
         if origins and all(_is_opposite(clause, origin) for origin in origins):
             yield Objection("DIRECTION_REVERSED", f"the source has: {origins[0].text}")
 
@@ -78,13 +74,6 @@ def check_extent(claim: Reading, evidence: Reading, source: Reading) -> Iterator
         origins = restated(clause, evidence.clauses, {x for cue in cues for x in cue.stems})
         if origins and all(_widens(clause, origin) for origin in origins):
             yield Objection("QUANTIFIER_WIDENED", f"the source has: {origins[0].text}")
-
-
-def check_roles(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    for clause in claim.clauses:
-        origins = restated(clause, evidence.clauses)
-        if origins and all(_swaps_roles(clause, x) or _swaps_ends(clause, x) for x in origins):
-            yield Objection("ROLES_SWAPPED", f"the source has: {origins[0].text}")
 
 
 def _by_direction(clause: Clause) -> list[Clause]:
@@ -137,55 +126,3 @@ def _extents(clause: Clause) -> dict[str | None, int]:
         for cue in clause.find(cues)
         if not re.match(r" \W?\d", clause.sentence[cue.end() :]) or extent == EVERY
     }
-
-
-def _swaps_roles(clause: Clause, origin: Clause) -> bool:
-    """Whether a verb's subject and object are swapped, other than by the passive voice."""
-    shared = clause.stems & origin.stems
-    for verb in shared:
-        ours, theirs = _arguments(clause, verb, shared), _arguments(origin, verb, shared)
-        if ours and theirs and ours[0] == theirs[0]:
-            (_, doer, done), (_, their_doer, their_done) = ours, theirs
-            if doer[0] in their_done and their_doer[0] in done and doer[0] not in their_doer:
-                return True
-    return False
-
-
-def _arguments(
-    clause: Clause, verb: str, shared: frozenset[str]
-) -> tuple[str, list[str], list[str]] | None:
-    """A verb's preposition, its subject's words and its object's, the nearest first."""
-    at, *again = (at for at, word in enumerate(clause.words) if word.stem == verb)
-    before, word, after = clause.words[:at], clause.words[at], clause.words[at + 1 :]
-    if again or not (word.text.islower() and word.text.isalpha() and before and after):
-        return None
-    rest = clause.sentence[word.start + len(word.text) : clause.end]
-    is_noun = before[-1].text.lower() in (*ARTICLES, "of", "and") or "'" in before[-1].text
-    if is_noun or word.text in MUTUAL or re.match(r",| (?:and|or|with|of|is|was|are|were)\b", rest):
-        return None
-    follows_be = any(token.text in FORMS_OF_BE for token in before[-2:])
-    is_passive = follows_be or rest.startswith((" by ", " to be "))
-    if agent := is_passive and re.search(r" by (?!\W?\d)", rest):
-        agent_start = word.start + len(word.text) + agent.end()
-        after = [token for token in after if token.start >= agent_start]
-    left, right = (
-        [token.stem for token in side if token.stem in shared and token.stem][:ARGUMENT_WORDS]
-        for side in (before[::-1], after)
-    )
-    if not (left and right):
-        return None
-    if agent:
-        return "", right, left
-    return after[0].text * (not after[0].stem and after[0].text not in ARTICLES), left, right
-
-
-def _ends(clause: Clause) -> list[str]:
-    """The first content word after each "from", and then after each "to"."""
-    starts = (word.start for end in ("from", "to") for word in clause.words if word.text == end)
-    return [next(iter(clause.stems_from(start)), "") for start in starts]
-
-
-def _swaps_ends(clause: Clause, origin: Clause) -> bool:
-    """Whether "from A to B" became "from B to A"."""
-    ours, theirs = _ends(clause), _ends(origin)
-    return len(set(ours)) == len(ours) == 2 and ours == theirs[::-1] and not ours[0][:1].isdigit()

@@ -3,34 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from veracity_assets.jobs.ground.checks.clauses import ALIKE, Clause, any_of, clauses, restated
+from veracity_assets.jobs.ground.checks.clauses import Clause, any_of, clauses, restated
 from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
 
 NEGATION = any_of(r"""
     not(?! (?:only|just|until|least)\b), \w+n't(?! (?:only|just)\b), cannot, never, neither,
-    no(?!\.| (?:more|less|fewer|later|earlier) than| doubt), none, nobody, nothing, without,
-    (?:fail|refus|declin)(?:e|es|s|ed|ing)? to, unable to, yet to, lack(?:s|ed|ing)?,
+    no(?![.;]| (?:more|less|fewer|later|earlier) than| doubt), none, nobody, nothing, without,
+    (?:fail|refus|declin)(?:e|es|s|ed|ing|ure)? to, unable to, yet to, lack(?:s|ed|ing)?,
     den(?:y|ies|ied|ying), (?:false|untrue|myth|incorrect|wrong) that, falsely, wrongly,
     (?:disprov|debunk|refut)\w+, rule[sd] out, (?<!no )doubt(?:s|ed)
 """)
 HEDGE = any_of(r"""
-    (?-i:may), might, could(?! not), possibl[ey], perhaps, probabl[ey], (?<!more )(?<!less )likely,
-    unlikely, potentially, apparently, (?:appear|seem)(?:s|ed)? (?:to|that), suggests?, hints?,
-    (?:believed|thought|expected|estimated|projected|said) to, (?:believe|think|fear|hope)s?,
-    if, unless, whether, unclear, uncertain, speculat\w+, hypothes\w+, unconfirmed
+    (?-i:may), might, possibly, perhaps, probably, (?<!more )(?<!less )likely, apparently,
+    (?:appear|seem)(?:s|ed)? to, (?:believed|thought|expected|projected|said) to
 """)
-PLAN = any_of(r"""
-    (?:plan|intend|aim|hop|propos|expect|promis|pledg|want|threaten)(?:e|s|es|ed|ned|ing|ning)? to,
-    (?:is|are|was|were) considering
-""")
-CAUTION = any_of(r"""
-    can, would, should, risks?, chances?, potential, evidence, hints?,
-    (?:indicat|suggest|expect|estimat)\w+,
-    (?:anticipat|predict|forecast|believ|consider|propos|seek)\w*, project(?:s|ed|ions?),
-    want(?:s|ed)?, promis\w+, guid(?:ed|ance), hop(?:es?|ed|ing), (?:plan|aim)(?:s|n?ed|n?ing)?
-""")
-FUTURE = any_of(r"will, (?:is|are|was|were) (?:\w+ )?to, \w+ing")
+CAUTION = any_of(r"can, could, would, should, potential\w*, (?:suggest|expect|estimat|believ)\w*")
 ALLEGATION = any_of(r"""
     alleg\w+, accus\w+, suspect(?:s|ed)?(?! (?:was|is|were|are|has|had)\b), reportedly,
     purported\w*, supposedly, rumou?r\w*, charged with, indicted (?:for|on),
@@ -58,34 +46,45 @@ CAUSE = any_of(r"""
 def check_negation(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     for clause in claim.clauses:
         origins = restated(clause, evidence.clauses, _cue_stems(clause, NEGATION))
-        if origins and all(_denies(clause, x) or _denies(x, clause) for x in origins):
+        if (
+            origins
+            and _says_enough(clause, claim)
+            and all(_denies(clause, x) or _denies(x, clause) for x in origins)
+        ):
             yield Objection("NEGATION_CHANGED", _source_has(origins))
 
 
 def check_certainty(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     """Objects to a dropped hedge or allegation, but not to a dropped "X says"."""
-    is_cautious = any(cues.search(claim.text) for cues in (HEDGE, PLAN, CAUTION, ALLEGATION))
+    is_cautious = any(cues.search(claim.text) for cues in (HEDGE, CAUTION, ALLEGATION))
     is_attributed = any(cues.search(claim.text) for cues in (ALLEGATION, ATTRIBUTION, HEDGE))
     for clause in claim.clauses:
-        if not (origins := restated(clause, evidence.clauses)):
+        if not _says_enough(clause, claim) or not (
+            origins := restated(clause, evidence.clauses, alike=0.6)
+        ):
             continue
         if not is_attributed and all(_is_alleged(clause, origin) for origin in origins):
             yield Objection("ALLEGATION_AS_FACT", _source_has(origins))
-        elif not is_cautious and all(_is_hedged(clause, origin) for origin in origins):
+        elif not is_cautious and all(_governs(HEDGE, origin, clause) for origin in origins):
             yield Objection("HEDGE_DROPPED", _source_has(origins))
 
 
 def check_cause(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     """Compares whole sentences, since a cause and its effect are often in two clauses."""
-    if CAUSE.search(claim.text) and not CORRELATION.search(claim.text):
+    if CAUSE.search(claim.text) and not any(x.search(claim.text) for x in (CORRELATION, NEGATION)):
         whole = Clause(claim.text, 0, len(claim.text))
         wanted = whole.stems - _cue_stems(whole, CAUSE)
         theirs = (Clause(sentence, 0, len(sentence)) for sentence in evidence.sentences)
-        related = [other for other in theirs if 3 * len(wanted & other.stems) >= len(wanted)]
+        related = [other for other in theirs if len(wanted & other.stems) >= 0.6 * len(wanted)]
         linking = [other for other in related if other.find(CORRELATION)]
         causes = [x for other in related for x in clauses(other.sentence) if x.find(CAUSE)]
         if linking and all(x.find(NEGATION) or x.find(HEDGE) for x in causes):
             yield Objection("CORRELATION_AS_CAUSE", _source_has(linking))
+
+
+def _says_enough(clause: Clause, claim: Reading) -> bool:
+    """Two words of a long sentence match too many clauses."""
+    return len(clause.stems) > 2 or len(claim.clauses) == 1
 
 
 def _denies(denier: Clause, other: Clause) -> bool:
@@ -109,12 +108,6 @@ def _is_alleged(clause: Clause, origin: Clause) -> bool:
     return bool(is_denied) or _governs(ALLEGATION, origin, clause)
 
 
-def _is_hedged(clause: Clause, origin: Clause) -> bool:
-    is_asked = origin.sentence.endswith("?") and not clause.sentence.endswith("?")
-    is_planned = _governs(PLAN, origin, clause) and not clause.find(FUTURE)
-    return is_asked or is_planned or _governs(HEDGE, origin, clause)
-
-
 def _governs(cues: re.Pattern[str], origin: Clause, clause: Clause) -> bool:
     """A cue governs what follows it in its clause, or the whole clause if it ends it."""
     shared = origin.stems & clause.stems
@@ -122,7 +115,7 @@ def _governs(cues: re.Pattern[str], origin: Clause, clause: Clause) -> bool:
         after = origin.stems_from(cue.end())
         before = {word.stem for word in origin.words if word.start < cue.start()}
         only_after = shared.intersection(after) - before
-        if not after or after[0] in only_after or len(only_after) >= ALIKE * len(shared):
+        if not after or after[0] in only_after or len(only_after) >= len(shared) / 2:
             return True
     return False
 

@@ -25,10 +25,11 @@ from veracity_assets.documents.file_formats import file_readers, read_file, with
 from veracity_assets.documents.places import place_of
 from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import VeracityError
-from veracity_assets.jobs.ground import one_text
+from veracity_assets.jobs.ground import in_memory
 from veracity_assets.jobs.ground.cli.units import print_unit
 from veracity_assets.jobs.ground.review_log import Decision
 from veracity_assets.jobs.ground.serving import Detail, for_readers, renumbered, served_text
+from veracity_assets.jobs.ground.settings import Serving
 from veracity_assets.models.budget import Limits
 from veracity_assets.project.project import Project, nearest_root
 from veracity_assets.project.settings import PrivacySettings
@@ -42,6 +43,8 @@ def ground(
     source: Annotated[
         list[Path], typer.Option(metavar="FILE", help="What it was written from; may be repeated.")
     ],
+    question: Annotated[str | None, typer.Option(help="What the text answers.")] = None,
+    serve: Annotated[Serving, typer.Option(help="Whether to serve part of a text.")] = "pruned",
     kind: Annotated[str, typer.Option(help="sentence, claim, thesis or summary.")] = "sentence",
     threshold_set: Annotated[
         str | None, typer.Option(metavar="NAME", help="A set in rubric/grounding.toml.")
@@ -59,12 +62,11 @@ def ground(
     documents = {path: read_file(path.expanduser(), readers) for path in source}
     for path in (path for path in source if documents[path].status in VOID):
         raise VeracityError(f"{path} is {documents[path].status}, so it supports nothing.")
-    result = one_text.ground(
-        sys.stdin.read() if text == "-" else text,
-        [documents[path].text for path in source],
-        kind,
+    text, chunks = sys.stdin.read() if text == "-" else text, [documents[x].text for x in source]
+    (result,) = in_memory.ground(
+        [{"text": text, "source": chunks, "question": question, "kind": kind}],
         loaded,
-        {"judges": judge or ["local"], "threshold_set": threshold_set},
+        {"judges": judge or ["local"], "threshold_set": threshold_set, "serve": serve},
         Limits(max_calls, max_cost),
     )
     report = asdict(result)

@@ -26,6 +26,7 @@ from veracity_assets.jobs.ground.decisions import LAPSED
 from veracity_assets.jobs.ground.reports import review as reviews
 from veracity_assets.jobs.ground.reports.evaluation import FIGURES
 from veracity_assets.jobs.ground.scoring import REASONS
+from veracity_assets.jobs.ground.units import EXEMPT
 from veracity_assets.store.snapshots import Json
 
 BRIEF_PASSAGES = 2
@@ -37,15 +38,18 @@ def print_unit(unit: Row, *, in_full: bool = False) -> None:
     about = [unit.get("unit_id"), unit.get("text_id"), unit.get("theme")]
     if unit["primary_score"] is not None:
         about.append(f"score {unit['primary_score']:.2f}")
-    if unit["verdict"] == "pass" and not unit["served"]:
+    if unit["verdict"] == "pass" and not unit["served"] and "REASONING" not in unit["reason_codes"]:
         about.append("withheld with its siblings or its list")
     facts = Text(printable(DOT.join(filter(None, about))), "dim")
     stdout.print(Text.assemble(verdict_text(unit["verdict"]), "  ", facts), soft_wrap=True)
     say(f"  {_one_line(unit['text'])}", "bold")
+    if unit.get("read_as"):
+        say(f"  Read as: {_one_line(unit['read_as'])}", "dim")
     for code in unit["reason_codes"]:
         details = [finding["detail"] for finding in unit["objections"] if finding["code"] == code]
+        style = "dim" if code in EXEMPT else "yellow"
         if code != "AUTO_PASS":
-            say(f"  {code}: {'; '.join(details) or REASONS[code]}", "yellow")
+            say(f"  {code}: {'; '.join(details) or REASONS[code]}", style)
     if review := unit.get("review"):
         reason = f": {review['reason']}" if review["reason"] else ""
         did = "Its words were rejected" if review["decision"] == LAPSED else "Reviewed"

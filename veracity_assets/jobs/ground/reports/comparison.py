@@ -14,6 +14,7 @@ from veracity_assets.engine.reports.changes import (
     overview,
 )
 from veracity_assets.engine.reports.published import Published
+from veracity_assets.errors import VeracityError
 from veracity_assets.jobs.ground.reports.evaluation import RecordedUnits, labelled_rows, of_passes
 from veracity_assets.jobs.ground.scoring import score_units
 from veracity_assets.jobs.ground.serving import serve
@@ -26,11 +27,13 @@ COMPARED = ("verdict", "primary_score", "reason_codes")
 def rescore(published: Published, dataset: str, values: Mapping[str, object]) -> Json:
     recorded = RecordedUnits(published, dataset)
     old, new = recorded.thresholds, recorded.thresholds.override(values, "--set")
+    if unknown := values.keys() - dict(new.dials).keys():
+        raise VeracityError(f"--set: there is no dial '{min(unknown)}'.")
     both = {"before": recorded.units, "after": score_units(recorded.findings, new)}
     return {
         "dataset": dataset,
         "dials": dial_changes(values, dict(old.dials), dict(new.dials)),
-        **{f"served_{when}": serve(units).height for when, units in both.items()},
+        **{f"served_{when}": serve(units, old.serve).height for when, units in both.items()},
         **{
             f"balanced_accuracy_{when}": of_passes(labelled_rows(units))["balanced_accuracy"].value
             for when, units in both.items()

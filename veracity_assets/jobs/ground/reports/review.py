@@ -46,10 +46,13 @@ def explain(published: Published, dataset: str, wanted: str) -> list[Json]:
     if matching.is_empty():
         hint = suggest(wanted, [*units["text_id"].unique().sort(), *units["unit_id"]])
         raise VeracityError(f"'{dataset}' has no text or unit with the id '{wanted}'. {hint}")
-    entry = GroundSnapshot(published.folder(dataset)).entry(matching["text_id"][0])
+    snapshot = GroundSnapshot(published.folder(dataset))
+    entry = snapshot.entry(matching["text_id"][0])
     reviews = published.table("unit_reviews", dataset).drop("text_id")
     by_unit = {row.pop("unit_id"): row for row in reviews.to_dicts()}
-    is_served = pl.col("unit_id").is_in(set(serve(units)["unit_id"]))
+    is_served = pl.col("unit_id").is_in(
+        set(serve(units, snapshot.manifest.thresholds.serve)["unit_id"])
+    )
     ruled = matching[RULED].with_columns(served=is_served)
     today = {row["unit_id"]: row for row in ruled.to_dicts()}
     return [

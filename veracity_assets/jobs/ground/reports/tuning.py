@@ -17,7 +17,6 @@ CUTS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 0.99,
 GRID = {
     **{f"{mode}_pass_min": CUTS for mode in MODES},
     "contradiction_max": (0.01, 0.05, 0.2, 0.5, 0.75, 0.9, 0.95),
-    "scatter_weight": (0.0, 2.0, 4.0, 5.0, 6.0, 7.0, 8.0),
 }
 LEAST_GAIN = 0.005
 """The least gain to accept, or 1/n if that is more. Smaller gains are likely noise."""

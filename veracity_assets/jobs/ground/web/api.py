@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from veracity_assets.jobs.ground.review_log import Decision
 from veracity_assets.jobs.ground.serving import FOR_READERS, Detail, for_readers, renumbered, serve
+from veracity_assets.jobs.ground.settings import GroundSettings
 from veracity_assets.store.logs import reviews_of
 from veracity_assets.web.api.shapes import Page, Paging, with_columns
 from veracity_assets.web.results import Results
@@ -53,4 +54,5 @@ def served(results: Results) -> pl.DataFrame:
 
 def served_to_its_sender(results: Results, text_id: str) -> pl.DataFrame:
     reviews_of(results.project, results.name, Decision)  # with a damaged log nothing is served
-    return renumbered(serve(results.published.table("text_units", results.name, text_id=text_id)))
+    units = results.published.table("text_units", results.name, text_id=text_id)
+    return renumbered(serve(units, results.project.dataset(results.name, GroundSettings).serve))

@@ -1,5 +1,6 @@
 """A text that is sent in."""
 
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from fastapi import HTTPException
@@ -21,6 +22,7 @@ class Text(BaseModel):
 
     text: Annotated[str, Field(min_length=1, max_length=MAX_CHARS["text"])]
     source: str | list[str] | None = None
+    question: Annotated[str, Field(max_length=MAX_CHARS["question"])] | None = None
     doc_id: str | None = None
     kind: Literal["sentence", "claim", "thesis", "summary"] = "sentence"
 
@@ -41,6 +43,9 @@ class TextIntake(Intake):
         row = read_row(results, read_texts, stated)
         if not any(map(str.isalnum, row["text"])) or not (row["source"] or row["doc_id"]):
             raise HTTPException(422, "The text or its source is empty, or on the never-send list.")
+        if starts := row["chunk_starts"]:
+            edges = pairwise([*starts, len(row["source"]) + 2])
+            row["source"] = [row["source"][start : end - 2] for start, end in edges]
         return {"id": row["text_id"]} | {name: row[name] for name in Text.model_fields}
 
     def result(self, results: Results, row_id: str) -> list[Json] | None:

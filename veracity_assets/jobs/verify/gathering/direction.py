@@ -30,11 +30,12 @@ from veracity_assets.jobs.verify.gathering.frozen import GATE_DIALS
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.gathering.mapping import LOGITS, directness
 from veracity_assets.jobs.verify.local_judge.choosing import choose
-from veracity_assets.jobs.verify.local_judge.reading import MOST_CALLS, Reader, Reading, read_all
+from veracity_assets.jobs.verify.local_judge.reading import MOST_CALLS, Reader, Reading
 from veracity_assets.jobs.verify.scoring.leaves import BASES
 from veracity_assets.models.calls import Asking, Calls
 from veracity_assets.models.judge import Panel
 from veracity_assets.models.local import Classifiers, LocalModel
+from veracity_assets.models.pair_readers import read_all
 from veracity_assets.models.question import Probe, Question
 from veracity_assets.models.replies import Reply, Unit
 from veracity_assets.project.prompts import Prompt

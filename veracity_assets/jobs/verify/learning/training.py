@@ -21,12 +21,13 @@ from veracity_assets.jobs.verify.learning.examples import (
     split,
 )
 from veracity_assets.jobs.verify.learning.folds import folds_of, named_documents
-from veracity_assets.jobs.verify.local_judge.reading import Reader, read_all
+from veracity_assets.jobs.verify.local_judge.reading import Reader
 from veracity_assets.jobs.verify.reports.evaluation.metrics import of_classes
 from veracity_assets.models import registry
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
+from veracity_assets.models.pair_readers import read_all
 from veracity_assets.models.training import RECORD, Recipe, Training, claim_hash
 from veracity_assets.project.project import Project
 from veracity_assets.store.call_cache import CallCache

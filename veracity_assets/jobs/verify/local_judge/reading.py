@@ -1,18 +1,14 @@
-"""Reading a document's chosen passages with the NLI model, and deciding which way it points.
+"""Reading a document's chosen passages with the NLI model, and deciding which way it points."""
 
-A reader is a generator. It yields the pairs that it needs next and is sent their logits, so that
-all items' pairs are asked in a few batches.
-"""
-
-from collections.abc import Callable, Generator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from veracity_assets.jobs.verify.gathering.headers import DirectionHeader
 from veracity_assets.jobs.verify.local_judge.choosing import Choice, Row, Search
 from veracity_assets.jobs.verify.local_judge.figures import hypothesis_for, with_later_figure
 from veracity_assets.jobs.verify.local_judge.premises import Premise
 from veracity_assets.jobs.verify.local_judge.wording import affirmed, reports
-from veracity_assets.models.local import LocalModel
+from veracity_assets.models.pair_readers import Asks, Pair
 
 SURE = 5.0
 """The log-odds of what code has settled."""
@@ -28,10 +24,6 @@ DENIAL = "The story is not true."
 FOLLOWING = 3
 MOST_CALLS = 24
 """For an item, with the shipped prompt and a model for close calls. Most take one."""
-
-Pair = tuple[str, str]
-Result = TypeVar("Result")
-Asks = Generator[list[Pair], list[Sequence[float]], Result]
 
 
 class Reading(NamedTuple):
@@ -50,30 +42,6 @@ class Reading(NamedTuple):
 
     def plus(self, pro: float, con: float) -> "Reading":
         return Reading(self.pro + pro, self.con + con, self.premise)
-
-
-def read_all(
-    readers: Sequence[Asks[Result]],
-    model: LocalModel,
-    ask: Callable[[list[Pair], list[int]], list[bytes | None]],
-) -> list[Result | None]:
-    """`ask` gets pairs, and whose each is. The result is None for a reader if a call failed."""
-    results: list[Result | None] = [None] * len(readers)
-    answers: dict[int, list[Sequence[float]] | None] = dict.fromkeys(range(len(readers)))
-    while answers:
-        wanted = {}
-        for at, logits in answers.items():
-            try:
-                wanted[at] = next(readers[at]) if logits is None else readers[at].send(logits)
-            except StopIteration as end:
-                results[at] = end.value
-        pairs = {pair: at for at, some in wanted.items() for pair in some}
-        replies = zip(pairs, ask([*pairs], [*pairs.values()]), strict=True)
-        known = {pair: model.decode(reply).tolist() for pair, reply in replies if reply}
-        answers = {
-            at: [known[x] for x in some] for at, some in wanted.items() if {*some} <= known.keys()
-        }
-    return results
 
 
 class Reader:
