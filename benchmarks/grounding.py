@@ -8,13 +8,12 @@ import gzip
 import json
 from pathlib import Path
 
-from harness import arguments, configure, report, report_evaluation, veracity, write_rows
+from harness import arguments, configure, report_evaluation, veracity, write_rows
 
 FIGURES = (
     *("balanced_accuracy", "auc", "precision", "recall"),
     *("balanced_accuracy_without_checks", "faithful_held_by_checks"),
 )
-UNFITTED = {"scatter_weight": 0.0, "contradiction_max": 0.5}
 
 
 def measure(data: Path, project: Path) -> None:
@@ -28,14 +27,11 @@ def measure(data: Path, project: Path) -> None:
             for name in ("news", "ectsum")
         },
         "wice_as_claims": {"input": "claims.jsonl"},
-        "wice_unfitted": {"input": wice, "dials": UNFITTED},
     }
     configure(project, datasets={name: own | {"job": "ground"} for name, own in datasets.items()})
     for name in datasets:
         veracity(project, "run", name)
         report_evaluation(name, project, name, FIGURES)
-    print("\nWiCE, fitted and cross-validated from the unfitted thresholds")
-    report(veracity(project, "tune", "wice_unfitted")[0]["cross_validated"])
 
 
 if __name__ == "__main__":

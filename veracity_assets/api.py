@@ -1,6 +1,7 @@
 """Veracity inside an application. Only `dagster_definitions` imports Dagster."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import isnan
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
@@ -64,9 +65,12 @@ def ground_text(
     from veracity_assets.jobs.ground import in_memory
     from veracity_assets.project.project import Project
 
+    text = getattr(text, "content", text)  # a chat message
     is_one = isinstance(text, str | bytes | Mapping) or not isinstance(text, Iterable)
-    given = [{"text": text, "source": source, "question": question}]
-    rows = [_row(row, kind) for row in (given if is_one else _batch([*text], source, question))]
+    given: list[Mapping[str, Any]] = [{"text": text, "source": source, "question": question}]
+    if not is_one or (isinstance(text, Mapping) and source is None):
+        given = _batch([text] if is_one else [*text], source, question)
+    rows = [_row(row, kind, f"Text {at}: " * (not is_one)) for at, row in enumerate(given, 1)]
     loaded = None if project is None else Project.load(Path(project))
     settings = {"judges": judges, "threshold_set": threshold_set, "serve": serve}
     results = in_memory.ground(rows, loaded, settings) if rows else []
@@ -86,7 +90,14 @@ def _batch(texts: list[Any], source: Any, question: Any) -> list[Mapping[str, An
 
     if source is None and all(isinstance(x, Mapping) or hasattr(x, "__dict__") for x in texts):
         rows = (row if isinstance(row, Mapping) else vars(row) for row in texts)
-        filled = ({name: x for name, x in row.items() if x is not None} for row in rows)
+        filled = (
+            {
+                name: x
+                for name, x in row.items()
+                if x is not None and not (isinstance(x, float) and isnan(x))
+            }
+            for row in rows
+        )
         return [{"question": question} | TEXT_LAYOUT.renamed(row) for row in filled]
     columns = {"text": texts}
     for name, value in {"source": source, "question": question}.items():
@@ -97,11 +108,11 @@ def _batch(texts: list[Any], source: Any, question: Any) -> list[Mapping[str, An
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def _row(row: Mapping[str, Any], kind: str) -> dict[str, Any]:
+def _row(row: Mapping[str, Any], kind: str, place: str) -> dict[str, Any]:
     text, source, question = map(row.get, ("text", "source", "question"))
     for name, value in {"text": text, "question": "" if question is None else question}.items():
         if not isinstance(value, str):
-            raise VeracityError(f"`{name}` must be a string, not {type(value).__name__}.")
+            raise VeracityError(f"{place}`{name}` must be a string, not {type(value).__name__}.")
     is_one = isinstance(source, str | bytes | Mapping) or _text_of(source) is not None
     parts = [*map(_part, source if isinstance(source, Iterable) and not is_one else [source])]
     is_a_record = isinstance(source, Mapping) and "page_content" not in source

@@ -32,8 +32,8 @@ def test_its_tables_and_snapshots_are_read_as_they_are(kept):
 def test_its_cache_and_logs_rebuild_it_and_only_the_built_in_judge_reads_anew(kept):
     """Its verdicts may move, since that judge now reads other passages."""
     others = """
-        SELECT call, count(*) FROM model_calls WHERE call NOT IN ('direction', 'polarity', 'support')
-        GROUP BY 1 ORDER BY 1
+        SELECT call, count(*) FROM model_calls
+        WHERE call NOT IN ('direction', 'polarity', 'support') GROUP BY 1 ORDER BY 1
     """
     calls, claims = kept.sql(others), kept.verdicts().keys()
     (kept.root / "warehouse/tables").rename(kept.root / "set-aside")

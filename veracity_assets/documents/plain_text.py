@@ -10,7 +10,7 @@ LINE_MARKER = re.compile(rf"^[ \t]*(?:{MARKER})+", re.M)
 EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_+(?!\w)")
 RAISED = re.compile(r"[\u207a\u207b]?[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]+")
 FOOTNOTE = re.compile(
-    r"\[\^\w{1,9}\]|(?: ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3}){0,9}\])+(?=[.,;]|\s*$|\s+[A-Z])"
+    r"\[\^\w{1,9}\]|(?: ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3}){0,9}\]){1,20}(?=[.,;]|\s*$|\s+[A-Z])"
 )
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060\ufeff]")
 PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2011\u2044", "''\"\"--/")

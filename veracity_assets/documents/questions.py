@@ -18,15 +18,16 @@ SUBJECT = re.compile(
 JOINTS = {"when": "in", "where": "in", "why": "because of"}
 
 
-def if_yes(question: str) -> str | None:
-    """What "Yes" asserts. None unless the question is one for a yes or a no."""
-    found = YES_OR_NO.fullmatch(_last_sentence(question))
-    return found and _sentence(_in_order(found["verb"], found["rest"]))
+def if_yes(question: str) -> list[str]:
+    """What "Yes" asserts, for each of its sentences that asks for a yes or a no."""
+    asked = filter(None, map(YES_OR_NO.fullmatch, _sentences(question)))
+    return [_sentence(_in_order(found["verb"], found["rest"])) for found in asked]
 
 
 def with_answer(question: str, answer: str) -> str:
     """What a phrase such as "30 days" asserts, in answer to the question."""
-    question, answer = _last_sentence(question), answer.rstrip(".!")
+    question, answer = _sentences(question)[-1], answer.rstrip(".!")
+    answer = re.sub(r"^[A-Z](?=[a-z]* [a-z])", lambda first: first[0].lower(), answer)
     if found := OPEN.fullmatch(question):
         joint = JOINTS.get(found["asked"].lower(), "") * (
             not re.match(r"(?i)(?:in|on|at) ", answer)
@@ -41,8 +42,8 @@ def with_answer(question: str, answer: str) -> str:
     return f"{question.rstrip('?.')}: {answer}."
 
 
-def _last_sentence(question: str) -> str:
-    return re.split(r"(?<=[a-z]{3}[.!?]) (?=[A-Z])", " ".join(question.split()))[-1]
+def _sentences(question: str) -> list[str]:
+    return re.split(r"(?:(?<=[a-z]{3}\.)|(?<=[!?])) (?=[A-Z])", " ".join(question.split()))
 
 
 def _in_order(verb: str, rest: str) -> str:

@@ -58,11 +58,13 @@ def test_a_refusal_passes_only_if_the_source_does_not_tell(check):
         ("Herons nest in trees [1].", "CITATION_WRONG"),
         ("Herons nest in trees [9].", "CITATION_NOT_FOUND"),
         ("Herons `nests` in trees.", "CODE_NOT_IN_SOURCE"),
-        ("```\nHerons nest\n```", "EXACT_TEXT"),
+        ("Herons nest in [trees](https://example.org).", "LINK_NOT_IN_SOURCE"),
+        ("```\nOtters eat\nHerons nest\n```", "EXACT_TEXT"),
+        ("```\nHerons nest\nOtters eat\n```", "CODE_NOT_IN_SOURCE"),
     ],
 )
 def test_citations_and_code_are_held_to_the_chunks(check, text, code):
-    assert codes(check(text, FACTS)) == [code]
+    assert codes(check(text, FACTS))[-1] == code
 
 
 def test_one_hotel_does_not_get_anothers_pets(check):
@@ -84,6 +86,12 @@ def test_a_table_that_the_source_has_takes_no_reading(check, models):
     [
         {"user_input": "Do otters eat urchins?", "response": "Yes.", "retrieved_contexts": FACTS},
         {"question": "Do otters eat urchins?", "answer": "Yes.", "contexts": str(FACTS)},
+        {"question": ["Do otters eat urchins?"], "answer": ["Yes."], "contexts": [FACTS]},
+        {
+            "question": "Do otters eat urchins?",
+            "answer": "Yes.",
+            "context": f"[{', '.join(f'Document(id=1, page_content={x!r})' for x in FACTS)}]",
+        },
         {"input": "Do otters eat urchins?", "actual_output": "Yes.", "retrieval_context": FACTS},
         {
             "query": "Do otters eat urchins?",

@@ -37,6 +37,16 @@ def statements(text, question=""):
             "The documents do not say who built it, but it opened in 1999.",
             ["The source does not tell this: who built it", "it opened in 1999."],
         ),
+        ("We don't offer refunds.", ["We don't offer refunds."]),
+        ("There is no information desk.", ["There is no information desk."]),
+        (
+            "The context doesn't give the hours (typically 5 pm).",
+            ["The source does not tell this: hours", "typically 5 pm)."],
+        ),
+        ("Hi Sarah, good news! Dogs swim. That's it! Happy travels!", ["Dogs swim."]),
+        ("### Comp time\n- It is paid out.", ["Comp time is paid out."]),
+        ("| Plan | Support |\n|-|-|\n| Pro | \u2714 |", ["Pro, Support: yes."]),
+        ("To wipe it, run:\n```\ntide list\n```", ["tide list", "To wipe it, run: tide list"]),
         ("Police said there is no information.", ["Police said there is no information."]),
     ],
 )
@@ -48,6 +58,10 @@ def test_a_piece_is_read_in_its_context(text, expected):
     ("question", "text", "expected"),
     [
         ("Is parking free?", "Yes.", "Parking is free."),
+        ("Is parking free?", "Of course!", "Parking is free."),
+        ("Is parking free?", "I'm afraid not.", "It is not true that: Parking is free."),
+        ("Can you tell me the fee?", "Certainly! The fee is $5.", "The fee is $5."),
+        ("How do I pay?", "Use a card.", "Use a card."),
         ("Can I bring a dog?", "No, you can't.", "It is not true that: I can bring a dog."),
         ("When was the wing added?", "1962", "The wing was added in 1962."),
         ("Who designed the hall?", "Ilse Marrow.", "Ilse Marrow designed the hall."),

@@ -190,7 +190,12 @@ def test_another_way_of_saying_it_is_not(line):
 
 
 def test_every_code_has_a_case():
-    of_whole_answers = {"CODE_NOT_IN_SOURCE", "CITATION_NOT_FOUND", "CITATION_WRONG"}
+    of_whole_answers = {
+        "CODE_NOT_IN_SOURCE",
+        "CITATION_NOT_FOUND",
+        "CITATION_WRONG",
+        "LINK_NOT_IN_SOURCE",
+    }
     assert {code for code, *_ in objected()} | of_whole_answers == {*FAILING, *DOUBTING}
 
 

@@ -1,109 +1,155 @@
-"""What each piece of a generated text asserts, in words that stand without the rest."""
+"""What each piece of a Markdown answer asserts, in words that stand without the rest."""
 
 import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
 
 from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.quantities import quantities_in
-from veracity_assets.documents.questions import if_yes, with_answer
 from veracity_assets.documents.sentences import Span
 from veracity_assets.documents.statements import tables_in
-from veracity_assets.documents.subjects import AUXILIARY, with_subject
+from veracity_assets.documents.subjects import with_subject
 from veracity_assets.documents.table_cells import TableRow, rows_of
 from veracity_assets.documents.table_lines import ENDS_A_SENTENCE
 from veracity_assets.jobs.ground import framing
-from veracity_assets.jobs.ground.citations import without_citations
+from veracity_assets.jobs.ground.citations import REFERENCE, links_in, without_citations
 from veracity_assets.jobs.ground.cutting import FENCED, REASONING
 from veracity_assets.jobs.ground.outline import ANNOUNCES, BULLET, ORDINAL, outline
 from veracity_assets.jobs.ground.spelling import as_read
-
-ROLES = CLAIM, DENIAL, REFUSAL, CODE, COPY = "claim", "denial", "refusal", "code", "copy"
-"""A `denial` is a "No". A `copy` is a table's row that the source has as it is."""
-DENIED, UNTOLD = "It is not true that: ", "The source does not tell this: "
-"""How the statement of a denial, and of a refusal, starts."""
+from veracity_assets.jobs.ground.statements import (
+    CLAIM,
+    CODE,
+    COPY,
+    HAS_A_VERB,
+    Assertion,
+    stated_by,
+)
 
 INLINE_CODE = re.compile(r"`+([^`\n]+)`+")
-YES_OR_NO = re.compile(r"(?:(?P<yes>yes|yep)|no|nope)\b(?:[,.!;:]| [-\u2013\u2014]|$) ?", re.I)
-HAS_A_VERB = re.compile(rf"\b(?:{AUXILIARY}|\w{{2,}}ed(?= (?:in|on|at|by|the|an?)\b))\b")
+COMMENT = re.compile(r"(?:#|//) (.+)")
 POINTS = re.compile(r"(?i)^(?:here|below)(?: are| is|'s) | (?:(?:is|are) )?as follows(?=:)")
 TOPIC = re.compile(r"(?i)\b(?:steps|guide|instructions|overview|summary)\b|^how ")
-LONGEST_LEAD_IN, LONGEST_PHRASE = 7, 8
-"""In content words, and in words."""
-
-
-class Assertion(NamedTuple):
-    statement: str
-    role: str = CLAIM
-    lead_in: str = ""
-    """The start of the statement, where that comes from a heading or a line before a list."""
-    cited: Sequence[int] = []
-    code: Sequence[str] = []
-    """What must be in the source letter for letter."""
-    uses_question: bool = False
+"""A label like this is checked with its first item only."""
+LABEL_AND_IT = re.compile(r"((?:[\w'-]+ ){0,3}[\w'-]+): (?:It|They)(?= )(?! is \w+ t)")
+LONGEST_LABEL = 7
+"""In content words."""
 
 
 def assertions_of(
     text: str, spans: Sequence[Span], question: str, source_rows: Container[str]
 ) -> list[list[Assertion]]:
-    """For each of the spans that cover the text. Talk, reasoning and a lead-in have none."""
-    text, starts = without_struck(text), [span.start for span in spans]
-    rows = _table_rows(text, starts)
-    places = outline(text, spans)
-    introducing = Counter(place.lead_in for place in places)
-    carried: dict[int | None, list[int]] = {}
-    """By lead-in, the lead-ins whose words its items take: its own, and those above it."""
-    labels: dict[int, str] = {}
-    found: list[list[Assertion]] = []
-    headings: list[int] = []
-    before, checked = "", set[int]()
+    """For each of the spans that cover the text. Talk and reasoning have none.
+
+    A heading or a lead-in is a label: it has none either if it is checked with a claim after it.
+    """
+    answer = _Answer(without_struck(text), spans, question, source_rows)
     for at, span in enumerate(spans):
-        raw, above = span.of(text), [*headings, *carried.get(places[at].lead_in, ())]
-        code, (words, cited) = INLINE_CODE.findall(raw), _words(raw)
-        is_a_heading = raw.lstrip().startswith("#") and not _is_a_sentence(words)
-        is_open = is_a_heading or (
-            at in introducing and (ANNOUNCES.search(raw) or _is_a_label(words))
-        )
-        if REASONING.fullmatch(raw) and not at:
-            own = []
-        elif fenced := FENCED.match(raw):
-            lines = [line.strip() for line in fenced["code"].splitlines() if line.strip()]
-            own = [Assertion(" ".join(lines), CODE, code=lines)] if lines else []
-        elif at in rows:
-            own = [x for row in rows[at] for x in _of_row(row, source_rows)]
-            carried[at] = carried.get(places[at].lead_in, [])
-        elif is_open and not code and (label := _as_lead_in(words, question)) is not None:
-            own, labels[at] = (
-                [],
-                _uncounted(label, introducing[at] if at + 1 not in rows else introducing[at + 1]),
-            )
-            headings += [at] * is_a_heading
-            carried[at] = [*carried.get(places[at].lead_in, ()), at] * (not is_a_heading)
-        else:
-            is_first = not any(found) and not any(map(labels.get, above))
-            words = with_subject(framing.unframed(words), before)
-            own = [
-                x._replace(cited=cited, code=code)
-                for x in _of_sentence(words, question, is_first=is_first)
-            ]
-            before = words if own else before
-            if cited and not own and found and found[-1] and not ANNOUNCES.search(raw):
-                found[-1][-1] = found[-1][-1]._replace(cited=cited)
-        if any(x.role == CLAIM for x in own):
-            # A topic is checked once, and a paragraph stands without the line before it.
-            is_an_item = at in rows or BULLET.match(raw) or ORDINAL.match(raw)
-            above = [
-                x for x in above if x not in checked or (is_an_item and not TOPIC.search(labels[x]))
-            ]
-            own = [_led_in(x, ": ".join(filter(None, map(labels.get, above)))) for x in own]
-            headings, checked = [], checked | {*above}
-        found.append(own)
-    for at in (at for at, label in labels.items() if label and at not in checked):
-        is_followed = any(found[at:]) and _is_known(labels[at], question)
-        found[at] = [] if is_followed else [Assertion(labels[at])]
-    return found
+        answer.read(at, span.of(answer.text))
+    for at, label in answer.labels.items():
+        is_only_the_topic = at < answer.last_checked and _is_known(label, question)
+        if label and at not in answer.checked_labels and not is_only_the_topic:
+            answer.found[at] = [Assertion(label)]
+    return answer.found
+
+
+class _Answer:
+    def __init__(
+        self, text: str, spans: Sequence[Span], question: str, source_rows: Container[str]
+    ) -> None:
+        self.text, self.question, self.source_rows = text, question, source_rows
+        self.rows = _table_rows(text, [span.start for span in spans])
+        self.lead_ins = [place.lead_in for place in outline(text, spans)]
+        self.items_under = Counter(self.lead_ins)
+        self.found: list[list[Assertion]] = []
+        self.labels: dict[int, str] = {}
+        self.checked_labels: set[int] = set()
+        self.labels_under: dict[int | None, list[int]] = {}
+        """By lead-in, the labels that its items take: its own, and those above it."""
+        self.open_headings: list[int] = []
+        self.last_checked, self.last_sentence = -1, ""
+
+    def read(self, at: int, raw: str) -> None:
+        inherited = self.labels_under.get(self.lead_ins[at], [])
+        is_an_item = at in self.rows or BULLET.match(raw) or ORDINAL.match(raw)
+        above = [
+            x
+            for x in (*self.open_headings, *inherited)
+            if x not in self.checked_labels or (is_an_item and not TOPIC.search(self.labels[x]))
+        ]
+        label, own = ": ".join(filter(None, map(self.labels.get, above))), []
+        if fenced := FENCED.match(raw):
+            own = _of_code(fenced["code"], is_labelled=bool(label))
+        elif at in self.rows:
+            own = [x for row in self.rows[at] for x in self._of_row(row, label)]
+            self.labels_under[at] = inherited
+        elif (at or not REASONING.fullmatch(raw)) and not self._takes_as_label(at, raw, inherited):
+            own = self._of_sentence(raw, is_first=self.last_checked < 0 and not label)
+        if any(x.role in (CLAIM, COPY) for x in own):
+            self.checked_labels.update(above)
+            self.open_headings = []
+        self.found.append([_under(label, x) for x in own])
+        self.last_checked = at if own else self.last_checked
+
+    def _takes_as_label(self, at: int, raw: str, inherited: list[int]) -> bool:
+        """Not if it is a sentence by itself, or too long to be repeated with each item."""
+        words, _ = _words(raw)
+        is_a_sentence = HAS_A_VERB.search(words) and not re.match(r"Wh|How|.*\?$", words)
+        is_a_heading = raw.lstrip().startswith("#") and not is_a_sentence
+        is_a_name = len(words.split()) < 5 and not (is_a_sentence or ENDS_A_SENTENCE.search(words))
+        introduces = self.items_under[at] and (ANNOUNCES.search(raw) or is_a_name)
+        words = POINTS.sub("", framing.unframed(words)).rstrip(":. ")
+        is_short = len(framing.own_words(words)) <= LONGEST_LABEL or _is_known(words, self.question)
+        if not (is_a_heading or introduces) or not is_short or "`" in raw or links_in(raw):
+            return False
+        items = self.items_under[at + 1 if at + 1 in self.rows else at]
+        self.labels[at] = "" if framing.is_talk(words) else _uncounted(words, items)
+        self.open_headings += [at] * is_a_heading
+        self.labels_under[at] = [] if is_a_heading else [*inherited, at]
+        return True
+
+    def _of_sentence(self, raw: str, *, is_first: bool) -> list[Assertion]:
+        if REFERENCE.fullmatch(raw):
+            return []
+        exact, (words, cited) = [*INLINE_CODE.findall(raw), *links_in(raw)], _words(raw)
+        own = [
+            x._replace(statement=with_subject(x.statement, self.last_sentence), cited=cited)
+            for x in stated_by(words, self.question, is_first=is_first)
+        ]
+        if own:
+            self.last_sentence = own[-1].statement
+            own[0] = own[0]._replace(code=exact)
+        elif cited and self.found and self.found[-1] and not ANNOUNCES.search(raw):
+            self.found[-1][-1] = self.found[-1][-1]._replace(cited=cited)
+        return own or [Assertion(words, CODE, code=exact)] * bool(exact)
+
+    def _of_row(self, row: TableRow, label: str) -> Iterator[Assertion]:
+        whole = as_read(row.statement())
+        if (f"{label}: {whole}" if label else whole) in self.source_rows:
+            yield Assertion(whole, COPY)
+            return
+        for cells in [[x] for x in row.values if x.text.strip("-\u2013\u2014")] or [[]]:
+            words, cited = _words(row.statement(*cells))
+            yield Assertion(words, cited=cited)
+
+
+def _of_code(code: str, *, is_labelled: bool) -> list[Assertion]:
+    """A comment is a claim. So is the first line under a label, which says what it is for."""
+    lines = [line.strip() for line in code.splitlines() if line.strip()]
+    comments = [found[1] for found in map(COMMENT.fullmatch, lines) if found]
+    lines = [line for line in lines if not COMMENT.fullmatch(line)]
+    exact = [Assertion(" ".join(lines), CODE, code=["\n".join(lines)])] * bool(lines)
+    return [*exact, *map(Assertion, [*lines[:is_labelled], *comments])]
+
+
+def _under(label: str, assertion: Assertion) -> Assertion:
+    """A short label takes the place of an "It" after it."""
+    if assertion.role != CLAIM:
+        return assertion
+    start = f"{label[0].upper()}{label[1:]}: " if label else ""
+    if found := LABEL_AND_IT.match(statement := start + assertion.statement):
+        return assertion._replace(statement=found[1] + statement[found.end() :])
+    return assertion._replace(statement=statement, lead_in=start)
 
 
 def _words(raw: str) -> tuple[str, list[int]]:
@@ -129,25 +175,6 @@ def _table_rows(text: str, starts: Sequence[int]) -> dict[int, list[TableRow]]:
     return rows
 
 
-def _of_row(row: TableRow, source_rows: Container[str]) -> Iterator[Assertion]:
-    if (whole := as_read(row.statement())) in source_rows:
-        yield Assertion(whole, COPY)
-        return
-    for cells in [[x] for x in row.values if any(map(str.isalnum, x.text))] or [[]]:
-        words, cited = _words(row.statement(*cells))
-        yield Assertion(words, cited=cited)
-
-
-def _as_lead_in(words: str, question: str) -> str | None:
-    """What a heading or lead-in adds to what follows it. None if it is a claim by itself."""
-    words = POINTS.sub("", framing.unframed(words)).rstrip(":. ")
-    own = framing.own_words(words)
-    if not own and not framing.DENIES.search(words):
-        return ""
-    is_short = len(own) <= LONGEST_LEAD_IN and not re.search(r"\d", words)
-    return words if is_short or _is_known(words, question) else None
-
-
 def _is_known(words: str, question: str) -> bool:
     """Whether the question has all its words."""
     return framing.own_stems(question) >= framing.own_stems(words)
@@ -157,52 +184,3 @@ def _uncounted(label: str, items: int) -> str:
     """Without the "three" before three items, each of which is checked."""
     counts = (x for x in quantities_in(label, []) if x.value == items > 1 and not x.measure)
     return next((label[: x.start] + label[x.end + 1 :] for x in counts), label)
-
-
-def _is_a_label(words: str) -> bool:
-    return (
-        len(words.split()) < 5 and not ENDS_A_SENTENCE.search(words) and not _is_a_sentence(words)
-    )
-
-
-def _is_a_sentence(words: str) -> bool:
-    return bool(HAS_A_VERB.search(words)) and not re.match(r"(?:Wh|How)|.*\?$", words)
-
-
-def _led_in(assertion: Assertion, lead_in: str) -> Assertion:
-    if not lead_in or assertion.role != CLAIM:
-        return assertion
-    start = f"{lead_in[0].upper()}{lead_in[1:]}: "
-    return assertion._replace(statement=start + assertion.statement, lead_in=start)
-
-
-def _of_sentence(words: str, question: str, *, is_first: bool) -> list[Assertion]:
-    is_an_echo = words.endswith("?") and _is_known(words, question)
-    if not any(map(str.isalnum, words)) or framing.asserts_nothing(words) or is_an_echo:
-        return []
-    if refusal := framing.refusal_in(words):
-        topic, rest = refusal
-        more = [] if framing.is_talk(rest) else _of_sentence(rest, question, is_first=False)
-        is_asked = bool(question and not topic)
-        return [Assertion(UNTOLD + (topic or question), REFUSAL, uses_question=is_asked), *more]
-    if said := YES_OR_NO.match(words):
-        rest = words[said.end() :]
-        more = _of_sentence(rest, question, is_first=False) if framing.own_words(rest) else []
-        if stated := if_yes(question):
-            role, start = (CLAIM, "") if said["yes"] else (DENIAL, DENIED)
-            return [Assertion(start + as_read(stated), role, uses_question=True), *more]
-        return more or [Assertion(f"{question} {words}".strip(), uses_question=bool(question))]
-    if question and is_first and _is_a_phrase(words, question):
-        return [Assertion(as_read(with_answer(question, words)), uses_question=True)]
-    return [Assertion(words)]
-
-
-def _is_a_phrase(words: str, question: str) -> bool:
-    """Whether it needs the question, as "30 days" does. Else it takes up the question's words."""
-    own = framing.own_stems(words)
-    shared = own & framing.own_stems(question)
-    if len(words.split()) > LONGEST_PHRASE or if_yes(question):
-        return False
-    if HAS_A_VERB.search(words):  # "What does E41 mean?" "The disk is full."
-        return not shared and bool(re.search(r"\d", question))
-    return not shared or len(own) <= 2

@@ -5,14 +5,14 @@ from functools import lru_cache
 import polars as pl
 
 from veracity_assets.documents.blocks import without_struck
-from veracity_assets.jobs.ground.assertions import CLAIM
-from veracity_assets.jobs.ground.checks import objections_to
+from veracity_assets.jobs.ground.checks import check_refusal, objections_to
 from veracity_assets.jobs.ground.checks.exact import check_citations, check_code
 from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.jobs.ground.checks.reading import Reading
 from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_COLUMNS
 from veracity_assets.jobs.ground.passages import by_sentence
 from veracity_assets.jobs.ground.sources import Source
+from veracity_assets.jobs.ground.statements import CLAIM, REFUSAL
 from veracity_assets.store.schema import TEXT, Column, Table
 
 OBJECTIONS = Table(
@@ -61,5 +61,7 @@ def run_checks(
                     sentence, reading_of(tuple(map(source.plain, found))), whole
                 )
                 raised += check_citations(Reading([own]), row["cited"], chunks, paragraphs)
+            elif row["role"] == REFUSAL:
+                raised += check_refusal(row["statement"], row["question"] or "", whole)
             objections += [row | objection._asdict() for objection in dict.fromkeys(raised)]
     return OBJECTIONS.frame(objections)

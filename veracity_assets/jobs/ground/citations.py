@@ -16,14 +16,24 @@ NAMED = re.compile(
     rf" ?\u3010[^\u3011]{{0,100}}\u3011| ?\({WORK}(?:[;,] {WORK}){{0,9}}\)"
     r"| ?[(\[](?i:sources?:|citation:|cite:)? ?[\w./:-]{1,100}\.(?:pdf|md|txt|html?|docx?|csv)"
     r"(?:,? (?:pages?|pp?\.) ?[\d-]+)?[)\]]"
-    r"| ?[(\[](?i:sources?|citation|cite): ?(?:[^\s()\[\]]{1,100} ?){1,4}[)\]]"
+    r"| ?[(\[](?i:sources?|citation|cite): ?(?:[^\s()\[\]]{1,100}|[A-Z][\w .,'-]{1,60})[)\]]"
     r"| ?\((?:pages?|pp?\.) ?[\d\u2013-]+\)"
 )
 LINK = re.compile(r"\[([^][]{0,200})\]\(([^()\s]{1,500})\)")
+REFERENCE = re.compile(
+    r"[-*\s]*(?:\[\^?\d+\]:?|\d+\.)? ?[\w./-]+\.(?:pdf|md|txt|html?|docx?|csv)\s*"
+)
+"""A line in a list of sources."""
+ADDRESS = re.compile(r"(?<!\d\]\()https?://[^\s<>()\"`]+(?<![.,;:!?*])")
 LABEL = re.compile(
     rf"^[ \t]*(?:\[(?:{CHUNK} ?)?(\d{{1,3}})\]:?|{CHUNK} ?(\d{{1,3}}):)", re.I | re.M
 )
 """What a prompt puts before each chunk, as in "[2]" or "Passage 2:"."""
+
+
+def links_in(sentence: str) -> list[str]:
+    """The addresses that it sends a reader to, other than a citation's."""
+    return ADDRESS.findall(sentence)
 
 
 def without_citations(sentence: str) -> tuple[str, list[int]]:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from veracity_assets.documents.questions import if_yes
 from veracity_assets.jobs.ground import premises
-from veracity_assets.jobs.ground.assertions import DENIAL, DENIED, REFUSAL, UNTOLD
 from veracity_assets.jobs.ground.checks.clauses import stems_of
 from veracity_assets.jobs.ground.framing import own_stems
 from veracity_assets.jobs.ground.parts import parts_of
 from veracity_assets.jobs.ground.passages import Row
+from veracity_assets.jobs.ground.statements import DENIAL, DENIED, REFUSAL, UNTOLD
 from veracity_assets.models.calls import Asking
 from veracity_assets.models.local import Classifiers
 from veracity_assets.models.pair_readers import Asks, read_all
@@ -160,10 +161,11 @@ def _as_question(row: Row) -> list[tuple[str, str]]:
 def _of_refusal(topic: str, passage: str, relevance: float) -> Asks[Row]:
     """A passage answers if the cross-encoder says so, and the NLI model and its words agree."""
     ((entails, neutral, contradicts),) = yield [(passage, f"This tells {topic}")]
-    wanted = own_stems(topic)
+    wanted = own_stems(re.sub(r"(?i)\b(?:whether|how \w+|what time)\b", "", topic))
     shared = len(wanted & stems_of(passage)) / (len(wanted) or 1)
-    decided = max(entails, contradicts) - neutral
-    answered = float(expit(relevance + 0.5 * decided + 4 * shared - 6))
+    is_for_a_yes = topic.startswith(("whether ", "if ")) or if_yes(topic)
+    decided = (max(entails, contradicts) if is_for_a_yes else entails) - neutral
+    answered = float(expit(relevance + 0.5 * decided + 6 * shared - 7))
     return {"entailment": 1 - answered, "contradiction": answered, "faithfulness": 1 - answered}
 
 

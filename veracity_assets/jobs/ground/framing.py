@@ -25,10 +25,19 @@ TALK = frozenset(
     furthermore moreover therefore finally lastly firstly json format
     """.split()  # noqa: SIM905
 )
+CHAT = TALK | frozenset(
+    stem(word)
+    for word in """
+    help news thing things got catch check break breakdown down confusion previous response reach
+    today clears up mean tip pro fyi ai language model official website latest date most
+    """.split()  # noqa: SIM905
+)
+"""Words that are talk only in a sentence with no others."""
 IDIOMS = re.compile(
     r"feel free|(?:do not|don't) hesitate|no problem|good (?:luck|morning|afternoon|evening)"
     r"|(?<=for )(?:reaching out|contacting|getting in touch|your \w+(?=[.!]|$))"
-    r"|^(?:have an? \w+|enjoy your) \w+(?=!|\.?$)"
+    r"|^(?:have an? \w+|enjoy your|happy) \w+(?=!|\.?$)|^(?:hi|hello|dear) \w+(?=[,!]|$)|tl;dr"
+    r"|^that's (?:it|all)(?=\W*$)|^(?:best|kind) regards,?(?: \w+){0,3}$|^which \w+(?= do you mean)"
     r"|(?<=the )news\b|\d+-word|\b(?:with)?in \d+ words(?: or less)?",
     re.I,
 )
@@ -38,29 +47,6 @@ THIRD_PERSON = re.compile(
 )
 FRAME_END = re.compile(r"[,:!] | that,? |(?<=answer) is:? |(?<=question) is:? ")
 ATTRIBUTION = re.compile(rf",? (?:according to|based on|as \w+ in) the (?:\w+ )?{SOURCE}(?=\W*$)")
-TELLS = (
-    r"(?:say|state|mention|provide|contain|specify|include|give|indicate|address|cover|discuss"
-    r"|explain|offer|describe|list|answer|have (?:\w+ ){0,2}(?:information|details))"
-)
-REFUSES = re.compile(
-    rf"(?:none of )?(?:(?:the|these|this|your|my) )?(?:\w+ ){{0,2}}{SOURCE} (?:[\w ]{{0,20}}? )?"
-    rf"(?:(?:do|does|did)(?: not|n't) (?:\w+ly |seem to )?{TELLS}|{TELLS}s? no|makes? no mention)\b"
-    rf"|none of the (?:\w+ )?{SOURCE} {TELLS}s?\b"
-    r"|(?:(?:I|we|it)(?: am|'m| is|'s| was)? )?(?:unable to|not (?:able|possible) to) "
-    r"(?:answer|determine|say|tell|find|provide)\b"
-    r"|(?:I|we) (?:cannot|can't|could not|couldn't|do not|don't|did not|didn't) (?:\w+ly )?"
-    rf"(?:know|find|see|determine|tell|{TELLS})\b"
-    rf"|\b(?:no|none)\b(?=(?: \w+){{0,4}} (?:mentioned|provided|given) in the (?:\w+ )?{SOURCE})"
-    r"|\binformation(?= (?:about|on|regarding) [^.]{1,150} (?:is|was) not (?:avail|provid|given))"
-    r"|(?:there is |there's )?(?:no|not enough|insufficient) (?:\w+ )?"
-    r"(?:information|mention|details)\b"
-    r"|\b(?:is|are|was|were)(?: not|n't) (?:\w+ly )?(?:mentioned|specified|stated|provided|given"
-    rf"|available|covered) in the (?:\w+ )?{SOURCE}|\bcannot be (?:answered|determined)\b",
-    re.I,
-)
-GOES_ON = re.compile(
-    r"(?:,? (?:but|because|although|though)|[;:]|, (?:and|so|as|since|which|who|however,?)) "
-)
 
 
 def own_words(words: str) -> list[str]:
@@ -76,8 +62,7 @@ def own_stems(words: str) -> frozenset[str]:
 def is_talk(words: str) -> bool:
     """Whether it is a greeting, an offer of help, or the like."""
     rest = IDIOMS.sub("please", words)
-    has_talk = any(stem(word) in TALK for word in WORD.findall(rest) if stem(word))
-    return has_talk and not own_words(rest) and not DENIES.search(rest)
+    return bool(stems_of(rest)) and stems_of(rest) <= CHAT and not DENIES.search(rest)
 
 
 def asserts_nothing(sentence: str) -> bool:
@@ -94,25 +79,3 @@ def unframed(sentence: str) -> str:
             start = end.end()
     rest = ATTRIBUTION.sub("", re.sub(r"^(?:but|and) ", "", sentence[start:]))
     return rest[:1].upper() + rest[1:] if start else rest
-
-
-def refusal_in(sentence: str) -> tuple[str, str] | None:
-    """What it says that the source does not tell, and whatever else the sentence asserts."""
-    found = REFUSES.search(sentence)
-    if not found or '"' in sentence[: found.start()]:
-        return None
-    cuts = GOES_ON.finditer(sentence, 0, found.start())
-    start = max((x.end() for x in cuts if x[0] != ", and "), default=0)
-    goes_on = GOES_ON.search(sentence, found.end())
-    end, rest = (goes_on.start(), sentence[goes_on.end() :]) if goes_on else (len(sentence), "")
-    before = sentence[start : found.start()]
-    if own_words(before) and not re.match(r"(?i)is|are|was|were|cannot|none$", found[0]):
-        return None  # "Police said there is no information"
-    topic = re.sub(
-        rf"(?i)^\W*(?:(?:any|enough|specific|an?|the) )*(?:information|details?|answer)?"
-        rf" ?(?:about|on|of|regarding|for|to)?\b|\b(?:in|from|based on) (?:the )?(?:\w+ )?{SOURCE}",
-        "",
-        f"{before} {sentence[found.end() : end]}".strip(),
-    )
-    topic = re.sub(r"^.{0,40}?\b(?=(?:wh(?:o|at|ich|en|ere|y|ether)|how) )", "", topic)
-    return topic.strip(" .,") * bool(own_words(topic)), f"{sentence[:start]} {rest}".strip(" ,")

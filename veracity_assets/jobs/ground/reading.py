@@ -1,7 +1,8 @@
 """Reading a dataset's generated texts, each with its source or the id of one."""
 
+import re
 from ast import literal_eval
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -21,7 +22,28 @@ from veracity_assets.store.schema import BOOLEAN, DATASET, INTEGERS, TEXT, Colum
 
 CHUNK_TEXT = ("text", "page_content")
 MAX_CHARS = {"text": 100_000, "source": 5_000_000, "question": 100_000}
-TEXT_LAYOUT = Layout(
+STRING = r"'(?:[^'\\]++|\\.)*+'|\"(?:[^\"\\]++|\\.)*+\""
+PRINTED_LIST = re.compile(rf"\[(?:(?:{STRING})[,\s]*+)+\]|\[Document\(.*\]", re.S)
+
+
+def _by_row(rows: Iterable[Row]) -> Iterator[Row]:
+    """pandas and Ragas save a table as one JSON object, with a list or object for each column."""
+    for row in rows:
+        names = TEXT_LAYOUT.spellings["text"]
+        texts = next((row.cells[name] for name in names if name in row.cells), None)
+        columns = {
+            k: dict(enumerate(x)) if isinstance(x, list) else x for k, x in row.cells.items()
+        }
+        if isinstance(texts, list | dict) and all(
+            isinstance(x, dict) and len(x) == len(texts) for x in columns.values()
+        ):
+            for at, key in enumerate(next(iter(columns.values())), 1):
+                yield Row(row.path, f"row {at}", {name: x.get(key) for name, x in columns.items()})
+        else:
+            yield row
+
+
+TEXT_LAYOUT: Layout = Layout(
     {
         "text": ("text", "summary", "response", "claim", "answer", "actual_output", "result"),
         "source": (
@@ -33,6 +55,7 @@ TEXT_LAYOUT = Layout(
         **{name: (name,) for name in ("doc_id", "kind", "argument_id", "theme", "label")},
     },
     required="text",
+    unpack=_by_row,
 )
 SPELLINGS = {
     "pass": "pass, 1, 1.0, true, yes, supported, supports, consistent, faithful, grounded, "
@@ -96,6 +119,12 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
         if (size := len(words[name])) > limit:
             raise row.error(f"the {name} has {size:,} characters; the limit is {limit:,}.")
         words[name] = blanked(words[name], never_send, BAR if name == "text" else " ")
+    if len(words["source"].split()) == 1:  # such as "web"
+        for other in filter(row.text, TEXT_LAYOUT.spellings["source"][1:]):
+            raise row.error(
+                f"is its source '{words['source']:.40}', or under '{other}'? "
+                f'Name it with columns = {{ source = "{other}" }}.'
+            )
     if (kind := (row.text("kind") or KINDS[0]).casefold()) not in KINDS:
         raise row.error(f"unknown kind '{row.text('kind')}'. {suggest(kind, KINDS)}")
     read = {
@@ -136,12 +165,12 @@ def _chunks(row: Row, never_send: Sequence[str]) -> list[str]:
 
 
 def _list_in(row: Row) -> Any:
-    """pandas writes a list of strings to a CSV file as Python would print it."""
+    """pandas writes a list of strings or of LangChain's documents as Python would print it."""
     value = row.nested("source")
-    if isinstance(value, str) and value.startswith(("['", '["')):
-        with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-            if all(isinstance(part, str) for part in literal_eval(value)):
-                return list(literal_eval(value))
+    if isinstance(value, str) and PRINTED_LIST.fullmatch(value):
+        with suppress(ValueError, SyntaxError):
+            prefix = "page_content=" * value.startswith("[Document(")
+            return [*map(literal_eval, re.findall(f"{prefix}({STRING})", value))] or value
     return value
 
 

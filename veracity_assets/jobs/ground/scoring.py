@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from veracity_assets.jobs.ground.assertions import REFUSAL
 from veracity_assets.jobs.ground.checks.objection import DOUBTING, FAILING
 from veracity_assets.jobs.ground.columns import LABEL, SENTENCE, SOURCE_ID, VERDICTS
 from veracity_assets.jobs.ground.decisions import LAPSED
 from veracity_assets.jobs.ground.sources import LACKING
+from veracity_assets.jobs.ground.statements import REFUSAL
 from veracity_assets.jobs.ground.thresholds import MODES, Thresholds, ThresholdSet
 from veracity_assets.jobs.ground.units import EXEMPT, IN_OUTLINE, OF_UNIT
 from veracity_assets.store.schema import BOOLEAN, DATASET, FLOAT, SHARE, TEXT, TEXTS, Column, Table

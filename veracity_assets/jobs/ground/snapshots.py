@@ -88,19 +88,20 @@ def findings_of(entries: Iterable[Entry]) -> Findings:
 def units_of(entry: Entry) -> list[Json]:
     """Each unit with its words, numbers, objections, evidence and judgments."""
 
-    def rows(part: str, unit_id: str) -> list[Json]:
-        stored = (row for row in entry.inputs[part] if row["unit_id"] == unit_id)
-        worded = (entry.in_words(row, BY_HASH) for row in stored)
-        return [{k: v for k, v in row.items() if k != "unit_id"} for row in worded]
+    stored: dict[tuple[str, str], list[Json]] = defaultdict(list)
+    for table in (UNITS, OBJECTIONS, UNIT_EVIDENCE, UNIT_JUDGMENTS):
+        for row in entry.inputs[table.name]:
+            worded = entry.in_words(row, BY_HASH)
+            stored[table.name, worded.pop("unit_id")].append(worded)
 
     return [
         {"text_id": entry.inputs["text_id"], "unit_id": unit_id}
-        | {k: v for k, v in rows(UNITS.name, unit_id)[0].items() if k not in INTERNAL}
+        | {k: v for k, v in stored[UNITS.name, unit_id][0].items() if k not in INTERNAL}
         | numbers
         | {
-            "objections": rows(OBJECTIONS.name, unit_id),
-            "evidence": rows(UNIT_EVIDENCE.name, unit_id),
-            "judgments": rows(UNIT_JUDGMENTS.name, unit_id),
+            "objections": stored[OBJECTIONS.name, unit_id],
+            "evidence": stored[UNIT_EVIDENCE.name, unit_id],
+            "judgments": stored[UNIT_JUDGMENTS.name, unit_id],
         }
         for unit_id, numbers in entry.numbers.items()
     ]

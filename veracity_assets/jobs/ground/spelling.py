@@ -1,4 +1,4 @@
-"""One spelling for times, dates and losses, so that a text and its source can be compared."""
+"""One spelling for times, dates, losses and ticks, to compare a text with its source."""
 
 import calendar
 import re
@@ -14,11 +14,19 @@ ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)(?:T(?=\d)|\b)")
 IN_BRACKETS = re.compile(
     r"\((\d[\d,.]*)\)(?=%| (?:[mb]illion|thousand)\b)|(?<=[$\u00a3\u20ac])\((\d[\d,.]*)\)"
 )
+MARKS = {
+    re.compile(r"(?<=: )(?:[\u2713\u2714\u2705]\ufe0f?|true)(?=[;.]|$)", re.I): "yes",
+    re.compile(r"(?<=: )(?:[\u2715-\u2718\u274c]\ufe0f?|false)(?=[;.]|$)", re.I): "no",
+}
+STARS = re.compile(r"(?:[\u2b50\u2605]\ufe0f?){2,}")
 
 
 def as_read(sentence: str) -> str:
     """Without markup. 18:00 is "6 pm", 2024-03-05 is "5 March 2024", and (3.1)% is -3.1%."""
     words = IN_BRACKETS.sub(lambda x: f"-{x[1] or x[2]}", plain(sentence))
+    for marks, word in MARKS.items():
+        words = marks.sub(word, words)
+    words = STARS.sub(lambda x: f"{len(x[0].replace(chr(0xFE0F), ''))} stars", words)
     words = re.sub(r"([$\u00a3\u20ac])-(?=\d)", r"-\1", words)
     words = ISO_DATE.sub(
         lambda x: f"{int(x[3])} {calendar.month_name[int(x[2])]} {x[1]}{' ' * ('T' in x[0])}", words

@@ -1,5 +1,7 @@
 """Asking each judge how far a sentence's evidence supports it."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -8,12 +10,12 @@ from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.quotations import locate
 from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.ground import faithfulness
-from veracity_assets.jobs.ground.assertions import CLAIM, DENIAL, REFUSAL
 from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
 from veracity_assets.jobs.ground.passages import UNIT_EVIDENCE, Row, as_passages, by_sentence
 from veracity_assets.jobs.ground.premises import premise
 from veracity_assets.jobs.ground.settings import SupportHeader
 from veracity_assets.jobs.ground.sources import Source
+from veracity_assets.jobs.ground.statements import CLAIM, DENIAL, REFUSAL
 from veracity_assets.models.calls import Calls, Counts
 from veracity_assets.models.judge import Panel
 from veracity_assets.models.question import Question, Request
@@ -101,7 +103,9 @@ def open_calls(statements: pl.DataFrame, passages: pl.DataFrame, panel: Panel) -
 
 
 def _reads(languages: tuple[str, ...] | None, row: Row) -> bool:
-    texts = row["statement"], premise(row["passages"], row["source"])
+    """By their distinct words, since a table's figures and repeated labels are of no language."""
+    whole = row["statement"], premise(row["passages"], row["source"])
+    texts = (" ".join(dict.fromkeys(re.findall(r"[^\W\d]+", text))) for text in whole)
     return not (languages and any(foreign_language(text, languages) for text in texts))
 
 

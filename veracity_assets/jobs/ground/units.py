@@ -9,15 +9,7 @@ from veracity_assets.documents.never_send import BAR
 from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.sentences import Span
 from veracity_assets.hashing import digest, text_digest
-from veracity_assets.jobs.ground.assertions import (
-    CODE,
-    COPY,
-    REFUSAL,
-    ROLES,
-    UNTOLD,
-    Assertion,
-    assertions_of,
-)
+from veracity_assets.jobs.ground.assertions import assertions_of
 from veracity_assets.jobs.ground.columns import (
     ARGUMENT_ID,
     KIND,
@@ -35,6 +27,7 @@ from veracity_assets.jobs.ground.cutting import REASONING, covering
 from veracity_assets.jobs.ground.outline import outline
 from veracity_assets.jobs.ground.sources import LACK, SOURCE_ITEM, Source
 from veracity_assets.jobs.ground.spelling import as_read
+from veracity_assets.jobs.ground.statements import CODE, COPY, REFUSAL, ROLES, UNTOLD, Assertion
 from veracity_assets.search.terms import terms
 from veracity_assets.store.schema import (
     BOOLEAN,

@@ -10,11 +10,16 @@ CLEARLY_MORE = 1 / 3
 
 
 def check_code(code: Sequence[str], source: str) -> Iterator[Objection]:
-    """White space may differ. A comment on a line of its own is held to the source too."""
-    for line in code:
-        pattern = r"\s+".join(map(re.escape, line.removeprefix("$ ").split()))
-        if not re.search(rf"(?<![\w-]){pattern}(?![\w-]|\.\w)", source):
-            yield Objection("CODE_NOT_IN_SOURCE", line)
+    """A block's lines must come in the source's order. White space may differ."""
+    for block in code:
+        at = 0
+        for line in block.splitlines():
+            pattern = r"\s+".join(map(re.escape, line.removeprefix("$ ").split()))
+            if found := re.compile(rf"(?<![\w-]){pattern}(?![\w-]|\.\w)").search(source, at):
+                at = found.end()
+            else:
+                is_a_link = line.startswith(("http://", "https://"))
+                yield Objection("LINK_NOT_IN_SOURCE" if is_a_link else "CODE_NOT_IN_SOURCE", line)
 
 
 def check_citations(

@@ -19,6 +19,7 @@ DOUBTING = {
     "FIGURE_MISPLACED": "The source has the figure or the date, but of something else.",
     "NAME_INCOMPLETE": "The source has only part of a name.",
     "CITATION_WRONG": "It cites one chunk, and comes from another.",
+    "LINK_NOT_IN_SOURCE": "The source lacks the address.",
     "CONDITION_DROPPED": "The source says it only under a condition.",
     "FIELD_MISMATCH": "A record says no to it, or leaves it empty.",
     "QUESTION_MISSING": "It is a bare yes or no, and no question was given.",
