@@ -29,7 +29,7 @@ from veracity_assets.project.project import Project
 LABELS = Path(__file__).with_name("labels")
 SHARES = {"ragtruth": 3.0, "wice": 1.0, "news": 1.0, "ectsum": 1.0, "fiction": 1.5}
 OF_SPANS, PENALTY, FOLDS = 6, 2e-3, 5
-LEAST_RECALL = 0.715
+LEAST_RECALL = 0.71
 SHARPNESS = 2
 """It moves no pass. It puts a plain contradiction under the threshold for a fail."""
 

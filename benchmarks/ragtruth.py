@@ -21,11 +21,14 @@ FIGURES = ("balanced_accuracy", "recall", "precision", "auc", "balanced_accuracy
 
 
 def sample(data: Path, task: str, *, fitted: bool) -> list[dict]:
-    """The answers that the built-in judge was fitted to, or as many others."""
+    """The 300 answers that the built-in judge was fitted to, or up to 150 of the others."""
     with gzip.open(data / "ragtruth" / f"{task}.jsonl.gz") as lines:
-        rows = [json.loads(line) for line in lines]
-    first = random.Random(0).sample(rows, SAMPLE)
-    return first if fitted else random.Random(1).sample([x for x in rows if x not in first], SAMPLE)
+        rest = [json.loads(line) for line in lines]
+    draws = []
+    for seed in range(3):
+        draws.append(random.Random(seed).sample(rest, min(SAMPLE, len(rest))))
+        rest = [row for row in rest if row not in draws[-1]]
+    return draws[0] + draws[1] if fitted else draws[2]
 
 
 def share_served(project: Path, dataset: str, rows: list[dict]) -> float:

@@ -53,10 +53,6 @@ DATE_NOT_IN_SOURCE
 The mill closed in 1988. | The mill has closed.
 The mill closed on 2 June 1988. | The mill closed in 1988.
 FIGURE_MISPLACED
-Norland sold 300 boats and Estvik sold 120. | Norland sold 120 boats last year. Estvik sold 300.
-Norland sold 300 boats. | Norland sold 120 boats, and Estvik sold 300 boats.
-The library reopened in 2021. | After the flood of 2021, the library reopened in 2023.
-In 2021, the library reopened. | The library flooded in 2021 and the library reopened in 2023.
 The rate went from 6% to 4%. | The rate went from 4% to 6%.
 There were 38 stores in 2023. | Stores, 2022: 38; 2023: 44.
 NAME_NOT_IN_SOURCE

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from math import inf, log, log1p
+from math import inf, log, log1p, tanh
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from veracity_assets.models.pair_readers import Asks, read_all
 
 CLEAR = 1.0
 """The log-odds of entailment from which one reading is enough."""
+MOSTLY = 0.6
 SHORT_SOURCE_CHARS = 600
 """In a source up to this size no support can have been missed, so the head lifts nothing."""
 OVERCALLED = 2.4
@@ -40,11 +41,10 @@ class Signals(NamedTuple):
     """log(1 + n), of its content words that neither the source nor the question has."""
     parts: float
     """The log of their number."""
-    has_lead_in: float
     constant: float = 1
 
 
-WEIGHTS = Signals(0.19, 0.22, -0.53, -1.29, 0.95, 1.03, 2.0)
+WEIGHTS = Signals(0.18, 0.21, -0.47, -1.57, 1.34, 3.66)
 """From benchmarks/fit_faithfulness.py."""
 
 
@@ -58,10 +58,14 @@ class Reading(NamedTuple):
     """The most that the head may give it."""
 
     def as_judgment(self) -> Row:
+        """What passes without being entailed stays under 0.9, so a threshold can keep it out."""
+        odds = min(np.dot(WEIGHTS, self.signals), self.ceiling)
+        if odds > 0 > max(self.entailed, self.signals.weakest_part):
+            odds = 2 * tanh(odds / 8)
         return {
             "entailment": float(expit(self.entailed)),
             "contradiction": float(expit(self.contradicted - OVERCALLED)),
-            "faithfulness": float(expit(min(np.dot(WEIGHTS, self.signals), self.ceiling))),
+            "faithfulness": float(expit(odds)),
         }
 
 
@@ -114,7 +118,6 @@ def read(row: Row) -> Asks[Reading]:
         contradicted=min(_odds(first, 2), _odds(last, 2)),
         new_words=log1p(len(new)),
         parts=log(len(parts) or 1),
-        has_lead_in=float(bool(row["lead_in"])),
     )
     contradicted = min(signals.contradicted, max(_odds(x, 2) for x in of_parts or [first]))
     ceiling = max(entailed, weakest)
@@ -124,6 +127,9 @@ def read(row: Row) -> Asks[Reading]:
         ceiling = entailed - 2
     if new & own_stems(row["lead_in"]):  # only the whole can bear that out
         ceiling = min(ceiling, entailed + 2)
+    for part, logits in zip(parts, of_parts, strict=False):  # an invented clause
+        if len(own_stems(part) & new) >= max(3, MOSTLY * len(own_stems(part))):
+            ceiling = min(ceiling, max(entailed + 2, _odds(logits, 0) + 5))
     return Reading(signals, entailed, contradicted, ceiling)
 
 
@@ -133,7 +139,7 @@ def _allowance(row: Row, own: frozenset[str], new: frozenset[str], parts: Sequen
     if not parts and len(found) >= 0.85 * len(own):  # the source's own words, put together anew
         return 1
     is_short = not parts and len(own) <= (8 if len(new) >= 0.4 * len(own) else 5)
-    return 5 if is_short or len(new) >= 0.6 * len(own) else inf
+    return 5 if is_short or len(new) >= MOSTLY * len(own) else inf
 
 
 def _parts(row: Row) -> list[str]:

@@ -41,6 +41,8 @@ def refusal_in(sentence: str) -> tuple[str, str] | None:
     goes_on = GOES_ON.search(sentence, found.end())
     end, rest = (goes_on.start(), sentence[goes_on.end() :]) if goes_on else (len(sentence), "")
     before = sentence[start : found.start()]
+    opener = re.match(r"(?i)(?:in terms of|as for|regarding) [^,]+, ", before)
+    before = before[opener.end() if opener else 0 :]
     if own_words(before) and not re.match(r"(?i)(?:is|are|was|were|cannot|none$)", found[0]):
         return None  # "Police said there is no information"
     before *= bool(own_words(before))

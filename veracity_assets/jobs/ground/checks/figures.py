@@ -21,7 +21,7 @@ from veracity_assets.jobs.ground.checks.reading import Reading
 
 MOST_OPERANDS, MOST_NEAR = 12, 100
 ROLE = re.compile(r"\b(from|to|by) $")
-COMPARISON = re.compile(r"\b(?:than|versus|compared (?:to|with))(?: [a-z]+){0,2} $")
+IN_A_RANGE = re.compile(r"\d to \W?\d")
 RATE = re.compile(
     r"(?: [a-z]+)?(?: ?/ ?| per )([^\W\d]+)| an? (hour|day|week|month|year)\b(?! [a-z]+r\b| ago)"
 )
@@ -83,6 +83,8 @@ def _changes_rate(figure: Quantity, other: Quantity) -> bool:
 
 
 def _changes_bound(figure: Quantity, other: Quantity) -> bool:
+    if IN_A_RANGE.search(figure.sentence, max(0, figure.start - 15), figure.end + 6):
+        return False
     if other.side:
         return figure.side != other.side and figure.bound != "about"
     if other.bound == "about":
@@ -160,26 +162,18 @@ def _is_stated_in_parts(figure: Date, source: Reading) -> bool:
 def _misplaced(
     figure: Figure, same: Sequence[Figure], rivals: Sequence[Figure]
 ) -> Iterator[Objection]:
-    """Object if the source has the figure, but uses a different one in this context."""
+    """Object if "from" and "to" have changed places, or the figure is another cell's."""
     wanted, role = context(figure), _role(figure)
     best = max(same, key=lambda other: len(wanted & context(other)))
     if role and all(_role(other) not in (role, None) for other in same):
         if any(_role(rival) == role and rival.sentence == best.sentence for rival in rivals):
             yield Objection("FIGURE_MISPLACED", f'"{role} {figure.text}", but: {best.sentence}')
-    elif rivals and _is_compared(figure) == _is_compared(rival := rivals[0]):
-        theirs, its = wanted & context(rival), wanted & context(best)
+    elif is_a_cell(best) and (rival := next(filter(is_a_cell, rivals), None)):
         is_in_row = rival.sentence == best.sentence and not wanted & stems_of(label_of(best))
         is_in_line = is_in_row or label_of(rival) == label_of(best)
-        are_cells = is_a_cell(rival) and is_a_cell(best) and is_in_line and its < theirs
-        is_restated = len(theirs) >= max(2, 0.75 * len(wanted)) and not is_a_cell(rival)
-        if len(theirs) > len(its) and (are_cells or is_restated):
+        if is_in_line and wanted & context(best) < wanted & context(rival):
             detail = f'"{phrase_of(figure).text}", but: {phrase_of(rival).text}'
             yield Objection("FIGURE_MISPLACED", detail)
-
-
-def _is_compared(figure: Quantity | Date) -> bool:
-    """Whether the figure is only a point of comparison, as in "higher than last May"."""
-    return bool(COMPARISON.search(figure.sentence, max(0, figure.start - 50), figure.start))
 
 
 def _role(figure: Quantity | Date) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from veracity_assets.jobs.ground.checks.clauses import Clause, any_of, clauses, restated
+from veracity_assets.jobs.ground.checks.clauses import Clause, any_of, clauses, restated, stems_of
 from veracity_assets.jobs.ground.checks.objection import Objection
 from veracity_assets.jobs.ground.checks.reading import Reading
 
@@ -18,7 +18,9 @@ HEDGE = any_of(r"""
     (?-i:may), might, possibly, perhaps, probably, (?<!more )(?<!less )likely, apparently,
     (?:appear|seem)(?:s|ed)? to, (?:believed|thought|expected|projected|said) to
 """)
-CAUTION = any_of(r"can, could, would, should, potential\w*, (?:suggest|expect|estimat|believ)\w*")
+CAUTION = any_of(
+    r"can, could, would, should, unlikely, potential\w*, (?:suggest|expect|estimat|believ)\w*"
+)
 ALLEGATION = any_of(r"""
     alleg\w+, accus\w+, suspect(?:s|ed)?(?! (?:was|is|were|are|has|had)\b), reportedly,
     purported\w*, supposedly, rumou?r\w*, charged with, indicted (?:for|on),
@@ -59,9 +61,8 @@ def check_certainty(claim: Reading, evidence: Reading, source: Reading) -> Itera
     is_cautious = any(cues.search(claim.text) for cues in (HEDGE, CAUTION, ALLEGATION))
     is_attributed = any(cues.search(claim.text) for cues in (ALLEGATION, ATTRIBUTION, HEDGE))
     for clause in claim.clauses:
-        if not _says_enough(clause, claim) or not (
-            origins := restated(clause, evidence.clauses, alike=0.6)
-        ):
+        origins = restated(clause, evidence.clauses, alike=0.6)
+        if not any(len(x.stems & clause.stems) >= 0.6 * len(stems_of(claim.text)) for x in origins):
             continue
         if not is_attributed and all(_is_alleged(clause, origin) for origin in origins):
             yield Objection("ALLEGATION_AS_FACT", _source_has(origins))
