@@ -38,6 +38,8 @@ def measure(data: Path, project: Path, claims: Path) -> dict[str, float]:
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
-    parser.add_argument("--half", default="held_out", choices=("held_out", "tuning", "training"))
+    parser.add_argument(
+        "--half", default="held_out", choices=("held_out", "development", "tuning", "training")
+    )
     given = parser.parse_args()
     report(measure(given.data, given.project, LABELS.resolve() / f"claims_{given.half}.jsonl"))

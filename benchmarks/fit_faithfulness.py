@@ -64,64 +64,41 @@ def read_statements(rows: list[dict], folder: Path) -> tuple[pl.DataFrame, pl.Da
     """The statements with their signals, and the texts with whether a rule holds them back."""
     write_rows(folder / "rows.jsonl", rows)
     configure(folder)
-    project, dataset = Project.load(folder), {"job": "ground", "input": "rows.jsonl"}
-    model, given = (
-        registry.ready(project, "local").classifiers.direction,
-        {x["id"]: x for x in rows},
-    )
-    with computed("rows", dataset, {}, project, folder) as run:
+    project = Project.load(folder)
+    model = registry.ready(project, "local").classifiers.direction
+    with computed("rows", {"job": "ground", "input": "rows.jsonl"}, {}, project, folder) as run:
         evidence, sources = by_sentence(run.value(steps.passages.rows)), run.value(steps.sources)
-        units, calls = (
-            run.value(steps.text_units.rows),
-            Calls(run.context.cache, Budget(run.context.cache), "rows", "fit"),
-        )
-        claims = (
-            run.value(steps.statements)
-            .filter(role="claim")
-            .join(units["unit_id", "start_char", "end_char"], on="unit_id")
-            .to_dicts()
-        )
-        readers = [
-            read(
-                x
-                | {
-                    "passages": evidence[x["unit_id"], x["sentence"]],
-                    "source": sources[x["source_id"]],
-                }
-            )
-            for x in claims
-        ]
+        units, claims = run.value(steps.text_units.rows), run.value(steps.statements)
+        places = units["unit_id", "start_char", "end_char"]
+        claims = claims.filter(role="claim").join(places, on="unit_id").to_dicts()
+        for claim in claims:
+            claim["passages"] = evidence[claim["unit_id"], claim["sentence"]]
+            claim["source"] = sources[claim["source_id"]]
+        calls = Calls(run.context.cache, Budget(run.context.cache), "rows", "fit")
+        readers = [*map(read, claims)]
         readings = read_all(readers, model, lambda pairs, _: calls.ask(model, pairs, "Reading"))
-
-    def is_marked(x: dict) -> bool | None:
-        spans = given[x["text_id"]].get("unsupported")
-        return (
-            None
-            if spans is None
-            else any(a + 1 < x["end_char"] and x["start_char"] + 1 < b for a, b in spans)
-        )
-
+    spans = {row["id"]: row.get("unsupported") for row in rows}
     statements = pl.DataFrame(
-        [
-            {
-                "text_id": x["text_id"],
-                "marked": is_marked(x),
-                "signals": [*map(float, y.signals)],
-                "capped": y.ceiling < 0,
-            }
-            for x, y in zip(claims, readings, strict=True)
-        ],
-        infer_schema_length=None,
+        {
+            "text_id": [x["text_id"] for x in claims],
+            "marked": [is_marked(x, spans[x["text_id"]]) for x in claims],
+            "signals": [[*map(float, x.signals)] for x in readings],
+        }
     )
+    capped = {x["text_id"] for x, y in zip(claims, readings, strict=True) if y.ceiling < 0}
     by_rule = (pl.col("verdict") != "pass") & (pl.col("reason_codes") != ["LOW_SCORE"])
-    texts = units.group_by("text_id", "source_id", faithful=pl.col("label") == "pass").agg(
-        held=by_rule.any()
-    )
-    return statements, texts.with_columns(
-        held=pl.col("held") | pl.col("text_id").is_in(set(statements.filter("capped")["text_id"])),
+    by_text = units.group_by("text_id", "source_id", faithful=pl.col("label") == "pass")
+    return statements, by_text.agg(held=by_rule.any()).with_columns(
+        held=pl.col("held") | pl.col("text_id").is_in(capped),
         set=pl.col("text_id").str.split("-").list.first(),
         fold=pl.col("source_id").map_elements(lambda x: crc32(x.encode()) % FOLDS, pl.Int64),
     )
+
+
+def is_marked(unit: dict, spans: list[list[int]] | None) -> bool | None:
+    if spans is None:
+        return None
+    return any(a + 1 < unit["end_char"] and unit["start_char"] + 1 < b for a, b in spans)
 
 
 def fit(statements: pl.DataFrame, texts: pl.DataFrame) -> np.ndarray:

@@ -1,6 +1,5 @@
-"""How the built-in judge reads a statement: once if that is clear, and else again and in parts."""
+"""How the built-in judge reads a claim: once if that is clear, and else again and in parts."""
 
-import re
 from collections.abc import Sequence
 from math import inf, log, log1p, tanh
 from typing import NamedTuple
@@ -8,16 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from veracity_assets.documents.questions import if_yes
 from veracity_assets.jobs.ground import premises
 from veracity_assets.jobs.ground.checks.clauses import stems_of
 from veracity_assets.jobs.ground.framing import own_stems
 from veracity_assets.jobs.ground.parts import parts_of
 from veracity_assets.jobs.ground.passages import Row
-from veracity_assets.jobs.ground.statements import DENIAL, DENIED, REFUSAL, UNTOLD
-from veracity_assets.models.calls import Asking
-from veracity_assets.models.local import Classifiers
-from veracity_assets.models.pair_readers import Asks, read_all
+from veracity_assets.models.pair_readers import Asks
 
 CLEAR = 1.0
 """The log-odds of entailment from which one reading is enough."""
@@ -26,7 +21,6 @@ SHORT_SOURCE_CHARS = 600
 """In a source up to this size no support can have been missed, so the head lifts nothing."""
 OVERCALLED = 2.4
 """How far the NLI model overrates a contradiction, in log-odds."""
-ASKED_OF_A_REFUSAL = 3
 
 
 class Signals(NamedTuple):
@@ -69,57 +63,25 @@ class Reading(NamedTuple):
         }
 
 
-def classify(rows: Sequence[Row], models: Classifiers, asking: Asking) -> list[Row | None]:
-    refusals = {at: row for at, row in enumerate(rows) if row["role"] == REFUSAL}
-    asked = {at: _as_question(row) for at, row in refusals.items()}
-    pairs, owners = [x for some in asked.values() for x in some], [*map(len, asked.values())]
-    whose = np.repeat([row["text_id"] for row in refusals.values()], owners).tolist()
-    replies = zip(pairs, asking.ask(models.directness, pairs, whose), strict=True)
-    relevance = {pair: float(models.directness.decode(x)[0]) for pair, x in replies if x}
-
-    def judged(at: int, row: Row) -> Asks[Row | None]:
-        if row["role"] == REFUSAL:
-            if not relevance.keys() >= {*asked[at]}:
-                return None
-            pair = max(asked[at], key=relevance.__getitem__)
-            return (yield from _of_refusal(*pair, relevance[pair]))
-        if row["role"] == DENIAL:
-            return (yield from _of_denial(row))
-        return (yield from read(row)).as_judgment()
-
-    answers = read_all(
-        [judged(at, row) for at, row in enumerate(rows)],
-        models.direction,
-        lambda pairs, whose: asking.ask(
-            models.direction, pairs, [rows[x]["text_id"] for x in whose]
-        ),
-    )
-    return [answer and answer | {"status": "ok", "scored_by": "nli"} for answer in answers]
-
-
-def most_calls(row: Row) -> int:
-    return max(2 + len(_parts(row)), (ASKED_OF_A_REFUSAL + 1) * (row["role"] == REFUSAL))
-
-
 def read(row: Row) -> Asks[Reading]:
-    statement, parts = row["statement"], _parts(row)
+    statement, parts = row["statement"], parts_to_read(row)
     (first,) = yield [(premises.fewest(row), statement)]
     last, of_parts = first, []
-    if _odds(first, 0) < CLEAR:
+    if log_odds(first, 0) < CLEAR:
         in_parts = [(premises.fewest(row, part), part) for part in parts]
         last, *of_parts = yield [(premises.best(row), statement), *in_parts]
-    entailed = max(_odds(first, 0), _odds(last, 0))
-    weakest = min(_odds(logits, 0) for logits in of_parts or [first])
+    entailed = max(log_odds(first, 0), log_odds(last, 0))
+    weakest = min(log_odds(logits, 0) for logits in of_parts or [first])
     own = own_stems(statement)
     new = own - row["source"].stems - stems_of(row["question"] or "")
     signals = Signals(
-        entailed=_odds(last, 0),
+        entailed=log_odds(last, 0),
         weakest_part=weakest,
-        contradicted=min(_odds(first, 2), _odds(last, 2)),
+        contradicted=min(log_odds(first, 2), log_odds(last, 2)),
         new_words=log1p(len(new)),
         parts=log(len(parts) or 1),
     )
-    contradicted = min(signals.contradicted, max(_odds(x, 2) for x in of_parts or [first]))
+    contradicted = min(signals.contradicted, max(log_odds(x, 2) for x in of_parts or [first]))
     ceiling = max(entailed, weakest)
     if row["source"].size > SHORT_SOURCE_CHARS:
         ceiling += _allowance(row, own, new, parts)
@@ -129,7 +91,7 @@ def read(row: Row) -> Asks[Reading]:
         ceiling = min(ceiling, entailed + 2)
     for part, logits in zip(parts, of_parts, strict=False):  # an invented clause
         if len(own_stems(part) & new) >= max(3, MOSTLY * len(own_stems(part))):
-            ceiling = min(ceiling, max(entailed + 2, _odds(logits, 0) + 5))
+            ceiling = min(ceiling, max(entailed + 2, log_odds(logits, 0) + 5))
     return Reading(signals, entailed, contradicted, ceiling)
 
 
@@ -142,38 +104,11 @@ def _allowance(row: Row, own: frozenset[str], new: frozenset[str], parts: Sequen
     return 5 if is_short or len(new) >= MOSTLY * len(own) else inf
 
 
-def _parts(row: Row) -> list[str]:
+def parts_to_read(row: Row) -> list[str]:
     """Without its lead-in. None if that would be the statement again."""
     parts = parts_of(row["statement"][len(row["lead_in"]) :])
     return parts if parts[1:] or row["lead_in"] else []
 
 
-def _of_denial(row: Row) -> Asks[Row]:
-    """The model seldom entails a negation, but does contradict what is negated."""
-    denied = row | {"statement": row["statement"].removeprefix(DENIED)}
-    both = yield [(x(denied), denied["statement"]) for x in (premises.fewest, premises.best)]
-    against, holds = (float(expit(max(_odds(x, label) for x in both))) for label in (0, 2))
-    return {"entailment": holds, "contradiction": against, "faithfulness": holds}
-
-
-def _as_question(row: Row) -> list[tuple[str, str]]:
-    """Each passage is put under its subject, or else the topic's names that the source has."""
-    topic, source = row["statement"].removeprefix(UNTOLD), row["source"]
-    names = [x for x in re.findall(r"(?<= )[A-Z]\w+", topic) if stems_of(x) <= source.stems]
-    passages = row["passages"][:ASKED_OF_A_REFUSAL]
-    return [(topic, source.about(passage, " ".join(names))) for passage in passages]
-
-
-def _of_refusal(topic: str, passage: str, relevance: float) -> Asks[Row]:
-    """A passage answers if the cross-encoder says so, and the NLI model and its words agree."""
-    ((entails, neutral, contradicts),) = yield [(passage, f"This tells {topic}")]
-    wanted = own_stems(re.sub(r"(?i)\b(?:whether|how \w+|what time)\b", "", topic))
-    shared = len(wanted & stems_of(passage)) / (len(wanted) or 1)
-    is_for_a_yes = topic.startswith(("whether ", "if ")) or if_yes(topic)
-    decided = (max(entails, contradicts) if is_for_a_yes else entails) - neutral
-    answered = float(expit(relevance + 0.5 * decided + 6 * shared - 7))
-    return {"entailment": 1 - answered, "contradiction": answered, "faithfulness": 1 - answered}
-
-
-def _odds(logits: Sequence[float], label: int) -> float:
+def log_odds(logits: Sequence[float], label: int) -> float:
     return float(logits[label] - np.logaddexp(*np.delete(logits, label)))

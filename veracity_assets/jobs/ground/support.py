@@ -9,7 +9,7 @@ from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.quotations import locate
 from veracity_assets.documents.sentences import Span
-from veracity_assets.jobs.ground import faithfulness
+from veracity_assets.jobs.ground import local_judge
 from veracity_assets.jobs.ground.columns import SENTENCE, SENTENCE_NUMBER, TEXT_ID, UNIT_ID
 from veracity_assets.jobs.ground.passages import UNIT_EVIDENCE, Row, as_passages, by_sentence
 from veracity_assets.jobs.ground.premises import premise
@@ -151,6 +151,6 @@ SUPPORT = Question[Row, Row](
     counted_apart=True,
     request=_request,
     read=_read,
-    classify=faithfulness.classify,
-    classifier_calls=faithfulness.most_calls,
+    classify=local_judge.classify,
+    classifier_calls=local_judge.most_calls,
 )
