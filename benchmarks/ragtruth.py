@@ -67,7 +67,7 @@ def cpu_seconds(checkout: Path, rows: list[dict], project: Path) -> float:
 
 
 def compare(data: Path, project: Path, other: Path) -> None:
-    rows = [row for task in TASKS for row in sample(data, task, fitted=False)[:20]]
+    rows = [row for task in TASKS for row in sample(data, task, fitted=False)[:15]]
     ours = cpu_seconds(Path(__file__).parents[1], rows, project / "this") / len(rows)
     theirs = cpu_seconds(other, rows, project / "other") / len(rows)
     report({"cpu_s an answer": ours, "the other's": theirs, "ratio": ours / theirs})

@@ -26,6 +26,7 @@ PRONOUN = re.compile(
     r"(?P<opener>(?:[A-Z][a-z]+, )?)(?P<pronoun>(?i:it|they|he|she|(?P<owns>its|their|his|her)))\b"
     r"(?!'| (?:is|was|'s|\w+ be) (?:\w+ ){1,2}(?:that|to|whether|if)\b| (?:takes|seems|depends))"
 )
+IS_A = re.compile(r" is an? (?:[\w-]+ ){0,4}?([a-z]+)(?= (?:in|on|at|with|that|\w+ed)\b|[,.])")
 REPORTS = re.compile(r" (?:sa(?:ys|id)|told)\b|(?:s|ed) that (?:the|an?|[A-Z])")
 
 
@@ -57,3 +58,12 @@ def with_subject(sentence: str, before: str) -> str:
         return sentence
     subject = found["subject"].partition("'s ")[0] + "'s" * bool(pronoun["owns"])
     return pronoun["opener"] + subject + sentence[pronoun.end() :]
+
+
+def kinds_in(sentence: str) -> dict[str, str]:
+    """What "the hotel" or "the cafe" would mean, after "Harbour Hotel ..." or "Rye is a cafe"."""
+    if not (found := named_subject(sentence)):
+        return {}
+    is_a = IS_A.match(sentence, found.end("subject"))
+    kinds = [*found["subject"].split()[1:][-1:], *([is_a[1]] if is_a else [])]
+    return {kind.lower(): found["subject"] for kind in kinds}

@@ -6,14 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from veracity_assets.jobs.ground.assertions import assertions_of
+from veracity_assets.jobs.ground.assertions import SourceOutline, assertions_of
 from veracity_assets.jobs.ground.citations import without_citations
 from veracity_assets.jobs.ground.cutting import covering
 from veracity_assets.jobs.ground.source_sentences import sentences_of
 
 
 def statements(text, question=""):
-    return [x.statement for own in assertions_of(text, covering(text), question, ()) for x in own]
+    found = assertions_of(text, covering(text), question, SourceOutline(has_several_subjects=True))
+    return [x.statement for own in found for x in own]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,7 @@ def statements(text, question=""):
             ["The source does not tell this: hours", "typically 5 pm)."],
         ),
         ("Hi Sarah, good news! Dogs swim. That's it! Happy travels!", ["Dogs swim."]),
+        ("Rye is a cafe. The cafe has wifi.", ["Rye is a cafe.", "Rye has wifi."]),
         ("### Comp time\n- It is paid out.", ["Comp time is paid out."]),
         ("| Plan | Support |\n|-|-|\n| Pro | \u2714 |", ["Pro, Support: yes."]),
         ("To wipe it, run:\n```\ntide list\n```", ["tide list", "To wipe it, run: tide list"]),

@@ -4,12 +4,13 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
 
 from veracity_assets.documents.blocks import without_struck
 from veracity_assets.documents.quantities import quantities_in
 from veracity_assets.documents.sentences import Span
 from veracity_assets.documents.statements import tables_in
-from veracity_assets.documents.subjects import with_subject
+from veracity_assets.documents.subjects import kinds_in, with_subject
 from veracity_assets.documents.table_cells import TableRow, rows_of
 from veracity_assets.documents.table_lines import ENDS_A_SENTENCE
 from veracity_assets.jobs.ground import framing
@@ -36,14 +37,21 @@ LONGEST_LABEL = 7
 """In content words."""
 
 
+class SourceOutline(NamedTuple):
+    rows: Container[str] = ()
+    """Its tables' rows as they are read."""
+    has_several_subjects: bool = False
+    """Whether its chunks or records are about different names."""
+
+
 def assertions_of(
-    text: str, spans: Sequence[Span], question: str, source_rows: Container[str]
+    text: str, spans: Sequence[Span], question: str, source: SourceOutline
 ) -> list[list[Assertion]]:
     """For each of the spans that cover the text. Talk and reasoning have none.
 
     A heading or a lead-in is a label: it has none either if it is checked with a claim after it.
     """
-    answer = _Answer(without_struck(text), spans, question, source_rows)
+    answer = _Answer(without_struck(text), spans, question, source)
     for at, span in enumerate(spans):
         answer.read(at, span.of(answer.text))
     for at, label in answer.labels.items():
@@ -55,9 +63,9 @@ def assertions_of(
 
 class _Answer:
     def __init__(
-        self, text: str, spans: Sequence[Span], question: str, source_rows: Container[str]
+        self, text: str, spans: Sequence[Span], question: str, source: SourceOutline
     ) -> None:
-        self.text, self.question, self.source_rows = text, question, source_rows
+        self.text, self.question, self.source = text, question, source
         self.rows = _table_rows(text, [span.start for span in spans])
         self.lead_ins = [place.lead_in for place in outline(text, spans)]
         self.items_under = Counter(self.lead_ins)
@@ -68,6 +76,7 @@ class _Answer:
         """By lead-in, the labels that its items take: its own, and those above it."""
         self.open_headings: list[int] = []
         self.last_checked, self.last_sentence = -1, ""
+        self.meanings: dict[str, str] = {}
 
     def read(self, at: int, raw: str) -> None:
         inherited = self.labels_under.get(self.lead_ins[at], [])
@@ -113,19 +122,27 @@ class _Answer:
             return []
         exact, (words, cited) = [*INLINE_CODE.findall(raw), *links_in(raw)], _words(raw)
         own = [
-            x._replace(statement=with_subject(x.statement, self.last_sentence), cited=cited)
+            x._replace(statement=self._named(x.statement), cited=cited)
             for x in stated_by(words, self.question, is_first=is_first)
         ]
         if own:
             self.last_sentence = own[-1].statement
+            self.meanings |= kinds_in(self.last_sentence)
             own[0] = own[0]._replace(code=exact)
         elif cited and self.found and self.found[-1] and not ANNOUNCES.search(raw):
             self.found[-1][-1] = self.found[-1][-1]._replace(cited=cited)
         return own or [Assertion(words, CODE, code=exact)] * bool(exact)
 
+    def _named(self, statement: str) -> str:
+        """With the name that "It" stands for; and "The hotel", where the source has several."""
+        found = re.match(r"The ([a-z]+)(?= )", statement)
+        if found and found[1] in self.meanings and self.source.has_several_subjects:
+            return self.meanings[found[1]] + statement[found.end() :]
+        return with_subject(statement, self.last_sentence)
+
     def _of_row(self, row: TableRow, label: str) -> Iterator[Assertion]:
         whole = as_read(row.statement())
-        if (f"{label}: {whole}" if label else whole) in self.source_rows:
+        if (f"{label}: {whole}" if label else whole) in self.source.rows:
             yield Assertion(whole, COPY)
             return
         for cells in [[x] for x in row.values if x.text.strip("-\u2013\u2014")] or [[]]:

@@ -15,6 +15,7 @@ from veracity_assets.documents.places import LINE_BOXES
 from veracity_assets.documents.sentences import Span
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
+from veracity_assets.jobs.ground.assertions import SourceOutline
 from veracity_assets.jobs.ground.checks.clauses import stems_of
 from veracity_assets.jobs.ground.columns import OFFSETS, SOURCE_ID, TEXT_ID
 from veracity_assets.jobs.ground.source_sentences import sentences_of
@@ -92,10 +93,13 @@ class Source:
         return frozenset().union(*map(stems_of, self.sentences["plain"]))
 
     @cached_property
-    def rows(self) -> frozenset[str]:
-        """Its tables' rows as they are read, with and without their captions."""
+    def outline(self) -> SourceOutline:
+        """A row is there with and without its caption."""
         rows = self.sentences.filter("is_row")["plain"]
-        return frozenset([*rows, *(row.partition(": ")[2] for row in rows)])
+        is_json = self.text.lstrip().startswith(("{", "[{", "[\n"))
+        parts = self.sentences.filter(pl.col("chunk").is_not_null() | is_json)
+        has_several = parts["subject"].drop_nulls().n_unique() > 1
+        return SourceOutline({*rows, *(row.partition(": ")[2] for row in rows)}, has_several)
 
     @cached_property
     def _plain(self) -> dict[Span, str]:

@@ -9,7 +9,7 @@ from veracity_assets.documents.never_send import BAR
 from veracity_assets.documents.plain_text import plain
 from veracity_assets.documents.sentences import Span
 from veracity_assets.hashing import digest, text_digest
-from veracity_assets.jobs.ground.assertions import assertions_of
+from veracity_assets.jobs.ground.assertions import SourceOutline, assertions_of
 from veracity_assets.jobs.ground.columns import (
     ARGUMENT_ID,
     KIND,
@@ -108,8 +108,8 @@ def cut_units(
     for row in texts.select(names).join(text_sources, on="text_id").iter_rows(named=True):
         whole, spans = row["text"], covering(row["text"])
         of_row = row["lack"] if any(map(str.isalnum, plain(whole))) else "EMPTY_TEXT"
-        source_rows = () if of_row else sources[row["source_id"]].rows
-        asserted = assertions_of(whole, spans, row["question"] or "", source_rows)
+        source = SourceOutline() if of_row else sources[row["source_id"]].outline
+        asserted = assertions_of(whole, spans, row["question"] or "", source)
         if row["kind"] != "sentence":
             spans, asserted = [Span(0, len(whole))], [[x for some in asserted for x in some]]
         seen: Counter[str] = Counter()

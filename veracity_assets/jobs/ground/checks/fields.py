@@ -14,12 +14,18 @@ FLAG = re.compile(
 
 
 def check_fields(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
-    """A key that the source also has elsewhere is left to the judge, unless its group is named."""
+    """A key that the source also has in prose is left to the judge, unless its group is named."""
     for sentence in evidence.sentences:
         for flag in FLAG.finditer(sentence):
             key = Clause(sentence, *flag.span("key")).stems
+            if not any(key <= clause.stems for clause in claim.clauses):
+                continue
             group = Clause(sentence, 0, min(flag.start(), sentence.index(": "))).stems_from(0)[-1:]
-            is_alone = sum(key <= x for x in source.stems_by_sentence) == 1
+            is_alone = sum(key <= x for x in evidence.stems_by_sentence) == 1 and all(
+                flag["key"] + ": " in other
+                for other, stems in zip(source.sentences, source.stems_by_sentence, strict=True)
+                if key <= stems
+            )
             for clause in (x for x in claim.clauses if key and key <= x.stems):
                 since = claim.text[: clause.end].rpartition(" but ")[2]
                 is_denied, value = (
