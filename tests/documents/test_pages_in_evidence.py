@@ -66,7 +66,7 @@ def test_purge_removes_a_documents_blocks_and_cells(files):
         ("The museum had 45[^2] volunteers.", "The museum had 45 volunteers.", "pass"),
         ("The fee is ~~15~~ 22 pounds.", "The fee is 15 pounds.", "fail"),
         ("| | Costs £'000 |\n|--|--|\n| Mill | 43 |", "Mill costs were £43 thousand.", "pass"),
-        ("| | Costs £'000 |\n|--|--|\n| Mill | 43 |", "Mill costs were £43.", "review"),
+        ("| | Costs £'000 |\n|--|--|\n| Mill | 43 |", "Mill costs were £43.", "fail"),
     ],
 )
 def test_ground_takes_a_figure_as_it_is_printed(models, tmp_path, source, text, verdict):

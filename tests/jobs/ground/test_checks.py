@@ -154,6 +154,7 @@ Every well was dry. | All the wells were dry.
 Estvik was sued by Norland. | Norland sued Estvik.
 Estvik merged with Norland. | Norland merged with Estvik.
 Shipping is free on orders over $50. | Shipping is free on orders over $50.
+The ferry is electric. | The ferry is electric, and charges only at night.
 The monthly fee is $8. | The fee is $8 per month.
 The inn has a garden, but no sauna. | Inn: garden: yes; sauna: no.
 The shop is on Mill Road in Nevada. | The shop is on Mill Rd, NV.

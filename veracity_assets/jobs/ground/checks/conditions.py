@@ -32,9 +32,11 @@ def check_conditions(claim: Reading, evidence: Reading, source: Reading) -> Iter
 
 
 def _has_another_condition(origin: Clause, wanted: frozenset[str]) -> bool:
-    """One that is in the restated clause or next to it, and whose words the claim lacks."""
+    """One that is in the restated clause, or opens the sentence, and whose words the claim lacks."""
     for cue in origin.find(CONDITION):
-        start = origin.sentence.rfind("; ", 0, cue.start()) + 1
+        start = (
+            max(origin.sentence.rfind(x, 0, cue.start()) for x in ("; ", ", and ", ", but ")) + 1
+        )
         end = re.compile(r", |; |$").search(origin.sentence, cue.end())
         condition = Clause(origin.sentence, cue.end(), end.start() if end else origin.end)
         governed = Clause(origin.sentence, start, cue.start()).stems or origin.stems
