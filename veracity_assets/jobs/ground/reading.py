@@ -167,9 +167,9 @@ def _chunks(row: Row, never_send: Sequence[str]) -> list[str]:
 def _list_in(row: Row) -> Any:
     """pandas writes a list of strings or of LangChain's documents as Python would print it."""
     value = row.nested("source")
-    if isinstance(value, str) and PRINTED_LIST.fullmatch(value):
+    if isinstance(value, str) and PRINTED_LIST.fullmatch(value.strip()):
         with suppress(ValueError, SyntaxError):
-            prefix = "page_content=" * value.startswith("[Document(")
+            prefix = "page_content=" * value.lstrip().startswith("[Document(")
             return [*map(literal_eval, re.findall(f"{prefix}({STRING})", value))] or value
     return value
 

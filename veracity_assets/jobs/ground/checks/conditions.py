@@ -32,7 +32,7 @@ def check_conditions(claim: Reading, evidence: Reading, source: Reading) -> Iter
 
 
 def _has_another_condition(origin: Clause, wanted: frozenset[str]) -> bool:
-    """One that is in the restated clause, or opens the sentence, and whose words the claim lacks."""
+    """One in the restated clause or at the sentence's start, whose words the claim lacks."""
     for cue in origin.find(CONDITION):
         start = (
             max(origin.sentence.rfind(x, 0, cue.start()) for x in ("; ", ", and ", ", but ")) + 1
