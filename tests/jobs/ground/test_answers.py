@@ -40,6 +40,7 @@ def test_a_heading_is_withheld_with_the_claim_that_it_was_checked_with(check):
 def test_reasoning_is_never_served(check):
     result = check(f"<think>{INVENTED}</think>\n{FACTS[0]}", SOURCE)
     assert (result.verdict, result.served_text) == ("pass", FACTS[0])
+    assert not check(f"<think>{INVENTED}</think>\n{FACTS[0]}", SOURCE, kind="summary").served_text
 
 
 def test_a_refusal_passes_only_if_the_source_does_not_tell(check):

@@ -5,7 +5,6 @@ from math import inf, log, log1p, tanh
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from veracity_assets.jobs.ground import premises
 from veracity_assets.jobs.ground.checks.clauses import stems_of
@@ -57,9 +56,9 @@ class Reading(NamedTuple):
         if odds > 0 > max(self.entailed, self.signals.weakest_part):
             odds = 2 * tanh(odds / 8)
         return {
-            "entailment": float(expit(self.entailed)),
-            "contradiction": float(expit(self.contradicted - OVERCALLED)),
-            "faithfulness": float(expit(odds)),
+            "entailment": chance(self.entailed),
+            "contradiction": chance(self.contradicted - OVERCALLED),
+            "faithfulness": chance(odds),
         }
 
 
@@ -112,3 +111,8 @@ def parts_to_read(row: Row) -> list[str]:
 
 def log_odds(logits: Sequence[float], label: int) -> float:
     return float(logits[label] - np.logaddexp(*np.delete(logits, label)))
+
+
+def chance(odds: float) -> float:
+    """From log-odds."""
+    return (1 + tanh(odds / 2)) / 2

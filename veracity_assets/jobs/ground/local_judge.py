@@ -3,12 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from scipy.special import expit
-
 from veracity_assets.documents.questions import if_yes
 from veracity_assets.jobs.ground import premises
 from veracity_assets.jobs.ground.checks.clauses import stems_of
-from veracity_assets.jobs.ground.faithfulness import log_odds, parts_to_read, read
+from veracity_assets.jobs.ground.faithfulness import chance, log_odds, parts_to_read, read
 from veracity_assets.jobs.ground.framing import own_stems
 from veracity_assets.jobs.ground.passages import Row
 from veracity_assets.jobs.ground.statements import DENIAL, DENIED, REFUSAL, UNTOLD
@@ -53,7 +51,7 @@ def _of_denial(row: Row) -> Asks[Row]:
     """The model seldom entails a negation, but does contradict what is negated."""
     denied = row | {"statement": row["statement"].removeprefix(DENIED)}
     both = yield [(x(denied), denied["statement"]) for x in (premises.fewest, premises.best)]
-    against, holds = (float(expit(max(log_odds(x, label) for x in both))) for label in (0, 2))
+    against, holds = (chance(max(log_odds(x, label) for x in both)) for label in (0, 2))
     return {"entailment": holds, "contradiction": against, "faithfulness": holds}
 
 
@@ -72,5 +70,5 @@ def _of_refusal(topic: str, passage: str, relevance: float) -> Asks[Row]:
     shared = len(wanted & stems_of(passage)) / (len(wanted) or 1)
     is_for_a_yes = topic.startswith(("whether ", "if ")) or if_yes(topic)
     decided = (max(entails, contradicts) if is_for_a_yes else entails) - neutral
-    answered = float(expit(relevance + 0.5 * decided + 6 * shared - 7))
+    answered = chance(relevance + 0.5 * decided + 6 * shared - 7)
     return {"entailment": 1 - answered, "contradiction": answered, "faithfulness": 1 - answered}

@@ -111,6 +111,8 @@ def cut_units(
         source = SourceOutline() if of_row else sources[row["source_id"]].outline
         asserted = assertions_of(whole, spans, row["question"] or "", source)
         if row["kind"] != "sentence":
+            if REASONING.match(whole):  # it would be served with the rest
+                asserted[0] = [Assertion(as_read(spans[0].of(whole)))]
             spans, asserted = [Span(0, len(whole))], [[x for some in asserted for x in some]]
         seen: Counter[str] = Counter()
         for position, (span, place) in enumerate(zip(spans, outline(whole, spans), strict=True)):
