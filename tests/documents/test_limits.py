@@ -77,7 +77,9 @@ def capped():
         ("in.pdf", huge, "over 500 MB"),
     ],
 )
-def test_it_is_refused_with_its_file_and_cause(project, name, make, cause):
+def test_it_is_refused_with_its_file_and_cause(project, monkeypatch, name, make, cause):
+    # Arrow's usual allocator reserves a gigabyte that it never touches, which the cap would count.
+    monkeypatch.setenv("ARROW_DEFAULT_MEMORY_POOL", "system")
     make(project.root / name)
     if name.endswith((".docx", ".pptx", ".pdf")):
         project.settings["collections"]["notes"]["path"] = name
