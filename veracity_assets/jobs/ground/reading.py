@@ -119,7 +119,7 @@ def _text(row: Row, labels: Spellings, never_send: Sequence[str]) -> dict[str, A
         if (size := len(words[name])) > limit:
             raise row.error(f"the {name} has {size:,} characters; the limit is {limit:,}.")
         words[name] = blanked(words[name], never_send, BAR if name == "text" else " ")
-    if len(words["source"].split()) == 1:  # such as "web"
+    if len(words["source"].split(maxsplit=1)) == 1:  # such as "web"
         for other in filter(row.text, TEXT_LAYOUT.spellings["source"][1:]):
             raise row.error(
                 f"is its source '{words['source']:.40}', or under '{other}'? "

@@ -15,23 +15,21 @@ FLAG = re.compile(
 
 def check_fields(claim: Reading, evidence: Reading, source: Reading) -> Iterator[Objection]:
     """A key that the source also has in prose is left to the judge, unless its group is named."""
-    for sentence in evidence.sentences:
-        for flag in FLAG.finditer(sentence):
-            key = Clause(sentence, *flag.span("key")).stems
-            if not any(key <= clause.stems for clause in claim.clauses):
+    for flag in (x for sentence in evidence.sentences for x in FLAG.finditer(sentence)):
+        sentence, value = flag.string, flag["value"].lower()
+        key = Clause(sentence, *flag.span("key")).stems
+        for clause in (x for x in claim.clauses if key and key <= x.stems):
+            since = claim.text[: clause.end].rpartition(" but ")[2]
+            is_denied = NEGATION.search(since) or "rather than" in since
+            if value == "yes" or (value == "no" and is_denied):
                 continue
             group = Clause(sentence, 0, min(flag.start(), sentence.index(": "))).stems_from(0)[-1:]
-            is_alone = sum(key <= x for x in evidence.stems_by_sentence) == 1 and all(
-                flag["key"] + ": " in other
-                for other, stems in zip(source.sentences, source.stems_by_sentence, strict=True)
-                if key <= stems
-            )
-            for clause in (x for x in claim.clauses if key and key <= x.stems):
-                since = claim.text[: clause.end].rpartition(" but ")[2]
-                is_denied, value = (
-                    NEGATION.search(since) or "rather than" in since,
-                    flag["value"].lower(),
-                )
-                is_named = is_alone or bool(clause.stems.intersection(group))
-                if is_named and (value == "not stated" or (value == "no" and not is_denied)):
-                    yield Objection("FIELD_MISMATCH", f"the source has: {flag[0]}")
+            if clause.stems.intersection(group) or _is_alone(flag["key"], key, evidence, source):
+                yield Objection("FIELD_MISMATCH", f"the source has: {flag[0]}")
+
+
+def _is_alone(words: str, key: frozenset[str], evidence: Reading, source: Reading) -> bool:
+    """Whether the evidence has the key once, and the source has it only as a field."""
+    sentences = zip(source.sentences, source.stems_by_sentence, strict=True)
+    is_once = sum(key <= stems for stems in evidence.stems_by_sentence) == 1
+    return is_once and all(f"{words}: " in other for other, stems in sentences if key <= stems)
