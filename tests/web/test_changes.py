@@ -6,7 +6,7 @@ import lxml.html
 import pytest
 
 from tests.doubles.browser import browser_page
-from tests.doubles.newsroom import Newsroom
+from tests.doubles.newsroom import DOUBTFUL, TOKENS, Newsroom, bearer, settled
 from tests.doubles.sandbox import Sandbox
 from tests.doubles.stand_in import StandIn
 from veracity_assets.store.snapshots import SnapshotFolder
@@ -32,11 +32,13 @@ def edited(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         StandIn().install(patch.setattr)
         desk = Sandbox(tmp_path_factory.mktemp("edited"))
-        sent = [{"id": f"sent-{n}", "claim": f"Zebras hum {n}.", "submitter": "x"} for n in (1, 2)]
+        ids = ("withdrawn", "sent-2")
+        sent = [{"id": x, "claim": f"Zebras hum {x}.", "submitter": "x"} for x in ids]
+        desk.claims["sent-3"] = "Gulls follow ferries."
         desk.write_rows("submissions/main.jsonl", sent[:1])
         desk.save().build()
         desk.json("tag", "main", "monday")
-        del desk.claims["comets"]
+        del desk.claims["comets"], desk.claims["sent-3"]
         desk.claims |= {
             "tides": "Spring tides follow the full moon.",
             "otters": "Otters eat urchins!",
@@ -54,13 +56,27 @@ def visitor(edited):
     return Newsroom(edited.root).client()
 
 
-def test_added_removed_and_reworded_claims_are_named_and_submissions_are_not(visitor):
+def test_added_removed_and_reworded_claims_are_named_to_a_reviewer(visitor):
     page = read(visitor, f"{CHANGES}?before=monday&after=tuesday")
     rows = listed(page)
     assert "Claim added" in rows.pop("Spring tides follow the full moon.")
-    assert "Claim removed" in rows.pop("Comets smell of almonds.")
+    for claim in ("Comets smell of almonds.", "Gulls follow ferries.", "Zebras hum withdrawn."):
+        assert "Claim removed" in rows.pop(claim)
     assert "It used to read: Otters eat urchins." in rows.pop("Otters eat urchins!")
-    assert not rows and "Added: 1. Removed: 1." in page.text_content()
+    assert not rows and "Added: 1. Removed: 3." in page.text_content()
+
+
+def test_a_reader_is_shown_no_submission_whatever_its_id(edited, tmp_path, monkeypatch):
+    shutil.copytree(edited.root, root := tmp_path / "copy")
+    with (root / "veracity.toml").open("a") as settings:
+        settings.write('\n[serve.readers]\napp = "READER_TOKEN"\n')
+    monkeypatch.setenv("READER_TOKEN", TOKENS["READER_TOKEN"])
+    (reader := Newsroom(root).client()).headers.update(bearer("READER_TOKEN"))
+    for query in ("before=monday&after=tuesday", "before=tuesday&after=monday", "before=monday"):
+        page = read(reader, f"{CHANGES}?{query}")
+        assert "Spring tides follow the full moon." in listed(page)
+        assert "Zebras" not in page.text_content()
+        assert "3 claims are no longer in the dataset." in page.text_content()
 
 
 def test_an_old_comparison_says_that_its_links_lead_to_todays_claims(visitor):
@@ -87,7 +103,7 @@ def test_only_the_claims_that_are_shown_are_read(visitor, monkeypatch):
         SnapshotFolder, "without_texts", lambda self, x: names.append(x) or original(self, x)
     )
     read(visitor, f"{CHANGES}?before=monday&after=tuesday")
-    assert set(names) == {"tides", "comets", "otters"}
+    assert set(names) == {"tides", "comets", "otters", "withdrawn", "sent-3"}
     names.clear()
     read(visitor, f"{CHANGES}?page=2")
     assert not names
@@ -119,6 +135,29 @@ def test_another_jobs_removed_rows_are_named(client, newsroom):
     newsroom.build()
     page = read(client, "/datasets/pieces/changes")
     assert "flyer.md: " in page.xpath("string(//h2[.='Removed']/following-sibling::ul)")
+
+
+def test_another_jobs_unchanged_entries_are_not_read(client, newsroom, monkeypatch):
+    piece = newsroom.root / "pieces/flyer.md"
+    for name in ("p10.md", "p2.md"):
+        shutil.copy(piece, piece.with_name(name))
+    newsroom.build()
+    [(unit_id,)] = newsroom.sql("SELECT unit_id FROM text_units WHERE text_id = 'gulls'")
+    ruling = {"action": "approve", "unit_id": unit_id, "reason": "Seen."}
+    client.post("/api/v1/datasets/texts/reviews", json=ruling).raise_for_status()
+    assert settled(client, "texts") == "done"
+    listed_pieces = read(client, "/datasets/pieces").xpath("//main//a/@href")
+    ids = [x.rpartition("/")[2] for x in listed_pieces]
+    assert ids.index("p2.md") < ids.index("p10.md")
+
+    names, original = [], SnapshotFolder.without_texts
+    monkeypatch.setattr(
+        SnapshotFolder, "without_texts", lambda self, x: names.append(x) or original(self, x)
+    )
+    assert [*listed(read(client, "/datasets/texts/changes"))] == [DOUBTFUL]
+    added = read(client, "/datasets/pieces/changes").xpath("//ul[@class='names']/li/text()")
+    assert [x.partition(":")[0] for x in added] == ["p2.md", "p10.md"]
+    assert set(names) == {"gulls", "p2.md", "p10.md"}
 
 
 def test_calibration_lists_the_wrong_verdicts_and_no_share_is_certain(client, newsroom):

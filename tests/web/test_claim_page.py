@@ -37,12 +37,17 @@ STORIES = {
     ),
     "split": Story(
         [*[doc(leaf="a")] * 2, *[doc(side=-1, leaf="b")] * 2],
-        claim={"op": "and", "claimant": "A resident", "claim_date": "spring 2024"},
+        claim={
+            "op": "and",
+            "claimant": "A resident",
+            "speaker": "A clerk",
+            "claim_date": "spring 2024",
+        },
     ),
     "void": Story([doc(status="retracted", title="Kelp trial", says="seaweed")]),
     "other": Story([], words="{} seaweed"),
     "old": Story([doc(status="superseded"), *[doc(side=-1)] * 3]),
-    "reported": Story([doc("news")] * 6),
+    "reported": Story([doc("news")] * 6, claim={"speaker": "The Harbour Party"}),
     "even": Story([doc(), doc(side=-1)]),
     "long": Story([doc(says=f"here.\n\n# Gauges\n\n{AROUND}"), doc()]),
 }
@@ -119,6 +124,25 @@ def test_a_rating_that_departs_from_the_verdict_is_explained(desk, claim_id, ver
     published = by_id(claim_page(desk.web, claim_id), "published")
     assert published.startswith(verdict) and NOTES[note] in published
     assert NOTES[note] in " ".join(desk("explain", "main", claim_id).out.split())
+
+
+def test_the_list_gives_a_rating_only_with_why_it_departs_from_the_verdict(desk):
+    def listed(claim_id):
+        return texts(read(desk.web, MAIN), f"//li[.//a[@href='{MAIN}/claims/{claim_id}']]")[0]
+
+    assert listed("split").startswith("Refuted")
+    assert f"It is rated “mixed”. {NOTES['divided']}" in listed("split")
+    assert f"It is rated “outdated”. {NOTES['outdated']}" in listed("old")
+    assert not [x for x in ("wire", "reported", "even", "void") if "rated" in listed(x).lower()]
+
+
+def test_a_claim_without_a_claimant_was_made_by_its_speaker(desk):
+    exported = Path(desk.json("export", "main", "--format", "claimreview", "--overwrite")["path"])
+    for claim_id, name in {"reported": "The Harbour Party", "split": "A resident"}.items():
+        page = claim_page(desk.web, claim_id)
+        assert f"Claimed by {name}" in by_id(page, "byline")
+        assert markup(page)["itemReviewed"]["author"]["name"] == name
+        assert name in exported.read_text()
 
 
 def test_every_sentence_of_the_opening_has_its_french():

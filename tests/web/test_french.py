@@ -14,7 +14,7 @@ PACKAGE = Path(veracity_assets.__file__).parent
 REFUSING = (
     *("web/results.py", "web/state.py", "web/reviews.py", "web/submissions.py", "web/pages/*.py"),
     *("jobs/*/web/*.py", "jobs/*/reports/review.py", "jobs/*/review_log.py"),
-    "jobs/verify/corrections/log.py",
+    *("jobs/verify/corrections/log.py", "jobs/verify/reports/explanation.py"),
 )
 ENGLISH = re.compile(
     r"(?<![\w`-])(the|has|is|no|not|of|its|it|to|and|should|needs|for|another|required)(?![\w`-])",
@@ -37,7 +37,8 @@ def refusals():
 
 
 def test_every_refusal_has_its_french():
-    french = [language("fr").stored(message) for message in refusals()]
+    messages = (x.replace("has no X 'X'", "has no item 'X'") for x in refusals())
+    french = [language("fr").refusal(message) for message in messages]
     assert len(french) > 40 and not [x for x in french if ENGLISH.search(x)]
 
 
@@ -68,7 +69,25 @@ def test_validation_messages_are_in_french(client):
         answers.append(client.post("/datasets/main/review", data=form | change))
     for answer in [*answers, client.put("/datasets/main")]:
         said = lxml.html.fromstring(answer.text).xpath("string(//*[@class='standfirst'])")
+        assert not re.match(r"[a-z_.]+:", said), said
         assert answer.is_client_error and said and not ENGLISH.search(said), said
+
+
+@pytest.mark.parametrize(
+    ("english", "french"),
+    [
+        ("body.words: Field required", "Champ « Votre saisie » : ce champ est obligatoire"),
+        ("quotations.0: this key is required", "Champ « Citation » : ce champ est obligatoire"),
+        ("'exclude' needs its `item_id`.", "'exclude' demande le champ « Source »."),
+        ("time_frame cannot be 'x'.", "« Période » ne peut pas valoir « x »."),
+        ("The claim has no corrected item 'x'.", "a pas de source corrigée « x »."),
+        ("the source has 9 characters; the limit is 8.", "Le champ « Source » compte 9"),
+        ("'x' is a `ground` dataset, which has no such thing.", "de données `ground`"),
+    ],
+)
+def test_a_refusal_names_its_field_in_french(english, french):
+    assert french in " ".join(language("fr").refusal(english).split())
+    assert language("en").refusal(english) == english
 
 
 def test_why_a_piece_was_not_read_is_in_french(client):

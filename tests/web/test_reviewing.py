@@ -10,6 +10,7 @@ from tests.doubles.newsroom import MARKUP, TOKENS, bearer, settled
 from veracity_assets.jobs.verify.reports.priority import CONCERNS, SAME_CLAIM, prioritised
 from veracity_assets.jobs.verify.web import queue as of_claims
 from veracity_assets.jobs.worksheet.web import queue as of_rows
+from veracity_assets.web import search
 from veracity_assets.web.pages.language import catalogue
 
 QUEUE, LOG, API = "/datasets/main/review", "/datasets/main/log", "/api/v1/datasets/main"
@@ -176,6 +177,16 @@ def test_the_queue_is_searched_filtered_and_counted(client):
     assert texts(unclear, "//option[@selected]") == ["No clear side (1)"]
     for query in ("q=moss&verdict=refuted", "flags=self", "q=zebras"):
         assert texts(client.get(f"{QUEUE}?{query}"), "//h1") == ["Nothing in the queue matches"]
+
+
+def test_a_search_after_a_decision_does_not_prepare_the_claims_words_again(newsroom, monkeypatch):
+    client = newsroom.client(work=lambda _: "waiting")
+    assert "searched_words" not in client.get(f"{API}/queue?q=moss").json()["items"][0]
+    prepared, searchable = [], search.searchable
+    monkeypatch.setattr(search, "searchable", lambda x: prepared.extend(x) or searchable(x))
+    client.post(QUEUE, data=RULING).raise_for_status()
+    assert client.get(f"{API}/queue?q=herons").json()["total"] == 1
+    assert prepared == ["herons"]
 
 
 def test_the_queue_is_not_worked_out_again_until_the_log_changes(client, monkeypatch):

@@ -3,6 +3,7 @@
 import lxml.html
 import pytest
 
+from tests.doubles.browser import browser_page
 from tests.doubles.generated import FACTS, INVENTED, SOURCE
 from tests.doubles.newsroom import DOUBTFUL, MARKUP, bearer, settled
 from tests.web.test_pages import read, texts
@@ -103,6 +104,39 @@ def test_the_form_has_the_limits_of_the_api(newsroom):
     assert refused.status_code == 429 and refused.headers["Retry-After"]
     assert TIDES["claim"] in refused.text
     assert len((newsroom.root / "submissions/main.jsonl").read_text().splitlines()) == 1
+
+
+@pytest.mark.slow
+def test_a_form_that_is_over_the_limit_is_not_sent_and_keeps_its_words(newsroom):
+    newsroom.serve["max_request_bytes"] = 1000
+    client, sent = newsroom.save().client(work=lambda _: "waiting"), []
+
+    def answer(route):
+        if route.request.method == "POST":
+            sent.append(route.request.post_data)
+            route.fulfill(body="Sent", content_type="text/html")
+            return
+        response = client.get(route.request.url)
+        route.fulfill(body=response.content, content_type=response.headers["content-type"])
+
+    with browser_page(str(client.base_url)) as page:
+        page.route("**/*", answer)
+        page.goto(TEXTS)
+        page.fill("[name=text]", "Gulls")
+        source, words = page.locator("[name=source]"), "é\n" * 79 + "x" * 10
+        source.fill(f"{words}x")
+        page.get_by_role("button", name="Submit").click()
+        assert "1,000 bytes" in source.evaluate("field => field.validationMessage")
+        assert source.input_value() == f"{words}x" and not sent
+        source.fill(words)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Submit").click()
+    assert [*map(len, sent)] == [1000]
+
+
+def test_without_scripts_a_form_that_is_over_the_limit_gets_a_page(client):
+    answer = client.post(f"{CLAIMS}?lang=fr", data={"claim": "x" * 1_000_001})
+    assert answer.status_code == 413 and "1\u202f000\u202f000 octets" in answer.text
 
 
 def test_a_submissions_pages_are_for_its_sender_and_reviewers(with_tokens, monkeypatch):

@@ -6,8 +6,10 @@ from urllib.parse import urlsplit
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
+from starlette.concurrency import run_in_threadpool
 
 from veracity_assets.project.serving import ServeSettings
+from veracity_assets.web.pages.responses import error_page
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'"
@@ -44,7 +46,11 @@ class Guard:
     ) -> Response:
         response = self._refusal(request) or await answer(request)
         if response.status_code == 413:
-            response = JSONResponse({"detail": f"The limit is {self._limit:,} bytes."}, 413)
+            detail = f"The limit is {self._limit:,} bytes."
+            if request.url.path.startswith("/api/"):
+                response = JSONResponse({"detail": detail}, 413)
+            else:
+                response = await run_in_threadpool(error_page, request, 413, detail)
         response.headers.update(HEADERS)
         # Back shows a stored page without asking again, even after signing out.
         is_static = request.url.path.startswith("/static/")

@@ -12,8 +12,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from veracity_assets.documents.decoding import unix_newlines
 from veracity_assets.engine.job import NOTHING, Job
+from veracity_assets.engine.reports.ordering import in_natural_order
 from veracity_assets.store.logs import Review
-from veracity_assets.store.snapshots import Json
+from veracity_assets.store.snapshots import Json, SnapshotFolder
 from veracity_assets.web.pages.rendering import Pager, View
 from veracity_assets.web.people import Person
 from veracity_assets.web.search import SEARCHED
@@ -79,8 +80,6 @@ class ReviewQueue(ABC):
     """A decision as the API takes it."""
     line: type[Review]
     """A decision as the review log has it."""
-    searched: Sequence[str] = ()
-    """The columns of `waiting` in which a search looks. By default, every column of text."""
     filters: Mapping[str, str] = NOTHING
     """The columns of `waiting` to filter by, each with its label. Each holds a word, or a list."""
 
@@ -88,7 +87,8 @@ class ReviewQueue(ABC):
     def waiting(self, results: "Results", failed: bool) -> pl.DataFrame:
         """Less what the log has settled since, so that nobody waits for a run to go on working.
 
-        It is kept until the results or the log change.
+        It is kept until the results or the log change. A search looks in the column that
+        `with_searched_words` adds. That is slow, so add it to rows that outlast a decision.
         """
 
     def in_full(self, results: "Results", rows: pl.DataFrame) -> list[Json]:
@@ -162,6 +162,8 @@ class JobPages:
     queue: ReviewQueue | None = None
     intake: Intake | None = None
     changes_are_private = False
+    entries_are_independent = False
+    """Whether a snapshot's entry has the same results while it and the manifest are unchanged."""
 
     def index(self, results: "Results", query: Mapping[str, str], pager: Pager) -> View:
         """A dataset's own page."""
@@ -178,9 +180,23 @@ class JobPages:
         return {}
 
     def compare(self, results: "Results", before: Path, after: Path) -> Json:
-        """What its changes page shows of two snapshots."""
+        """What its changes page shows of two snapshots.
+
+        If the report has `moved_for_readers`, only reviewers are shown the whole of `moved`.
+        """
         job = results.project.job(results.name)
-        return job.difference(job.open_snapshot(before), job.open_snapshot(after))
+        first, second = job.open_snapshot(before), job.open_snapshot(after)
+        if self.entries_are_independent:
+            _skip_unchanged_entries(first, second)
+        report = job.difference(first, second)
+        return report | {name: in_natural_order(report[name]) for name in ("added", "removed")}
+
+
+def _skip_unchanged_entries(first: SnapshotFolder, second: SnapshotFolder) -> None:
+    """Take them out of both indexes, so that a comparison reads only the files that differ."""
+    if first.stated | {"snapshot_id": second.id} == second.stated:
+        old, new = first.index.items(), second.index.items()
+        first.index, second.index = dict(sorted(old - new)), dict(sorted(new - old))
 
 
 def pages_of(job: Job) -> JobPages:

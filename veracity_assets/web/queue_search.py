@@ -4,11 +4,10 @@ from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 import polars as pl
-import polars.selectors as cs
 
 from veracity_assets.web.results import Results
 from veracity_assets.web.reviews import log_version
-from veracity_assets.web.search import matching, searchable
+from veracity_assets.web.search import matching
 
 
 class Found(NamedTuple):
@@ -19,7 +18,7 @@ class Found(NamedTuple):
     """For each filter, how many waiting rows have each value."""
 
     def rows(self, shown: slice) -> pl.DataFrame:
-        return self.waiting[self.places[shown]]
+        return self.waiting[self.places[shown]].drop("searched_words")
 
 
 def find(results: Results, failed: bool, q: str, chosen: Mapping[str, str]) -> Found:
@@ -37,7 +36,8 @@ def _found(
     whole = results.kept(_whole, version, failed)
     tests = [_has(whole.waiting[name], value) for name, value in chosen]
     if terms := matching(q):
-        tests.append(results.kept(_texts, version, failed).select(pl.all_horizontal(terms))[:, 0])
+        words = whole.waiting.select(words="searched_words")
+        tests.append(words.select(pl.all_horizontal(terms))[:, 0])
     if not tests:
         return whole
     return whole._replace(places=pl.select(pl.all_horizontal(tests)).to_series().arg_true())
@@ -47,13 +47,6 @@ def _whole(results: Results, version: Hashable, failed: bool) -> Found:
     waiting = results.queue.waiting(results, failed).rechunk()
     counts = {name: _counts(waiting[name]) for name in results.queue.filters}
     return Found(waiting, pl.int_range(len(waiting), eager=True), counts)
-
-
-def _texts(results: Results, version: Hashable, failed: bool) -> pl.DataFrame:
-    columns = results.queue.searched or cs.string()
-    joined = pl.concat_str(columns, separator=" ", ignore_nulls=True)
-    texts = results.kept(_whole, version, failed).waiting.select(joined).to_series()
-    return searchable(texts).to_frame("words")
 
 
 def _has(column: pl.Series, value: str) -> pl.Series:

@@ -28,6 +28,12 @@ def searchable(texts: pl.Series) -> pl.Series:
     return bare.str.replace_all(r"[\p{P}\s]+", " ").str.strip_chars()
 
 
+def with_searched_words(rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    """Add `searched_words`: these columns, joined and `searchable`."""
+    joined = rows.select(pl.concat_str(columns, separator=" ", ignore_nulls=True)).to_series()
+    return rows.with_columns(searched_words=searchable(joined))
+
+
 def matching(query: str) -> list[pl.Expr]:
     """The tests of a `searchable` column `words`. An empty query has none.
 

@@ -18,6 +18,8 @@ PLURAL = {"en": "n != 1", "fr": "n > 1"}
 PLACEHOLDER = re.compile(r"\\\{(\w+)\\\}")
 CHANGE = re.compile(r"(\w+)( .+?)?: (.*) \u2192 (.*)")
 """A setting or a fact that changed, such as `dial scale: 2.0 → 3.0`."""
+FIELD = re.compile(r"^(?:(?:query|body)\.)?(\w+)(?:\.\d+)?(:)|`(\w+)`")
+"""Where a refusal names a field: at its start, as in `body.words: ...`, or in backticks."""
 
 
 def preferred(accept_language: str) -> str:
@@ -69,6 +71,10 @@ class Language:
             text = pattern.sub(partial(self._fill, translation), text)
         return text
 
+    def refusal(self, text: str) -> str:
+        """Translate why a request was refused, and the names of the fields that it gives."""
+        return FIELD.sub(self._field, self.stored(text))
+
     def cause(self, text: str) -> str:
         """Translate why a row of a comparison changed."""
         if self._is_english or not (change := CHANGE.fullmatch(text)):
@@ -95,6 +101,12 @@ class Language:
 
     def day(self, when: date | str) -> str:
         return format_date(date.fromisoformat(str(when)[:10]), "d MMMM y", self._locale)
+
+    def _field(self, match: re.Match[str]) -> str:
+        name = match[1] or match[3]
+        if (label := self._translations.pgettext("field", name)) == name:
+            return match[0]
+        return self.say("“{name}”:" if match[2] else "“{name}”", name=label)
 
     def _fill(self, translation: str, match: re.Match[str]) -> str:
         values = match.groupdict()

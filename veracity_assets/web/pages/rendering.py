@@ -17,7 +17,7 @@ from veracity_assets.web.pages.language import LANGUAGES, language
 
 TEMPLATES, STATIC = (Path(__file__).with_name(name) for name in ("templates", "static"))
 WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.I)
-FILTERS = ("word", "stored", "cause", "number", "chance", "day")
+FILTERS = ("word", "stored", "refusal", "cause", "number", "chance", "day")
 Number = Annotated[int, Query(alias="page", ge=1, le=10**7)]
 
 

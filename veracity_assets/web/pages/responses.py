@@ -32,6 +32,7 @@ def page(
         publisher=state.settings.publisher,
         run=results and state.runs.state(results.name),
         confirmed=reviews.just_recorded(request, results),
+        max_bytes=state.settings.max_request_bytes,
         excerpts=True,
     )
     response = HTMLResponse(html, status)

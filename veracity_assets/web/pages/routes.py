@@ -11,6 +11,7 @@ from veracity_assets.store.warehouse import Warehouse
 from veracity_assets.web.pages import searching
 from veracity_assets.web.pages.rendering import Number, Pager, View
 from veracity_assets.web.pages.responses import page
+from veracity_assets.web.people import Person
 from veracity_assets.web.results import Results
 from veracity_assets.web.state import Dataset, Reader, State, as_reviewer
 
@@ -48,10 +49,10 @@ def changes(
 ) -> Response:
     if results.pages.changes_are_private:
         as_reviewer(person)
-    return page(request, changes_view(results, before, after, Pager(number)), results)
+    return page(request, changes_view(results, person, before, after, Pager(number)), results)
 
 
-def changes_view(results: Results, before: str, after: str, pager: Pager) -> View:
+def changes_view(results: Results, person: Person, before: str, after: str, pager: Pager) -> View:
     """Each is the id or the tag of one of this dataset's snapshots. By default, the last two."""
     history, named = results.history, tags(Warehouse.of(results.project))
     ids = history["snapshot_id"].to_list()
@@ -59,7 +60,9 @@ def changes_view(results: Results, before: str, after: str, pager: Pager) -> Vie
     if not set(chosen) <= set(ids):
         raise NotFound(f"'{results.name}' has had no such snapshot.")
     report = results.kept(_difference, *chosen) if chosen[0] != chosen[1] else None
-    moved = report["moved"] if report else []
+    moved = every = report["moved"] if report else []
+    if report and not person.is_reviewer:
+        moved = report.get("moved_for_readers", every)
     values = {
         "history": [
             row | {"tags": [tag for tag in named if named[tag] == row["snapshot_id"]]}
@@ -67,6 +70,7 @@ def changes_view(results: Results, before: str, after: str, pager: Pager) -> Vie
         ],
         "chosen": dict(zip(("before", "after"), chosen, strict=True)),
         "report": report,
+        "unnamed": len(every) - len(moved),
         "is_latest": chosen[1] == ids[0],
     }
     shown = {"rows": moved[pager.shown], "pager": pager.of(len(moved))}

@@ -80,7 +80,7 @@ def _form(
     sent = [*reversed(submissions.sent_by(results, person).items())]
     pager = Pager(number, LISTED, len(sent))
     rows = [_described(submissions.latest(state, results, x), row) for x, row in sent[pager.shown]]
-    form = {"typed": typed, "mistake": mistake, "limit": state.settings.max_request_bytes}
+    form = {"typed": typed, "mistake": mistake}
     is_open = submissions.is_open(state, results)
     return View("submissions", form | {"rows": rows, "pager": pager, "is_open": is_open})
 

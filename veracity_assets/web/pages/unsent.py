@@ -8,15 +8,17 @@ from veracity_assets.store.snapshots import Json
 from veracity_assets.web.pages.rendering import View
 from veracity_assets.web.pages.responses import page
 from veracity_assets.web.reviews import DecisionStands
+from veracity_assets.web.state import state_of
 
 KEPT_AFTER = (401, 403, 404, 409, 422, 429, 503)
 
 
 async def fields_of(request: Request, prefix: str = "") -> dict[str, str]:
     """The posted form's fields whose names have this prefix, without it."""
+    form = await request.form(max_part_size=state_of(request).settings.max_request_bytes)
     return {
         name.removeprefix(prefix): value
-        for name, value in (await request.form()).items()
+        for name, value in form.items()
         if name.startswith(prefix) and isinstance(value, str)
     }
 

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from veracity_assets.engine.reports.ordering import natural_order
 from veracity_assets.errors import NotFound
 from veracity_assets.jobs.actions.explanation import explain
 from veracity_assets.jobs.actions.snapshots import ActionsSnapshot
@@ -31,7 +32,8 @@ def plans_for(results: Results, person: Person) -> pl.DataFrame:
 
 
 def _plans(results: Results) -> pl.DataFrame:
-    return results.require("actions").published.table(PLANS.name, results.name).sort("person_id")
+    plans = results.require("actions").published.table(PLANS.name, results.name)
+    return plans.sort(natural_order("person_id"))
 
 
 def plan_for(results: Results, person: Person, person_id: str) -> Json:

@@ -18,6 +18,7 @@ from veracity_assets.web.search import searched_rows
 class GroundPages(JobPages):
     routers, queue, intake = (pages.router, api.router), UnitQueue(), TextIntake()
     changes_are_private = True  # a unit that moved was withheld before, or is now
+    entries_are_independent = True
 
     def index(self, results: Results, query: Mapping[str, str], pager: Pager) -> View:
         texts = listing.matching(results.kept(listing.served_texts), q := query.get("q", ""))

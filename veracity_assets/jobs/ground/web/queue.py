@@ -20,6 +20,7 @@ from veracity_assets.store.snapshots import Json
 from veracity_assets.web.job import Description, Overrule, ReviewForm, ReviewQueue
 from veracity_assets.web.pages.marks import Mark, marked
 from veracity_assets.web.results import Results
+from veracity_assets.web.search import with_searched_words
 
 SOURCE_CHARS = 20_000
 """Of a longer source, a reviewer is shown the evidence alone."""
@@ -48,7 +49,6 @@ class UnitReview(BaseModel):
 
 class UnitQueue(ReviewQueue):
     request, line = UnitReview, Decision
-    searched = ("text", "text_id", "unit_id", "theme")
     filters = MappingProxyType({"concern": "What to check"})
 
     def waiting(self, results: Results, failed: bool) -> pl.DataFrame:
@@ -109,7 +109,8 @@ class UnitQueue(ReviewQueue):
 def _units(results: Results, failed: bool) -> pl.DataFrame:
     units = of_units.waiting(results.published, results.name, ["review", "fail"][: 1 + failed])
     concerns = [*map(concern_of, units["reason_codes"].to_list())]
-    return units.with_columns(concern=pl.Series(concerns, dtype=pl.String))
+    units = units.with_columns(concern=pl.Series(concerns, dtype=pl.String))
+    return with_searched_words(units, "text", "text_id", "unit_id", "theme")
 
 
 def _unit_ids(results: Results) -> set[str]:

@@ -11,6 +11,7 @@ from veracity_assets.engine.reports.changes import (
     overview,
     prompt_name,
 )
+from veracity_assets.engine.reports.ordering import in_natural_order
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.policy.answer import Case, answer
 from veracity_assets.jobs.policy.evidence import Evidence
@@ -24,7 +25,7 @@ OF_ANSWER = ("status", "option_id", "confidence")
 
 def difference(before: PolicySnapshot, after: PolicySnapshot) -> Json:
     """Only the questions that both have are compared."""
-    shared = sorted(before.index.keys() & after.index.keys())
+    shared = in_natural_order(before.index.keys() & after.index.keys())
     changes, moved = setting_changes(before, after), []
     for name in shared:
         (old, said), (new, says) = before.case(name), after.case(name)

@@ -1,5 +1,6 @@
 """Questions and effects from a dataset's snapshot, as the pages and the API both read them."""
 
+from veracity_assets.engine.reports.ordering import natural_order
 from veracity_assets.errors import NotFound
 from veracity_assets.jobs.policy import tables as t
 from veracity_assets.jobs.policy.question import Question
@@ -20,8 +21,9 @@ def answers(results: Results) -> list[Json]:
     published = results.require("policy").published
     definitions = published.table(f"stages.{t.QUESTIONS.name}", results.name)["definition"]
     names = {x.id: x.option_names for x in map(Question.model_validate_json, definitions)}
-    rows = published.table(t.RECOMMENDATIONS.name, results.name).sort("question_id").to_dicts()
-    return [row | {"option": names[row["question_id"]].get(row["option_id"])} for row in rows]
+    rows = published.table(t.RECOMMENDATIONS.name, results.name)
+    rows = rows.sort(natural_order("question_id"))
+    return [x | {"option": names[x["question_id"]].get(x["option_id"])} for x in rows.to_dicts()]
 
 
 def effect_id(*key: str) -> str:

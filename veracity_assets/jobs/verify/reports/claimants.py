@@ -16,7 +16,9 @@ class Attribution(NamedTuple):
 
     @classmethod
     def of(cls, row: Json) -> "Attribution":
-        return cls(*map(row.get, cls._fields))
+        """A claim without a `claimant` was made by its `speaker`."""
+        names = ((row.get(column) or "").strip() for column in ("claimant", "speaker"))
+        return cls(next(filter(None, names), None), row.get("claimant_type"), row.get("claim_date"))
 
     @property
     def day(self) -> date | None:
@@ -28,7 +30,7 @@ class Attribution(NamedTuple):
 
 def attributions(published: Published, dataset: str) -> dict[str, Attribution]:
     """By claim id. Empty where no input has these columns."""
-    columns = "|".join(("claim_id", *Attribution._fields))
+    columns = "|".join(("claim_id", "speaker", *Attribution._fields))
     query = f"SELECT COLUMNS('^({columns})$') FROM {CLAIM_VERDICTS.name} WHERE dataset = ?"
     rows = published.query(query, dataset)
     stated = rows.iter_rows(named=True) if rows.width > 1 else ()

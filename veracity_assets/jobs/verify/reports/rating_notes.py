@@ -7,6 +7,7 @@ from veracity_assets.store.snapshots import Json
 NOTES = {
     "advisor": "A second model read the evidence, and changed the rating.",
     "split": "One of its parts holds, and another does not.",
+    "divided": "The evidence is divided, or one part holds and another does not.",
     "mixed": "The weaker side has at least half as much evidence as the stronger.",
     "outdated": "The sources for it were superseded, or newer ones contradict them.",
     "contested_definition": "It turns on a term that the sources define differently.",
@@ -18,11 +19,16 @@ NOTES = {
 
 
 def rating_note(claim: Json) -> str | None:
-    """One of `NOTES`, or None where the rating only restates the verdict."""
+    """One of `NOTES`, or None where the rating only restates the verdict.
+
+    A row of a list has no `leaves`, so its note on `mixed` gives both possible reasons.
+    """
     if (rating := claim["rating"]) in (None, RATING_OF.get(claim["verdict"], "unverifiable")):
         return None
     if claim["rated_by"] == "advisor":
         return NOTES["advisor"]
+    if "leaves" not in claim:
+        return NOTES["divided" if rating == "mixed" else rating]
     verdicts = {leaf["verdict"] for leaf in claim["leaves"]}
     is_split = claim["verdict"] not in FOR and verdicts & {*FOR} and verdicts & {*AGAINST}
     return NOTES["split" if rating == "mixed" and is_split else rating]

@@ -22,8 +22,6 @@ from veracity_assets.store.snapshots import Json
 from veracity_assets.web.results import Results
 
 WORDS, NUMBERS = ("verdict", "claim", "rating", "action", "flags"), ("p", "confidence")
-SUBMITTED = "sent-"
-"""How the id of a submission begins. Nothing else marks one that has been withdrawn."""
 
 
 @dataclass(frozen=True)
@@ -75,11 +73,13 @@ def compare(results: Results, before: Path, after: Path) -> Json:
         "got_right": regraded.filter("is_right")["id"],
         "got_wrong": regraded.filter("was_right")["id"],
         "moved": ChangedClaims(rows, first, second),
+        # A snapshot does not say which claims were submitted, so any that has left may be private.
+        "moved_for_readers": ChangedClaims(rows.drop_nulls("claim_today"), first, second),
     }
 
 
 def _published(results: Results, snapshot: Snapshot) -> pl.DataFrame:
-    """A snapshot's verdicts, less the submissions that are not listed today."""
+    """A snapshot's verdicts, less today's private submissions."""
     query = f"""
         SELECT claim_id, label, computed_verdict, {", ".join((*WORDS, *NUMBERS))}
         FROM {VERDICT_HISTORY.name} WHERE dataset = ? AND snapshot_id = ? AND age = ?
@@ -88,9 +88,7 @@ def _published(results: Results, snapshot: Snapshot) -> pl.DataFrame:
     rows = results.published.query(query, results.name, snapshot.id, age)
     if rows.is_empty() and snapshot.index:
         raise VeracityError(f"{snapshot.folder} is damaged. `veracity reproduce` says where.")
-    key, listed = pl.col("claim_id"), results.kept(listing.claims)["claim_id"].implode()
-    is_withdrawn = key.str.starts_with(SUBMITTED) & ~key.is_in(listed)
-    return rows.remove(key.is_in(list(results.private)) | is_withdrawn)
+    return rows.remove(pl.col("claim_id").is_in(list(results.private)))
 
 
 def _changed(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:

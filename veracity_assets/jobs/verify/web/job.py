@@ -7,12 +7,14 @@ from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
 
+from veracity_assets.jobs.verify.reports.rating_notes import rating_note
 from veracity_assets.jobs.verify.web import api, calibration, changes, listing
 from veracity_assets.jobs.verify.web.claim_pages import claim_view, method_view, source_view
 from veracity_assets.jobs.verify.web.intake import ClaimIntake
 from veracity_assets.jobs.verify.web.queue import ClaimQueue
 from veracity_assets.jobs.verify.web.reading import require_visible
 from veracity_assets.project.validation import Share
+from veracity_assets.store.snapshots import Json
 from veracity_assets.web.job import JobPages
 from veracity_assets.web.pages.links import StaticLinks
 from veracity_assets.web.pages.rendering import Pager, View
@@ -77,4 +79,11 @@ def claims_view(results: Results, wanted: listing.Selection, pager: Pager) -> Vi
     rows, total = listing.find_claims(results, wanted, pager.offset, pager.size)
     counts = results.kept(listing.verdict_counts)
     about = {"counts": counts, "wanted": wanted, "choices": listing.CHOICES}
+    rows = [row | {"rating_note": _listed_note(row)} for row in rows]
     return View("verify/index", about | {"rows": rows, "pager": pager.of(total)})
+
+
+def _listed_note(row: Json) -> str | None:
+    """A list gives a rating only where it qualifies the verdict, and then says why."""
+    agrees = (row["verdict"], row["rating"]) == ("supported", "mostly_true")
+    return None if agrees else rating_note(row)

@@ -64,7 +64,7 @@ def find_claims(
 
 def claims(results: Results) -> pl.DataFrame:
     """Those that every reader may see."""
-    query = f"SELECT {', '.join(LISTED)} FROM {CLAIM_VERDICTS.name} WHERE dataset = ?"
+    query = f"SELECT {', '.join(LISTED)}, rated_by FROM {CLAIM_VERDICTS.name} WHERE dataset = ?"
     rows = results.published.query(query, results.name)
     public = rows.remove(pl.col("claim_id").is_in(list(results.private)))
     return public.sort(natural_order("claim_id")).rechunk()

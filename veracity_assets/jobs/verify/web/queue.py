@@ -31,6 +31,7 @@ from veracity_assets.store.snapshots import Json
 from veracity_assets.web import reviews
 from veracity_assets.web.job import Description, Overrule, ReviewForm, ReviewQueue
 from veracity_assets.web.results import Results
+from veracity_assets.web.search import with_searched_words
 
 TAKES = NEEDS | {
     "judgment": (*NEEDS["judgment"], "judge", *NUMBERS),
@@ -69,7 +70,6 @@ class ClaimCorrection(BaseModel):
 
 class ClaimQueue(ReviewQueue):
     request, line = ClaimCorrection, Correction
-    searched = ("claim", "claim_id")
     filters = MappingProxyType({"concern": "Why", "verdict": "Verdict", "flags": "Flag"})
 
     def waiting(self, results: Results, failed: bool) -> pl.DataFrame:
@@ -156,7 +156,8 @@ def _logged(results: Results) -> _Logged:
 
 def _claims(results: Results) -> pl.DataFrame:
     log = read_log(results.project.review_log(results.name), Correction)
-    return of_claims.waiting(results.published, results.name, log)
+    rows = of_claims.waiting(results.published, results.name, log)
+    return with_searched_words(rows, "claim", "claim_id")
 
 
 def _evidence(results: Results, record: ClaimRecord, row: Json) -> list[Json]:

@@ -12,6 +12,7 @@ from veracity_assets.engine.reports.changes import (
     of_models,
     overview,
 )
+from veracity_assets.engine.reports.ordering import natural_order
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.worksheet.facts import FACTS
 from veracity_assets.jobs.worksheet.review_log import DISMISSED, what_changed
@@ -58,7 +59,8 @@ def _by_claim(rows: pl.DataFrame) -> dict[str, Json]:
     """Rows by a stable name. An ordinary piece's codes shift on edits, so its labels are used."""
     code = pl.col("claim_code")
     name = pl.when(code.str.contains(f"^(?:C-|{ADDED_ROW})")).then("claim_label").otherwise(code)
-    named = rows.sort("piece_id", "position").with_columns(name=pl.col("piece_id") + ": " + name)
+    rows = rows.sort(*natural_order("piece_id"), "position")
+    named = rows.with_columns(name=pl.col("piece_id") + ": " + name)
     repeat = pl.int_range(pl.len()).over("name")
     unique = pl.when(repeat > 0).then(pl.format("{} ({})", "name", repeat + 1)).otherwise("name")
     return {row["name"]: row for row in named.with_columns(name=unique).iter_rows(named=True)}

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import polars as pl
 
+from veracity_assets.engine.reports.ordering import natural_order
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.errors import NotFound, suggest
 from veracity_assets.jobs.worksheet.checklist import UNREAD, Rule
@@ -55,7 +56,8 @@ def worksheets(published: Published, dataset: str, piece: str | None = None) -> 
     rules = snapshot.manifest.rules
     texts = published.table("pieces", dataset).select("piece_id", "text", "is_coded", "withheld")
     joined = published.table("worksheets", dataset).join(texts, on="piece_id")
-    sheets = joined.sort("status", "gaps", "piece_id", descending=[True, True, False]).to_dicts()
+    by_id = joined.sort(natural_order("piece_id"))
+    sheets = by_id.sort("status", "gaps", descending=True, maintain_order=True).to_dicts()
     if piece is not None:
         known = [sheet[key] for sheet in sheets for key in ("piece_id", "piece_ref") if sheet[key]]
         if not (sheets := [x for x in sheets if piece in (x["piece_id"], x["piece_ref"])]):

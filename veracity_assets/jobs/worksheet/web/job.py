@@ -29,6 +29,7 @@ router = APIRouter()
 
 class WorksheetPages(JobPages):
     routers, queue = (router, api.router), RowQueue()
+    entries_are_independent = True
 
     def index(self, results: Results, query: Mapping[str, str], pager: Pager) -> View:
         report = results.kept(api.sheets)

@@ -18,6 +18,7 @@ from veracity_assets.store.logs import Words
 from veracity_assets.store.snapshots import Json
 from veracity_assets.web.job import Description, Overrule, ReviewForm, ReviewQueue
 from veracity_assets.web.results import Results
+from veracity_assets.web.search import with_searched_words
 
 CONCERNS = {
     "review_not_in_force": "Undo this review, or make it again.",
@@ -55,7 +56,6 @@ class WorksheetReview(BaseModel):
 
 class RowQueue(ReviewQueue):
     request, line = WorksheetReview, RowReview
-    searched = ("piece_id", "claim_code", "claim_label")
     filters = MappingProxyType({"concern": "Why"})
 
     def waiting(self, results: Results, failed: bool) -> pl.DataFrame:
@@ -67,6 +67,7 @@ class RowQueue(ReviewQueue):
             .otherwise(pl.lit("fact_unread"))
         )
         rows = waiting(results.project, results.kept(api.sheets)).with_columns(concern=concern)
+        rows = with_searched_words(rows, "piece_id", "claim_code", "claim_label")
         return rows.sort(pl.col("concern").cast(pl.Enum(list(CONCERNS))), maintain_order=True)
 
     def card(self, results: Results, row: Json) -> Json:

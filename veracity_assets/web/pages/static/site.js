@@ -1,4 +1,5 @@
-// The sliders, the review queue's keys, and search in a static site. Every page works without these.
+// The sliders, the review queue's keys, a form's size, and search in a static site.
+// Every page works without these.
 
 document.documentElement.classList.add("has-script");
 
@@ -114,6 +115,22 @@ function sift(field) {
   });
 }
 
+// The server does not read a body that is over its limit, so it could not give the words back.
+function keepWithinLimit(form) {
+  const { maxBytes, tooLarge } = document.body.dataset;
+  const fields = [...form.querySelectorAll("textarea, input:not([type])")];
+  form.addEventListener("input", () => fields.forEach((field) => field.setCustomValidity("")));
+  form.addEventListener("submit", (event) => {
+    const body = String(new URLSearchParams(new FormData(form, event.submitter)));
+    const bytes = body.replace(/(%0D)?%0A/g, "%0D%0A").length; // a line break is sent as CRLF
+    if (bytes <= Number(maxBytes) || !fields.length) return;
+    event.preventDefault();
+    const [longest] = fields.sort((a, b) => b.value.length - a.value.length);
+    longest.setCustomValidity(tooLarge);
+    longest.reportValidity();
+  });
+}
+
 // A browser may keep a page in memory for Back, though its reader has signed out since.
 if (document.querySelector("form[action='/sign-out']")) {
   addEventListener("pagehide", ({ persisted }) => persisted && document.body.replaceChildren());
@@ -122,5 +139,6 @@ if (document.querySelector("form[action='/sign-out']")) {
 
 document.querySelectorAll("#strictness").forEach(slide);
 document.querySelectorAll("#weights").forEach(weigh);
+document.querySelectorAll("form[method=post]").forEach(keepWithinLimit);
 document.querySelectorAll("#sift").forEach(sift);
 if (document.querySelector(".card")) review([...document.querySelectorAll(".card")]);
