@@ -58,8 +58,8 @@ def report_removals(folder: Path, dataset: str) -> None:
             rows.append(row)
             cut.append(piece | {"text": text, "piece_id": str(len(cut))})
     settings = LocalJudgeSettings()
-    embedder = LocalModel.find("embed", project.settings.search.embedding_model, "auto", folder)
-    nli = LocalModel.find("entailment", settings.model, "auto", folder)
+    embedder = LocalModel.find("embed", project.settings.search.embedding_model, folder)
+    nli = LocalModel.find("entailment", settings.model, folder)
     asking = SimpleNamespace(ask=ask, calls=SimpleNamespace(ask=ask))
     waved = 0
     read = read_pieces(cut, checklist.wordings, embedder, nli, asking)

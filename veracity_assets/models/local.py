@@ -1,8 +1,6 @@
 """A model that a backend runs in this process. Its raw outputs are what the cache keeps."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import RLock
@@ -14,9 +12,10 @@ from pydantic import Field
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
-from veracity_assets.models import embedders, hub
+from veracity_assets.models import convertible, embedders, hardware, hub
 from veracity_assets.models.answer import Answer, answer_once
 from veracity_assets.models.training import Training
+from veracity_assets.project.lock import Lock
 from veracity_assets.project.project import Project
 from veracity_assets.project.providers import BACKENDS
 from veracity_assets.project.settings import BackendSettings
@@ -29,8 +28,9 @@ entailment, neutral and contradiction, in that order; or the reply to (instructi
 Texts = tuple[str, ...]
 
 ONE_AT_A_TIME = RLock()
-"""Threads share a loaded model, and its tokenizer keeps state. Each batch uses all the cores."""
+"""Threads share a loaded model, which already uses all the cores."""
 
+ONLY_RUNTIME = {"int8": "onnx", "bfloat16": "torch"}
 STORED_AS: dict[Task, str] = {"embed": "<f2", "relevance": "<f4", "entailment": "<f4"}
 SAMPLE = ("The county's log shows that the bridge opened in 2019.", "The bridge opened in 2019.")
 
@@ -40,8 +40,8 @@ class LocalModel(Strict):
     name: str
     revision: str | None
     """None until it has been downloaded, or locked."""
-    runtime: str = "torch"
-    dtype: str
+    runtime: str = "onnx"
+    dtype: str = "int8"
     device: str = Field(default="auto", exclude_if=lambda device: device == "auto")
     folder: Path | None = Field(exclude=True)
     prefixes: tuple[str, str] = Field(default=("", ""), exclude_if=lambda x: not any(x))
@@ -55,12 +55,11 @@ class LocalModel(Strict):
         """The model that a setting names. What is stated comes first, then the lock."""
         lock, name = project.lock, getattr(settings, key)
         name = name if key in settings.model_fields_set else lock.models.get(key, name)
-        dtype = lock.dtype if lock.dtype and settings.dtype == "auto" else settings.dtype
-        found = cls.find(task, name, dtype, project.root, lock.revisions.get(name))
-        return found.model_copy(update={"runtime": settings.runtime, "device": settings.device})
+        found = cls.find(task, name, project.root, lock.revisions.get(name))
+        return found.model_copy(update=_backend(settings, lock, found.folder))
 
     @classmethod
-    def find(cls, task: Task, name: str, dtype: str, root: Path, locked: str | None = None) -> Self:
+    def find(cls, task: Task, name: str, root: Path, locked: str | None = None) -> Self:
         """With a `locked` revision, its cached answers can be found without its files."""
         folder, revision = hub.locate(name, root, locked) or (None, locked)
         is_own_folder = folder is not None and folder.name != revision
@@ -71,14 +70,13 @@ class LocalModel(Strict):
             pooling=None if pooling in ("mean", "cls") else pooling,
             name=Path(name).name if is_own_folder else name,
             revision=revision,
-            dtype=best_dtype() if dtype == "auto" else dtype,
             folder=folder,
         )
 
     def with_weights(self, folder: Path) -> Self:
         """The model in `folder`, on the same backend."""
-        found = self.find(self.task, str(folder), self.dtype, folder)
-        return found.model_copy(update={"runtime": self.runtime, "device": self.device})
+        backend = {"runtime": self.runtime, "device": self.device, "dtype": self.dtype}
+        return self.find(self.task, str(folder), folder).model_copy(update=backend)
 
     @property
     def is_from_the_hub(self) -> bool:
@@ -101,6 +99,8 @@ class LocalModel(Strict):
         return digest([self.task, self.name, self.revision, *backend, request])
 
     def answer(self, requests: Sequence[Texts]) -> Iterator[list[Answer]]:
+        if self.runtime == "torch":
+            hardware.require_torch(f"The model '{self.name}'", self._how_to_avoid_torch())
         with ONE_AT_A_TIME:
             batches = import_module(BACKENDS[self.runtime]).BACKEND(self).answer(requests)
         while True:
@@ -109,6 +109,11 @@ class LocalModel(Strict):
             if batch is None:
                 return
             yield batch
+
+    def _how_to_avoid_torch(self) -> str:
+        if cause := self.folder and convertible.obstacle(self.folder):
+            return f"ONNX Runtime cannot run it, because {cause}."
+        return "Or run `veracity lock --upgrade`, with `runtime`, `device` and `dtype` left unset."
 
     def diagnose(self) -> str:
         if error := answer_once(self, SAMPLE[:1] if self.task == "embed" else SAMPLE).error:
@@ -139,9 +144,14 @@ class Classifiers(Strict):
     """An NLI model that reads again where `direction` is unsure."""
 
 
-@cache
-def best_dtype() -> Literal["bfloat16", "float32"]:
-    """bfloat16 gives float32's answers, and is faster only on a CPU that has it built in."""
-    cpu = Path("/proc/cpuinfo")
-    native = cpu.exists() and re.search(r"\b(avx512_bf16|amx_bf16)\b", cpu.read_text())
-    return "bfloat16" if native else "float32"
+def _backend(settings: BackendSettings, lock: Lock, folder: Path | None) -> dict[str, str]:
+    """What is stated comes first, then what that implies, then the lock, then the hardware."""
+    runtime, device, dtype = settings.runtime, settings.device, settings.dtype
+    if runtime == "auto":
+        usual = lock.runtime if device == "auto" else None
+        runtime = ONLY_RUNTIME.get(dtype) or usual or hardware.best_runtime(device)
+        if runtime == "onnx" and dtype != "int8" and folder and convertible.obstacle(folder):
+            runtime = "torch"
+    locked = lock.dtype if runtime == lock.runtime else None
+    precision = (locked or hardware.best_dtype(runtime, device)) if dtype == "auto" else dtype
+    return {"runtime": runtime, "device": device, "dtype": precision}

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from veracity_assets.models import registry
+from veracity_assets.models import hardware, registry
 from veracity_assets.models.judges.local import LocalJudgeSettings
-from veracity_assets.models.local import best_dtype
 from veracity_assets.project import shipped
 from veracity_assets.project.lock import LOCK_FILE, Lock
 from veracity_assets.project.project import Project
@@ -19,9 +18,11 @@ def completed(project: Project, datasets: Iterable[str]) -> Lock:
     models = {key: usual[key] for key in keys}
     used = registry.needed(project, datasets)
     revisions = {x.name: x.revision for x in used if x.revision and x.is_from_the_hub}
+    runtime = lock.runtime or hardware.best_runtime()
     return Lock(
-        runtime=lock.runtime,
-        dtype=lock.dtype or best_dtype(),
+        format=lock.format,
+        runtime=runtime,
+        dtype=lock.dtype or hardware.best_dtype(runtime),
         prompts=shipped.newest_prompts() | lock.prompts,
         rubrics=shipped.newest_rubrics() | lock.rubrics,
         models=models | lock.models,

@@ -11,7 +11,8 @@ from veracity_assets.project.settings import Name
 from veracity_assets.project.validation import Strict, parse_toml, read_text, validate
 
 LOCK_FILE = "veracity.lock"
-LOCK_FORMAT = 1
+LOCK_FORMAT = 2
+"""Format 2 added the runtime `onnx` and the dtype `int8`."""
 HEADER = """\
 # Written by `veracity run`. Commit it, and no upgrade and no other machine picks anything else.
 # What veracity.toml states comes first. `veracity lock --upgrade` takes the package's newest."""
@@ -21,8 +22,8 @@ Version = Annotated[str, Field(pattern=r"^\w[\w.@-]*$")]
 
 class Lock(Strict):
     format: int = LOCK_FORMAT
-    runtime: Literal["torch"] = "torch"
-    dtype: Literal["float32", "bfloat16"] | None = None
+    runtime: Literal["onnx", "torch"] | None = None
+    dtype: Literal["int8", "float32", "bfloat16"] | None = None
     prompts: dict[str, Name] = Field(default_factory=dict)
     rubrics: dict[str, Version] = Field(default_factory=dict)
     """The versions of the rubrics that the project takes from the package."""

@@ -13,6 +13,7 @@ JUDGES = {
 }
 """By `provider`, the module that has its class as `JUDGE`."""
 BACKENDS = {
+    "onnx": "veracity_assets.models.backends.onnx.runtime",
     "torch": "veracity_assets.models.backends.pytorch",
     "python": "veracity_assets.models.backends.function",
 }

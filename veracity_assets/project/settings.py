@@ -191,18 +191,18 @@ def _of_its_job(values: Any) -> Any:
 
 
 def _runtime(name: str) -> str:
-    if name not in providers.BACKENDS:
+    if name not in ("auto", *providers.BACKENDS):
         raise ValueError(f"there is no runtime '{name}'. {suggest(name, providers.BACKENDS)}")
     return name
 
 
 class BackendSettings(Strict):
-    runtime: Annotated[str, AfterValidator(_runtime)] = "torch"
-    """The backend that runs the models. It is part of the cache key."""
+    runtime: Annotated[str, AfterValidator(_runtime)] = "auto"
+    """What runs the models: `onnx` or `torch`. `auto` is `torch` on a GPU, and `onnx` on a CPU."""
     device: Annotated[str, Field(pattern=r"^[a-z]+(:\d+)?$")] = "auto"
-    """`auto` is a GPU if there is one. Any other, such as `cuda:1`, is part of the cache key."""
-    dtype: Literal["auto", "float32", "bfloat16"] = "auto"
-    """`auto` is `bfloat16` with AVX-512 BF16 or AMX. It is part of the cache key."""
+    """Such as `cpu`, `cuda:1` or `mps`. `auto` is a GPU if there is one and PyTorch is installed."""
+    dtype: Literal["auto", "int8", "float32", "bfloat16"] = "auto"
+    """The weights' precision. `auto` is `int8` on `onnx`, and `bfloat16` on a GPU that has it."""
 
 
 class SearchSettings(BackendSettings):
