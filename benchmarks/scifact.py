@@ -63,7 +63,7 @@ if __name__ == "__main__":
         default=1,
         help="time every Nth batch of the stock script; 0: none",
     )
-    parser.add_argument("--dtype", default="auto", choices=("auto", "float32", "bfloat16"))
+    parser.add_argument("--dtype", default="auto", choices=("auto", "int8", "float32", "bfloat16"))
     given = parser.parse_args()
     report(own := measure(given.data, given.project, given.dtype))
     if given.stock_every:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from veracity_assets.models import convertible, hub
+from veracity_assets.models import hub
 from veracity_assets.models.answer import Answer
 from veracity_assets.models.local import LocalModel
 from veracity_assets.search.terms import terms, words
@@ -24,12 +24,10 @@ class StandIn:
 
     def install(self, set_attribute=setattr):
         set_attribute(hub, "locate", lambda *_: (Path("stand-in"), "stand-in"))
-        set_attribute(convertible, "obstacle", lambda _: None)
 
         def answer(model, requests):
-            return (self.answer if model.runtime in ("onnx", "torch") else REAL_ANSWER)(
-                model, requests
-            )
+            is_built_in = model.runtime in ("onnx", "torch")
+            return (self.answer if is_built_in else REAL_ANSWER)(model, requests)
 
         set_attribute(LocalModel, "answer", answer)
 

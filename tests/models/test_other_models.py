@@ -17,9 +17,9 @@ def tiny(folder, task, files=None, labels=("a", "b")):
     import transformers
 
     words = {x: n for n, x in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "otters", "eat"])}
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
     config = transformers.BertConfig(
-        vocab_size=len(words), intermediate_size=8, id2label=dict(enumerate(labels)), **sizes
+        vocab_size=len(words), intermediate_size=16, id2label=dict(enumerate(labels)), **sizes
     )
     transformers.set_seed(0)
     transformers.BertForSequenceClassification(config).save_pretrained(folder)
@@ -27,7 +27,7 @@ def tiny(folder, task, files=None, labels=("a", "b")):
     for name, content in (files or {}).items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(json.dumps(content))
-    return LocalModel.find(task, str(folder), "float32", folder)
+    return LocalModel.find(task, str(folder), folder)
 
 
 def output(model, *texts):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from veracity_assets.models import hub
+from veracity_assets.models import hardware, hub
 from veracity_assets.project import shipped
 
 VERSIONS = Path(__file__).with_name("shipped_versions.txt")
@@ -50,12 +50,11 @@ def test_a_newer_rubric_waits_too(built, package):
 
 def test_the_lock_overrides_the_machine_and_never_the_settings(built, monkeypatch):
     lock = tomllib.loads((built.root / "veracity.lock").read_text())
-    other = {"float32": "bfloat16", "bfloat16": "float32"}[lock["dtype"]]
-    monkeypatch.setattr("veracity_assets.models.local.best_dtype", lambda: other)
+    monkeypatch.setattr(hardware, "best_device", lambda: "mps")
     monkeypatch.setattr(hub, "locate", lambda name, root, x: (Path(x or "newer"), x or "newer"))
     assert len(lock["revisions"]) == 3 and not stale(built)
     assert "search_index" in stale(built, "--upgrade")
-    built.settings["search"] = {"dtype": other}
+    built.settings["search"] = {"dtype": "float32"}
     assert "search_index" in stale(built.save())
 
 

@@ -24,11 +24,13 @@ DEBERTA_V3 = {"relative_attention": True, "share_att_key": True, "norm_rel_ebd":
 
 
 def obstacle(folder: Path) -> str | None:
-    """Why the model in this folder cannot be converted, if it cannot."""
+    """Why the model in this folder cannot be converted, if its files show that it cannot."""
     try:
         config = json.loads((folder / "config.json").read_bytes())
-    except (OSError, ValueError):
-        raise VeracityError(f"{folder / 'config.json'}: cannot be read as JSON.") from None
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        raise VeracityError(f"{folder / 'config.json'}: not valid JSON.") from None
     if (kind := config.get("model_type")) not in ARCHITECTURES:
         return f"its architecture is {kind}"
     if not (folder / "tokenizer.json").exists() or not any(folder.glob("model*.safetensors")):

@@ -27,9 +27,7 @@ def require_torch(who: str, otherwise: str = "") -> None:
 @cache
 def best_device() -> str:
     """Importing PyTorch takes seconds, so it is asked only on a machine that may have a GPU."""
-    is_apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
-    has_driver = is_apple or any(map(shutil.which, ("nvidia-smi", "rocm-smi", "amd-smi")))
-    if not (has_driver and has_torch()):
+    if not (_may_have_a_gpu() and has_torch()):
         return "cpu"
     import torch
 
@@ -46,7 +44,7 @@ def best_dtype(runtime: str, device: str = "auto") -> Literal["int8", "bfloat16"
     if runtime == "onnx":
         return "int8"
     device = best_device() if device == "auto" else device
-    return "bfloat16" if device != "cpu" and has_bfloat16(device) else "float32"
+    return "bfloat16" if device.startswith("cuda") and has_bfloat16(device) else "float32"
 
 
 def has_bfloat16(device: str) -> bool:
@@ -66,3 +64,8 @@ def cores() -> int:
     """Polars counts those that the process may use, within a container's quota."""
     stated = os.environ.get("OMP_NUM_THREADS", "")
     return int(stated) if stated.isdecimal() and int(stated) else pl.thread_pool_size()
+
+
+def _may_have_a_gpu() -> bool:
+    is_apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
+    return is_apple or any(map(shutil.which, ("nvidia-smi", "rocm-smi", "amd-smi")))

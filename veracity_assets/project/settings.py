@@ -200,7 +200,7 @@ class BackendSettings(Strict):
     runtime: Annotated[str, AfterValidator(_runtime)] = "auto"
     """What runs the models: `onnx` or `torch`. `auto` is `torch` on a GPU, and `onnx` on a CPU."""
     device: Annotated[str, Field(pattern=r"^[a-z]+(:\d+)?$")] = "auto"
-    """Such as `cpu`, `cuda:1` or `mps`. `auto` is a GPU if there is one and PyTorch is installed."""
+    """Such as `cpu`, `cuda:1` or `mps`. `auto` is a GPU, if PyTorch is installed and finds one."""
     dtype: Literal["auto", "int8", "float32", "bfloat16"] = "auto"
     """The weights' precision. `auto` is `int8` on `onnx`, and `bfloat16` on a GPU that has it."""
 

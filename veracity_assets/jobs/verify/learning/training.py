@@ -23,7 +23,7 @@ from veracity_assets.jobs.verify.learning.examples import (
 from veracity_assets.jobs.verify.learning.folds import folds_of, named_documents
 from veracity_assets.jobs.verify.local_judge.reading import Reader
 from veracity_assets.jobs.verify.reports.evaluation.metrics import of_classes
-from veracity_assets.models import registry
+from veracity_assets.models import hardware, registry
 from veracity_assets.models.budget import Budget
 from veracity_assets.models.calls import Calls
 from veracity_assets.models.local import LocalModel
@@ -44,6 +44,7 @@ def train(
     """`name` is the judge to start from, and `folder` is where the new model goes."""
     if folder.exists():
         raise VeracityError(f"{folder} already exists. Choose another folder with --out.")
+    hardware.require_torch("Training")
     judge = registry.ready(project, name).trainable()
     claims = published.table("claims", dataset).drop_nulls("supporting_doc_ids")
     views = ("corrections", "leaves", "retrieval_results")

@@ -40,10 +40,13 @@ class OnnxBackend(Encoder):
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every length of text
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            converted(model, folder, config), options, ["CPUExecutionProvider"]
-        )
+        options.log_severity_level = 4
+        graph = converted(model, folder, config)
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except Exception as error:  # the runtime's errors share no base class
+            advice = f"Delete {graph.parent} to convert it again."
+            raise ValueError(f"its converted copy does not load. {advice} {error}") from None
 
     def run(self, texts: Iterable[Batch]) -> Iterator[tuple[Batch, Outputs]]:
         with ThreadPoolExecutor(cores()) as pool:
