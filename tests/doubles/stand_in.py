@@ -26,7 +26,8 @@ class StandIn:
         set_attribute(hub, "locate", lambda *_: (Path("stand-in"), "stand-in"))
 
         def answer(model, requests):
-            return (self.answer if model.runtime == "torch" else REAL_ANSWER)(model, requests)
+            is_built_in = model.runtime in ("onnx", "torch")
+            return (self.answer if is_built_in else REAL_ANSWER)(model, requests)
 
         set_attribute(LocalModel, "answer", answer)
 
