@@ -1,4 +1,4 @@
-"""Writes the reference, from the code. `make docs` runs it; a test holds the pages current."""
+"""Generates the reference pages from the code. `make docs` runs it; a test checks the result."""
 
 import ast
 import inspect
@@ -26,20 +26,30 @@ from veracity_assets.store.schema import sql_type
 
 DOCS = Path(__file__).parent
 MARK = "<!-- `make docs` writes the rest of this page. -->\n"
+JOB_PAGES = {
+    "verify": "verifying",
+    "ground": "grounding",
+    "worksheet": "worksheets",
+    "policy": "policy",
+    "actions": "policy",
+}
 SETTINGS = {
     settings.Collection: ("A collection of files", "collections.NAME", "inputs"),
-    services.WebCollection: ("A collection on the web", "collections.NAME", "web"),
-    settings.Dataset: ("A dataset", "datasets.NAME", "inputs"),
-    **{x.settings: (f"A {x.name} dataset", "datasets.NAME", "inputs") for x in all_jobs()},
-    Gates: ("Gates", "datasets.NAME.gates", "gates"),
-    LocalJudgeSettings: ("A built-in judge", "judges.NAME", "scoring"),
-    ChatJudgeSettings: ("A chat judge", "judges.NAME", "chat-judges"),
-    settings.SearchSettings: ("Search", "search", "scale"),
-    settings.PrivacySettings: ("Privacy", "privacy", "privacy"),
-    settings.StorageSettings: ("Storage", "storage", "storage"),
-    SensorSettings: ("Unattended runs", "sensor", "automation"),
+    services.WebCollection: ("A collection on the web", "collections.NAME", "inputs"),
+    settings.Dataset: ("Every dataset", "datasets.NAME", "inputs"),
+    **{
+        job.settings: (f"Datasets of the {job.name} job", "datasets.NAME", JOB_PAGES[job.name])
+        for job in all_jobs()
+    },
+    Gates: ("Gates", "datasets.NAME.gates", "evaluation"),
+    LocalJudgeSettings: ("A built-in judge", "judges.NAME", "judges"),
+    ChatJudgeSettings: ("A chat judge", "judges.NAME", "judges"),
+    settings.SearchSettings: ("Search", "search", "scoring"),
+    settings.PrivacySettings: ("Privacy", "privacy", "inputs"),
+    settings.StorageSettings: ("Storage", "storage", "operations"),
+    SensorSettings: ("Unattended runs", "sensor", "dagster"),
     ServeSettings: ("The server", "serve", "serving"),
-    ClusterSettings: ("A cluster", "cluster", "cluster"),
+    ClusterSettings: ("A cluster", "cluster", "scale"),
 }
 
 
@@ -59,26 +69,25 @@ def tables() -> Iterator[str]:
             )
             for column in table.columns
         )
-        yield section(table.name, table.doc, ("column", "type", ""), rows)
+        yield section(table.name, table.doc, ("column", "type", "meaning"), rows)
 
 
 def commands() -> Iterator[str]:
     for name, command in typer.main.get_command(build_app()).commands.items():
-        own = [one for one in command.params if one.name not in ("project", "as_json")]
-        given = [one for one in own if one.param_type_name == "argument"]
+        parameters = [x for x in command.params if x.name not in ("project", "as_json")]
+        given = [x for x in parameters if x.param_type_name == "argument"]
         usage = [x.name.upper() + "..." * (x.nargs < 0) for x in given]
         usage = [word if x.required else f"[{word}]" for word, x in zip(usage, given, strict=True)]
         types = get_type_hints(command.callback)
-        rows = ((_as_typed(one), _help(one) + _choices(types[one.name])) for one in own)
-        yield section(
-            name, f"`veracity {' '.join([name, *usage])}`: {command.help}", ("", ""), rows
-        )
+        rows = ((_as_typed(x), _help(x) + _choices(types[x.name])) for x in parameters)
+        about = f"`veracity {' '.join([name, *usage])}`\n\n{command.help}"
+        yield section(name, about, ("argument", "meaning"), rows)
 
 
 def keys() -> Iterator[str]:
     shared = settings.Dataset.model_fields.keys() - {"rubric"}
     for model, (title, table, page) in SETTINGS.items():
-        texts = {k: v for own in reversed(model.__mro__) for k, v in _texts(own).items()}
+        texts = {k: v for base in reversed(model.__mro__) for k, v in _texts(base).items()}
         rows = []
         for name, field in model.model_fields.items():
             usual = None if field.is_required() or field.default_factory else field.default
@@ -93,7 +102,8 @@ def keys() -> Iterator[str]:
                     texts[name] + _choices(field.annotation),
                 )
             )
-        yield section(title, f"`[{table}]`. See [{page}]({page}.md).", ("key", "default", ""), rows)
+        about = f"Keys under `[{table}]`. See [{page}.md]({page}.md)."
+        yield section(title, about, ("key", "default", "meaning"), rows)
 
 
 def pages() -> dict[Path, str]:
@@ -117,14 +127,14 @@ def _help(parameter: TyperArgument | TyperOption) -> str:
 
 
 def _choices(annotation: object) -> str:
-    for one in (annotation, *get_args(annotation)):
-        if get_origin(one) is Literal and len(get_args(one)) > 1:
-            return f" One of: {', '.join(get_args(one))}."
+    for member in (annotation, *get_args(annotation)):
+        if get_origin(member) is Literal and len(get_args(member)) > 1:
+            return f" One of: {', '.join(get_args(member))}."
     return ""
 
 
 def _texts(model: type) -> dict[str, str]:
-    """The string under each of a class's fields."""
+    """The docstring of each of a class's fields."""
     if not issubclass(model, BaseModel) or model is BaseModel:
         return {}
     (definition,) = ast.parse(inspect.getsource(model)).body

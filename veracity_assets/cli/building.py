@@ -33,18 +33,23 @@ REJECTED_SHOWN = 10
 
 
 Refresh = Annotated[
-    bool, typer.Option("--refresh", help="Search again for claims that would keep their pools.")
+    bool,
+    typer.Option(
+        "--refresh", help='Repeat the search for every claim, even under refresh = "new_claims".'
+    ),
 ]
 
 
 def plan(
     datasets: DatasetNames = None,
     refresh: Refresh = False,
-    upgrade: Annotated[bool, typer.Option("--upgrade", help="As after `lock --upgrade`.")] = False,
+    upgrade: Annotated[
+        bool, typer.Option("--upgrade", help="Show the plan as it would be after `lock --upgrade`.")
+    ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what is stale, why, and what it will cost. Builds no table."""
+    """Show what is out of date, why, and what a run will cost. Builds no tables."""
     loaded = Project.load(project, upgraded=upgrade)
     names, execution = _select(loaded, datasets, refresh), ExecutionContext.of(loaded)
     made = make_plan(execution, names)
@@ -90,13 +95,18 @@ def run(
     max_cost: MaxCost = None,
     refresh: Refresh = False,
     cache_only: Annotated[
-        bool, typer.Option("--cache-only", help="Call nothing. It needs no key, server or model.")
+        bool,
+        typer.Option(
+            "--cache-only", help="Use only cached answers. Needs no API key, server or model."
+        ),
     ] = False,
-    here: Annotated[bool, typer.Option("--here", help="On this machine, not on workers.")] = False,
+    here: Annotated[
+        bool, typer.Option("--here", help="Run on this machine, not on a cluster's workers.")
+    ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Build what is stale, through Dagster."""
+    """Build everything that is out of date."""
     loaded = Project.load(project)
     names = _select(loaded, datasets, refresh)
     # Only the machine that submits a batch has it on record.

@@ -45,12 +45,15 @@ SCORES = {"macro_f1": "macro-F1", "balanced_accuracy": "Balanced accuracy"}
 def rescore(
     dataset: DatasetName,
     settings: Annotated[
-        list[str], typer.Option("--set", metavar="DIAL=VALUE", help="May be given several times.")
+        list[str],
+        typer.Option(
+            "--set", metavar="DIAL=VALUE", help="A dial and the value to try; may be repeated."
+        ),
     ],
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what would change under other dials. Calls no model and writes nothing."""
+    """Preview the results under other dial values. Calls no model and saves nothing."""
     values, opened = dict(map(read_dial, settings)), open_results(project, dataset)
     report = (job := opened.job).rescore(opened.published, dataset, values)
     if as_json:
@@ -69,11 +72,13 @@ def diff(
     before: Reference,
     after: Reference,
     max_flips: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Exit 1 if more verdicts changed.")
+        int | None, typer.Option(min=0, metavar="N", help="Exit 1 if more than N verdicts changed.")
     ] = None,
     max_regressions: Annotated[
         int | None,
-        typer.Option(min=0, metavar="N", help="Exit 1 if more labelled rows stopped being right."),
+        typer.Option(
+            min=0, metavar="N", help="Exit 1 if more than N labelled rows stopped being right."
+        ),
     ] = None,
     markdown: Annotated[
         bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")
@@ -81,7 +86,7 @@ def diff(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show the verdicts that moved between two snapshots, and what moved them."""
+    """Show the verdicts that changed between two snapshots, and why."""
     if markdown and as_json:
         raise VeracityError("Give --markdown or --json, not both.")
     folders = snapshot_of(before, project), snapshot_of(after, project)
@@ -149,12 +154,16 @@ def reproduce(snapshot: Reference, project: ProjectFolder = None, as_json: AsJso
 
 def tag(
     snapshot: Reference,
-    name: Annotated[str, typer.Argument(help="It then works wherever a snapshot's id does.")],
-    move: Annotated[bool, typer.Option("--move", help="Take it from another snapshot.")] = False,
+    name: Annotated[
+        str, typer.Argument(help="The tag. It is accepted wherever a snapshot's id is.")
+    ],
+    move: Annotated[
+        bool, typer.Option("--move", help="Move the tag here if another snapshot has it.")
+    ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Name a snapshot, such as a dataset's latest."""
+    """Give a snapshot a name."""
     loaded, wanted = Project.load(project), SnapshotFolder(snapshot_of(snapshot, project)).id
     if not find_snapshot(warehouse := Warehouse.of(loaded), wanted):
         raise VeracityError(f"{snapshot} is not one of this project's snapshots.")

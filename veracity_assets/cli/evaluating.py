@@ -15,12 +15,15 @@ from veracity_assets.store.snapshots import Json
 
 def explain(
     dataset: DatasetName,
-    claim_id: Annotated[str, typer.Argument(metavar="ID", help="Of a row, such as a claim.")],
+    claim_id: Annotated[
+        str,
+        typer.Argument(metavar="ID", help="The id of a claim, text, piece, question or person."),
+    ],
     everything: Everything = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what one result rests on: a claim's, text's, piece's, question's or person's."""
+    """Show the evidence and reasoning behind one result."""
     opened = open_results(project, dataset, as_json)
     commands_of(opened.job).explain(opened, claim_id, everything)
 
@@ -29,15 +32,16 @@ def evaluate(
     dataset: DatasetName,
     fail_under: Annotated[
         list[str] | None,
-        typer.Option(metavar="FIGURE=N", help="Exit 1 if the figure is lower; may be repeated."),
+        typer.Option(metavar="FIGURE=N", help="Exit 1 if the metric is below N; may be repeated."),
     ] = None,
     fail_over: Annotated[
-        list[str] | None, typer.Option(metavar="FIGURE=N", help="Likewise, if it is higher.")
+        list[str] | None,
+        typer.Option(metavar="FIGURE=N", help="Exit 1 if the metric is above N; may be repeated."),
     ] = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a dataset against its labels, its gold or its log of outcomes."""
+    """Measure a dataset's results against its labels, gold table or logged outcomes."""
     floors = read_thresholds("--fail-under", fail_under)
     ceilings = read_thresholds("--fail-over", fail_over)
     opened = open_results(project, dataset)
@@ -64,13 +68,16 @@ def tune(
     target_error: Annotated[
         float | None,
         typer.Option(
-            min=0, max=1, metavar="RATE", help="The error rate to allow in what is safe, or passes."
+            min=0,
+            max=1,
+            metavar="RATE",
+            help="The error rate to allow among results that are marked safe, or that pass.",
         ),
     ] = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fit a rubric profile or a threshold set to labels, by cross-validation. Calls no model."""
+    """Fit a rubric or grounding thresholds to labels, with cross-validation. Calls no model."""
     opened = open_results(project, dataset, as_json)
     commands_of(opened.job).tune(opened, target_error)
 

@@ -21,29 +21,38 @@ WRITERS = {"csv": exports.as_csv, "xlsx": exports.as_xlsx, "jsonl": exports.as_j
 
 
 def export(
-    dataset: Annotated[str, typer.Argument(help="A dataset; or for an audit, any snapshot.")],
+    dataset: Annotated[str, typer.Argument(help="A dataset. For the audit format, any snapshot.")],
     form: Annotated[
         str,
         typer.Option(
             "--format",
             metavar="FORMAT",
-            help="csv, xlsx, jsonl, site, audit, or one of the job's own, such as claimreview.",
+            help="csv, xlsx, jsonl, site, audit, or a job's format, such as claimreview.",
         ),
     ],
     out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="By default DATASET.csv, DATASET-site...")
+        Path | None,
+        typer.Option(
+            metavar="PATH", help="Where to write. By default DATASET.csv, DATASET-site and so on."
+        ),
     ] = None,
     excerpts: Annotated[
-        bool, typer.Option(help="With the sources' words. Without them, they are only cited.")
+        bool, typer.Option(help="Whether to quote the sources, or only cite them.")
     ] = True,
     with_failures: Annotated[
-        bool, typer.Option("--with-failures", help="A table also has the text that is not served.")
+        bool,
+        typer.Option(
+            "--with-failures",
+            help="In a table of generated text, include the text that is not served.",
+        ),
     ] = False,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that export.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace an existing export.")
+    ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write results out, for someone without Veracity."""
+    """Export results, for someone who does not have Veracity."""
     form = form.casefold()
     known = {*FOLDERS, *WRITERS, *(x for job in all_jobs() for x in commands_of(job).exports)}
     if form not in known:

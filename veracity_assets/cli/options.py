@@ -35,27 +35,40 @@ ProjectFolder = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 MaxCalls = Annotated[
-    int | None, typer.Option(min=0, metavar="N", help="Make no more calls to judges than this.")
+    int | None, typer.Option(min=0, metavar="N", help="Make at most N calls to judges.")
 ]
 MaxCost = Annotated[
     float | None,
-    typer.Option(min=0, metavar="USD", callback=_a_number, help="Spend no more dollars than this."),
+    typer.Option(
+        min=0, metavar="USD", callback=_a_number, help="Spend at most this many US dollars."
+    ),
 ]
 Judges = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME", help="One of the project's judges; repeat it for a panel."),
+    typer.Option(metavar="NAME", help="A judge in veracity.toml; repeat it for a panel."),
 ]
 Reviewer = Annotated[
     str | None,
-    typer.Option(metavar="NAME", envvar="VERACITY_REVIEWER", help="By default, your login name."),
+    typer.Option(
+        metavar="NAME",
+        envvar="VERACITY_REVIEWER",
+        help="The name to record. By default, your login name.",
+    ),
 ]
 Reference = Annotated[
     str,
-    typer.Argument(help="A snapshot: its folder, id or tag, DATASET for the latest, or DATASET~1."),
+    typer.Argument(
+        help="A snapshot's folder, id or tag; DATASET for its latest; DATASET~1 for the previous."
+    ),
 ]
-Everything = Annotated[bool, typer.Option("--all", help="Also show the items that were off topic.")]
+Everything = Annotated[
+    bool,
+    typer.Option("--all", help="Show everything, including off-topic evidence."),
+]
 DatasetName = Annotated[str, typer.Argument(help="A dataset in veracity.toml.")]
-DatasetNames = Annotated[list[str] | None, typer.Argument(help="By default, every dataset.")]
+DatasetNames = Annotated[
+    list[str] | None, typer.Argument(help="The datasets to include. By default, all.")
+]
 
 
 def snapshot_of(reference: str, folder: Path | None) -> Path:

@@ -16,12 +16,13 @@ from veracity_assets.project.scaffold import create_project
 
 def init(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="By default, this folder.")
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="Where to create it. By default, the current folder."),
     ] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Include the fictional demo.")] = False,
     project: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
-    """Make a project."""
+    """Create a project."""
     folder = (folder or project or Path()).expanduser()
     create_project(folder, demo=demo)
     first = (
@@ -31,7 +32,7 @@ def init(
 
 
 def doctor(project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Try each judge and collection, and look for damaged files. Exit 1 if anything fails."""
+    """Test each judge and collection, and look for damaged files. Exit 1 if any fails."""
     from veracity_assets.engine.diagnosis import diagnose
 
     findings = []
@@ -48,7 +49,9 @@ def doctor(project: ProjectFolder = None, as_json: AsJson = False) -> None:
 
 
 def ui(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
+    port: Annotated[
+        int, typer.Option(min=1, max=65535, help="The port to listen on, at 127.0.0.1.")
+    ] = 3000,
     project: ProjectFolder = None,
 ) -> None:
     """Serve Dagster's UI on this project's assets and runs."""
@@ -60,22 +63,28 @@ def ui(
 def serve(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but a loopback one takes tokens.")
+        str,
+        typer.Option(
+            metavar="ADDRESS",
+            help="The address to listen on. Any but loopback requires access tokens.",
+        ),
     ] = "127.0.0.1",
     reviewer: Reviewer = None,
     project: ProjectFolder = None,
 ) -> None:
-    """Serve the pages and the API, for those who read and review the results."""
+    """Serve the web pages and the API, for readers and reviewers."""
     from veracity_assets.web.app import serve
 
     serve(Project.load(project), host, port, reviewer)
 
 
 def worker(
-    name: Annotated[str | None, typer.Option(help="By default, its process id.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The worker's name. By default, its process id.")
+    ] = None,
     project: ProjectFolder = None,
 ) -> None:
-    """Make the runs that `veracity run` sends to a cluster, one at a time."""
+    """Start a cluster worker, which executes queued runs one at a time."""
     if not (loaded := Project.load(project)).settings.cluster.redis_url_env:
         raise VeracityError(f"{loaded.root / SETTINGS_FILE}: [cluster] has no `redis_url_env`.")
     from veracity_assets.orchestration.workers import work

@@ -22,7 +22,7 @@ def sql(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Query the warehouse. Piped, it prints every row whole, on one line, with tabs between."""
+    """Query the results with SQL. Piped output has every row, with tabs between fields."""
     columns, rows = catalog.query(queryable(Project.load(project), query), query)
     if as_json:
         records = json.dumps([dict(zip(columns, row, strict=True)) for row in rows], default=_plain)

@@ -28,9 +28,9 @@ def text_option(metavar: str, about: str) -> Any:
 
 Undo = Annotated[
     bool,
-    typer.Option("--undo", help="Take back your corrections of a claim, an --item or a --row."),
+    typer.Option("--undo", help="Undo your corrections of a claim, an --item or a --row."),
 ]
-Reason = Annotated[str | None, text_option("TEXT", "Why. Every correction takes one.")]
+Reason = Annotated[str | None, text_option("TEXT", "The reason. Required for every correction.")]
 
 
 def review(
@@ -38,7 +38,7 @@ def review(
     subject: Annotated[
         str | None,
         typer.Argument(
-            metavar="[ID]", help="A unit's, a claim's or a piece's. Without, the queue."
+            metavar="[ID]", help="The id of a claim, unit or piece. Omit it to list the queue."
         ),
     ] = None,
     *,
@@ -50,7 +50,7 @@ def review(
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
-    """List what waits for a person, or record a decision and apply it."""
+    """List the results that need review, or record a decision and apply it."""
     opened = open_results(project, dataset, as_json)
     commands = commands_of(job := opened.job)
     stated = {k: v for k, v in options.items() if v is not None and v is not False and v != []}

@@ -20,12 +20,16 @@ COPIES_SHOWN = 10
 
 def lock(
     upgrade: Annotated[
-        bool, typer.Option("--upgrade", help="Pick afresh. `plan --upgrade` shows the cost first.")
+        bool,
+        typer.Option(
+            "--upgrade",
+            help="Replace the pinned choices with the newest. `plan --upgrade` previews the cost.",
+        ),
     ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write veracity.lock, as a run does: the prompts, rubrics, models and dtype in use."""
+    """Pin the prompts, rubrics, models and dtype in veracity.lock. A run does this too."""
     before, loaded = Lock.read(find_root(project)), Project.load(project, upgraded=upgrade)
     write_lock(loaded, loaded.settings.datasets)
     changes = [(name, *both) for name, both in before.changes_to(loaded.lock).items()]
@@ -41,13 +45,13 @@ def lock(
 
 def purge(
     collection: Annotated[str, typer.Argument(help="A collection's name.")],
-    doc_id: Annotated[str, typer.Argument(help="The document's id in it.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    doc_id: Annotated[str, typer.Argument(help="The document's id in that collection.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
     reviewer: Reviewer = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Remove a document's text from all that is stored, and keep it out of later runs."""
+    """Remove a document's text from all stored data, and keep it out of later runs."""
     from veracity_assets.engine.takedown import purging
 
     loaded = Project.load(project)
@@ -76,13 +80,18 @@ def purge(
 
 def gc(
     grace_minutes: Annotated[
-        int, typer.Option(min=0, max=10**7, help="Spare files replaced more recently than this.")
+        int,
+        typer.Option(
+            min=0, max=10**7, help="Keep files that were replaced less than this many minutes ago."
+        ),
     ] = 60,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List what would be deleted, and delete nothing.")
+    ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Delete table files that are no longer in use. Snapshots and paid answers stay."""
+    """Delete table files that are no longer in use. Keeps snapshots and cached answers."""
     sizes = collect_garbage(
         Project.load(project), timedelta(minutes=grace_minutes), dry_run=dry_run
     )

@@ -73,23 +73,32 @@ class Document:
         }
 
 
-DOC_ID = Column("doc_id", TEXT, "The id in a table, or a file's path inside the collection.")
+DOC_ID = Column(
+    "doc_id", TEXT, "The document's id in its table, or its file's path inside the collection."
+)
 TITLE = Column("title", TEXT, "The document's title.", nullable=True)
-URL = Column("url", TEXT, "Where it is published.", nullable=True)
-PUBLISHED = Column("published", DATE, "When it was published.", nullable=True)
-SOURCE_TYPE = Column("source_type", TEXT, "Its place on the ladder.", among=tuple(TYPE_RANKS))
-STANDING = Column("status", TEXT, "Retracted and withdrawn ones count for nothing.", among=STATUSES)
+URL = Column("url", TEXT, "The document's URL.", nullable=True)
+PUBLISHED = Column("published", DATE, "The document's publication date.", nullable=True)
+SOURCE_TYPE = Column(
+    "source_type", TEXT, "The kind of source, which sets its weight.", among=tuple(TYPE_RANKS)
+)
+STANDING = Column(
+    "status", TEXT, "A retracted or withdrawn document does not count as evidence.", among=STATUSES
+)
 SCOPE = (
-    Column("jurisdiction", TEXT, "Where it applies.", nullable=True),
+    Column("jurisdiction", TEXT, "The place that it applies to.", nullable=True),
     Column("period", TEXT, "The years that it is about.", nullable=True),
-    Column("subject", TEXT, "What it is about.", nullable=True),
+    Column("subject", TEXT, "The subject that it is about.", nullable=True),
 )
 STUDY = (
-    Column("study_design", TEXT, "How its study was done, as it states that.", nullable=True),
+    Column("study_design", TEXT, "The study design that the document states.", nullable=True),
     Column("population", TEXT, "Who was studied.", nullable=True),
 )
 UNREAD_PARTS = Column(
-    "unread", records(part=TEXT, cause=TEXT), "Pages, pictures and attachments not read.", True
+    "unread",
+    records(part=TEXT, cause=TEXT),
+    "The pages, pictures and attachments that could not be read.",
+    True,
 )
 
 CORPUS = Table(
@@ -103,25 +112,37 @@ CORPUS = Table(
         COLLECTION,
         DOC_ID,
         TITLE,
-        Column("text", TEXT, "Its whole text, with headings, lists and tables as in Markdown."),
+        Column("text", TEXT, "The whole text, with headings, lists and tables in Markdown."),
         URL,
         PUBLISHED,
         SOURCE_TYPE,
         Column("author", TEXT, "Who wrote it.", nullable=True),
         STANDING,
-        Column("root", TEXT, "The origin that it states.", nullable=True),
-        Column("doi", TEXT, "Its own DOI.", nullable=True),
+        Column("root", TEXT, "The original source that the document declares.", nullable=True),
+        Column("doi", TEXT, "The document's DOI.", nullable=True),
         Column("cites", TEXTS, "The ids, DOIs or URLs that it cites."),
         Column("publisher", TEXT, "The institution or outlet behind it.", nullable=True),
-        Column("last_confirmed", DATE, "When it was last confirmed.", nullable=True),
+        Column(
+            "last_confirmed", DATE, "When its content was last confirmed as current.", nullable=True
+        ),
         *SCOPE,
         *STUDY,
-        Column("listed_ends", INTEGERS, "Where each sentence ends, if given as a list.", True),
+        Column(
+            "listed_ends",
+            INTEGERS,
+            "Where each sentence ends, if the input gave a list of sentences.",
+            True,
+        ),
         LINE_BOXES,
         UNREAD_PARTS,
-        Column("stated_type", TEXT, "Its type before the table of domains."),
-        Column("stated_status", TEXT, "Its status before the retraction notices."),
-        Column("read_from", TEXT, "Hash of its file and settings; null in a table.", nullable=True),
+        Column("stated_type", TEXT, "`source_type` before the `[domains]` table was applied."),
+        Column("stated_status", TEXT, "`status` before retraction notices were applied."),
+        Column(
+            "read_from",
+            TEXT,
+            "A hash of its file and reading settings. Null for a table's row.",
+            nullable=True,
+        ),
     ),
 )
 
@@ -132,7 +153,7 @@ REJECTED_INPUTS = Table(
     public=True,
     columns=(
         COLLECTION,
-        Column("input", TEXT, "The file's path inside the collection, and the part's place in it."),
+        Column("input", TEXT, "The file's path inside the collection, and which part of it."),
         Column("cause", TEXT, "Why it was left out."),
     ),
 )

@@ -12,11 +12,15 @@ EDGES = dict.fromkeys(("left", "top", "right", "bottom"), FLOAT)
 LINE_BOXES = Column(
     "line_boxes",
     records(start=INTEGER, end=INTEGER, page=INTEGER, **EDGES),
-    "Where each line or cell of a PDF is printed, in points from its page's top left corner.",
+    "The position of each line or cell of a PDF, in points from the page's top left corner.",
     nullable=True,
 )
-PAGE = Column("page", INTEGER, "The PDF page or slide on which it starts, from 1.", nullable=True)
-BOXES = Column("boxes", records(page=INTEGER, **EDGES), "Where a PDF prints it.", nullable=True)
+PAGE = Column(
+    "page", INTEGER, "The PDF page or slide where it starts, counted from 1.", nullable=True
+)
+BOXES = Column(
+    "boxes", records(page=INTEGER, **EDGES), "Its bounding boxes in a PDF.", nullable=True
+)
 
 Row = dict[str, Any]
 

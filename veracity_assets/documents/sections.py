@@ -21,8 +21,10 @@ SECTION_CHARS = 2000
 """About as much as the cross-encoder reads."""
 
 OFFSETS = (
-    Column("start_char", INTEGER, "Its first character, from 0.", between=NOT_NEGATIVE),
-    Column("end_char", INTEGER, "One past its last character.", between=NOT_NEGATIVE),
+    Column(
+        "start_char", INTEGER, "The offset of its first character, from 0.", between=NOT_NEGATIVE
+    ),
+    Column("end_char", INTEGER, "The offset just after its last character.", between=NOT_NEGATIVE),
 )
 TABLE_HEADER = Column(
     "table_header", TEXT, "If it starts inside a table, the table's caption and header.", True
@@ -39,7 +41,7 @@ SECTIONS = Table(
         Column("section_id", TEXT, "The document's id, `#`, and the section's number from 0."),
         Column("heading", TEXT, "The nearest heading above it.", nullable=True),
         *OFFSETS,
-        Column("text", TEXT, "Exactly that slice of the document's text."),
+        Column("text", TEXT, "The document's text from `start_char` to `end_char`."),
         PAGE,
         TABLE_HEADER,
     ),

@@ -19,7 +19,7 @@ from veracity_assets.store.schema import DATASET, INTEGER, TEXT, Column, Table
 
 SUBMISSIONS = Table(
     "submissions",
-    "One row per claim or text that was submitted, and is not in the dataset's own input.",
+    "One row per submitted claim or text that is not in the dataset's input.",
     key=("id",),
     public=True,
     columns=(

@@ -16,13 +16,13 @@ class Automated(Strict):
     """The keys of a dataset that say when it is built."""
 
     schedule: Annotated[str, Field(min_length=1)] | None = None
-    """A cron expression, such as `"0 2 * * *"` or `"@daily"`."""
+    """When to run, as a cron expression such as `"0 2 * * *"`, or `"@daily"`."""
     timezone: str = "UTC"
-    """That of the schedule, such as `Europe/Paris`."""
+    """The schedule's time zone, such as `Europe/Paris`."""
     on_new_input: bool = False
-    """Whether to build it when its input or one of its collections changes."""
+    """Whether to start a run when the input or one of the collections changes."""
     fresh_within_hours: Annotated[float, Field(ge=0.25, le=100_000)] | None = None
-    """Dagster shows it as not fresh once it has been out of date for this long."""
+    """Dagster reports the dataset as not fresh once it has been out of date for this long."""
 
     @field_validator("schedule")
     @classmethod
@@ -47,6 +47,6 @@ class Automated(Strict):
 
 class SensorSettings(Strict):
     max_calls: Annotated[int, Field(ge=0)] = 1000
-    """The most model calls of one run that a schedule or a sensor starts."""
+    """The most model calls in a run that a schedule or a sensor starts."""
     max_cost: Annotated[float, Field(ge=0)] | None = None
     """The most US dollars that such a run may spend."""

@@ -21,13 +21,13 @@ EXTRAS = {
 
 class ClusterSettings(Strict):
     postgres_url_env: Variable | None = None
-    """The environment variable with the URL of a database for runs and the call cache."""
+    """The environment variable that holds the URL of Postgres, for runs and the call cache."""
     warehouse: Annotated[str, Field(pattern=r"^s3://[^/]+")] | None = None
     """`s3://BUCKET/PREFIX`, for the tables, snapshots and history."""
     redis_url_env: Variable | None = None
-    """The variable with Redis's URL. With it, `run` builds on the workers."""
+    """The environment variable that holds the URL of Redis. If set, `run` uses the workers."""
     lost_after_seconds: Annotated[int, Field(ge=5)] = 60
-    """A machine that is silent for this long loses its locks, and its run is tried again."""
+    """A machine that does not respond for this long loses its locks, and its run is retried."""
 
     @property
     def is_shared(self) -> bool:

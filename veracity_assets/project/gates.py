@@ -9,11 +9,11 @@ from veracity_assets.project.validation import Strict
 
 class Gates(Strict):
     fail_under: dict[str, FiniteFloat] = Field(default_factory=dict)
-    """The least that each figure of `eval` may be: `{ accuracy = 0.9 }`."""
+    """The lowest allowed value of each metric of `eval`: `{ accuracy = 0.9 }`."""
     fail_over: dict[str, FiniteFloat] = Field(default_factory=dict)
-    """The most that each may be, where lower is better: `{ ece = 0.1 }`."""
+    """The highest allowed value of each metric: `{ ece = 0.1 }`."""
     max_regressions: Annotated[int, Field(ge=0)] | None = None
-    """The most labelled rows that may be right in one snapshot and not in the next."""
+    """The most labelled rows that may stop being right from one snapshot to the next."""
 
     @property
     def has_thresholds(self) -> bool:

@@ -48,13 +48,13 @@ class Remote(Strict):
     """How a service is called. None of this shapes an answer."""
 
     concurrency: Annotated[int, Field(ge=1, le=512)] = 8
-    """Requests in flight."""
+    """The most requests in flight at once."""
     requests_per_minute: Annotated[float, Field(gt=0)] | None = None
-    """The most that are started."""
+    """The most requests started in a minute."""
     timeout_s: Annotated[float, Field(gt=0, le=3600)] = 120
-    """For one request."""
+    """The time limit for one request, in seconds."""
     retries: Annotated[int, Field(ge=0, le=20)] = 6
-    """For one call."""
+    """How many times a failed request is retried."""
 
 
 class JudgeSettings(Strict):
@@ -63,7 +63,7 @@ class JudgeSettings(Strict):
     provider: str
     """Its kind."""
     vendor: str | None = None
-    """Who made the model, for the panel's action. By default, told from its name."""
+    """The model's maker, for counting a panel's vendors. By default, inferred from its name."""
 
     @property
     def uses_batches(self) -> bool:
@@ -76,19 +76,19 @@ class JudgeSettings(Strict):
 
 class WebCollection(Remote):
     source: Literal["wikipedia", "europepmc", "searxng", "python"] = "python"
-    """The service. `python` goes with `function`."""
+    """The search service. `python` means your own `function`."""
     function: FunctionName | None = None
     """Your own `module:function` to search with."""
     contact: Annotated[str, AfterValidator(_contact)] | None = None
-    """An email address or URL, which the services want in the User-Agent."""
+    """An email address or URL for the User-Agent header, which the services ask for."""
     base_url: Address | None = None
-    """By default English Wikipedia's or Europe PMC's. Required for SearXNG."""
+    """The service's address. Required for SearXNG. Wikipedia's default is the English one."""
     source_type: SourceType | None = None
-    """One type for all of its pages."""
+    """The source type to give all of its pages."""
     edition: str = ""
-    """Any text. Change it to search and fetch afresh."""
+    """Any text. Change it to ignore cached searches and pages."""
     fetch_pages: bool = True
-    """If not, SearXNG's snippets are the evidence, and no other host is contacted."""
+    """If false, SearXNG's snippets are the evidence, and no other host is contacted."""
     private_hosts: tuple[str, ...] = ()
     """Hosts on a private network whose pages may be fetched."""
     concurrency: Annotated[int, Field(ge=1, le=64)] = 3

@@ -12,22 +12,22 @@ Called = Annotated[str, Field(pattern=r"\S", max_length=200)]
 
 class ServeSettings(Strict):
     publisher: Called | None = None
-    """The name over the pages, and ClaimReview's author."""
+    """The name at the top of the pages, and the author in ClaimReview markup."""
     url: Address | None = None
-    """The public address, without a path. ClaimReview links to it."""
+    """The server's public address, without a path. ClaimReview markup links to it."""
     hosts: tuple[Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]+$")], ...] = ()
-    """Other names that the server is reached by."""
+    """Other host names that the server answers to."""
     dagster_url: Address = "http://127.0.0.1:3000"
-    """Where a claim's link to its lineage goes."""
+    """The address of `veracity ui`, for links to lineage and for submitting a cluster's runs."""
     readers: dict[Called, Variable] = Field(default_factory=dict)
-    """Each by name, with the environment variable that holds the token."""
+    """Each reader's name, with the environment variable that holds their token."""
     reviewers: dict[Called, Variable] = Field(default_factory=dict)
-    """Likewise."""
+    """Each reviewer's name, with the environment variable that holds their token."""
     submit_to: tuple[str, ...] | None = None
-    """The datasets that take submissions. By default, all."""
+    """The datasets that accept submissions. By default, all."""
     publish_submissions: bool = False
-    """Whether every reader and export gets them. By default, only their sender and reviewers do."""
+    """If true, all readers and exports see submissions. Otherwise only senders and reviewers do."""
     submissions_per_minute: Annotated[int, Field(ge=1)] = 30
-    """For each token, repeats included."""
+    """The most submissions from one token in a minute, including repeats."""
     max_request_bytes: Annotated[int, Field(ge=1000)] = 1_000_000
-    """A larger body is refused."""
+    """The largest request body that is accepted."""

@@ -55,13 +55,13 @@ def _check_query(location: str, query: str | None) -> None:
 
 class Collection(Strict):
     path: Location
-    """A file, folder or glob, from `veracity.toml`'s folder; or a bucket's or database's URL."""
+    """A file, folder or glob, relative to `veracity.toml`; or a bucket's or database's URL."""
     query: str | None = None
-    """For a database, the SQL that gives the rows."""
+    """For a database, the SQL query that returns the documents."""
     source_type: SourceType = "unknown"
-    """For documents that state none. An `unknown` one is typed by its domain."""
+    """The type of documents that do not state one. If `unknown`, the URL's domain decides."""
     columns: dict[str, str] = Field(default_factory=dict)
-    """Your own column names: `{ text = "body", author = "meta.author" }`."""
+    """Maps Veracity's column names to yours: `{ text = "body", author = "meta.author" }`."""
     where: str | None = None
     """A SQL filter on a table's rows, in your own column names."""
 
@@ -92,31 +92,31 @@ class Dataset(Automated):
     """Each key that names another dataset whose tables this one reads, with that dataset's job."""
 
     extends: str | None = None
-    """A dataset whose settings it has unless it gives its own. Tables merge key by key."""
+    """A dataset to inherit settings from. Nested tables are merged key by key."""
     job: str = jobs.DEFAULT
-    """What it does: `verify`, `ground`, `worksheet`, `policy` or `actions`."""
+    """The kind of work: `verify`, `ground`, `worksheet`, `policy` or `actions`."""
     input: Location
-    """The claims, texts, pieces, questions or people, named as a collection's `path` is."""
+    """The claims, texts, pieces, questions or people. Written like a collection's `path`."""
     query: str | None = None
-    """As for a collection."""
+    """For a database, the SQL query that returns the input."""
     collections: tuple[str, ...] = ()
-    """Those to search as one, or to look a text's `doc_id` up in."""
+    """The collections to search together, or in which to look up a text's `doc_id`."""
     rubric: Name = "default"
-    """A file in `rubric/`, less `.toml`. Each job has its own default."""
+    """The name of a file in `rubric/`, without `.toml`. Each job has its own default."""
     judges: Annotated[tuple[str, ...], Field(min_length=1)] = ("local",)
-    """The panel. Its consensus is the median."""
+    """The judges to ask. With several, their median is used."""
     sample: Annotated[int, Field(ge=1)] | None = None
-    """Only this many claims, texts, pieces or articles, by a stable hash of their ids."""
+    """Use only this many claims, texts, pieces or articles, chosen by a hash of their ids."""
     prompts: PromptVersions = Field(default_factory=dict)
-    """Its own prompts: `{ direction = "direction_v3" }`."""
+    """Prompt versions for this dataset only: `{ direction = "direction_v3" }`."""
     dials: dict[str, Any] = Field(default_factory=dict)
-    """Overrides of the rubric's dials, recorded in the snapshot."""
+    """Values that override the rubric's dials. The snapshot records them."""
     columns: dict[str, str] = Field(default_factory=dict)
-    """As for a collection."""
+    """Maps Veracity's column names to yours: `{ claim = "statement" }`."""
     shards: Annotated[int, Field(ge=1, le=64)] = 1
-    """Up to 64 partitions, by `submitter`, `argument_id` or id. An edit rebuilds one."""
+    """Split the rows into up to 64 parts, by `submitter`, `argument_id` or id."""
     gates: Gates = Field(default_factory=Gates)
-    """Thresholds that `eval`, `diff` and an asset check hold it to."""
+    """Thresholds that `eval`, `diff` and an asset check enforce."""
     _claims: str | None = PrivateAttr(None)
 
     @field_validator("collections", "judges")
@@ -164,9 +164,9 @@ class TableDataset(Dataset):
     """One whose input is a table, which readers may add rows to."""
 
     labels: dict[str, str] = Field(default_factory=dict)
-    """Your own label words: `{ "pants-fire" = "refuted" }`."""
+    """Maps your labels to Veracity's: `{ "pants-fire" = "refuted" }`."""
     where: str | None = None
-    """As for a collection."""
+    """A SQL filter on the input's rows, in your own column names."""
 
     @property
     def is_a_table(self) -> bool:
@@ -207,27 +207,27 @@ class BackendSettings(Strict):
 
 class SearchSettings(BackendSettings):
     embedding_model: str = EMBEDDER
-    """Makes the vectors of sections and queries."""
+    """The model that embeds sections and queries."""
     query_prefix: str | None = None
-    """What the embedder wants before a query. By default, what its folder or family says."""
+    """The text that the embedding model expects before a query. By default, it is detected."""
     passage_prefix: str | None = None
-    """Likewise, before a passage."""
+    """The text that it expects before a passage. By default, it is detected."""
     reranker: str = CROSS_ENCODER
-    """A cross-encoder, which reorders each search's best."""
+    """A cross-encoder, which reorders the top results of each search."""
 
 
 class PrivacySettings(Strict):
     never_send: tuple[Annotated[str, Field(pattern=r"[^\W_]", max_length=100)], ...] = (
         "Distribution Record",
     )
-    """Headings of sections that reach no model, cache, table or log, in any job."""
+    """Sections under these headings never reach a model, cache, table or log, in any job."""
     send_uncut: bool = False
-    """Whether a chat judge may be sent a marketing piece that has no headings to cut at."""
+    """Whether a marketing piece with no headings, which cannot be cut, may go to a chat judge."""
 
 
 class StorageSettings(Strict):
     records: Annotated[str, Field(min_length=1)] | None = None
-    """A folder for what cannot be rebuilt. The next run moves it there, once."""
+    """A folder for the data that cannot be rebuilt. The next run moves that data there."""
 
 
 def _kind_of_collection(values: Any) -> str:

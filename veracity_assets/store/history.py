@@ -28,13 +28,13 @@ from veracity_assets.store.warehouse import Warehouse
 
 SNAPSHOTS = Table(
     "snapshots",
-    "One row each time that a snapshot became the dataset's latest, so an id may repeat.",
+    "One row for each time that a snapshot became the dataset's latest, so an id may repeat.",
     key=("age",),
     public=True,
     columns=(
         DATASET,
         Column("snapshot_id", TEXT, "A hash of its inputs and judgments."),
-        Column("path", TEXT, "Its folder."),
+        Column("path", TEXT, "The snapshot's folder."),
         Column("created_at", TIMESTAMP, "When it became the latest, in UTC."),
         Column("age", INTEGER, "0 for the latest, 1 for the one before.", between=NOT_NEGATIVE),
     ),
@@ -50,17 +50,17 @@ def history_of(name: str, noun: str, table: Table, kept: Sequence[str]) -> Table
     columns = {column.name: column for column in (*table.columns, *SNAPSHOTS.columns)}
     return Table(
         name,
-        f"One row per {noun} in each row of `snapshots`.",
+        f"One row per {noun}, repeated for each row of `snapshots`.",
         key=(),
         public=True,
         columns=(
             DATASET,
-            Column("snapshot_id", TEXT, "The snapshot."),
+            Column("snapshot_id", TEXT, "The snapshot's id."),
             replace(columns["created_at"], name="published_at"),
             *(columns[column] for column in ("age", *kept)),
-            Column("prompts", TEXT, "JSON: each prompt's version and hash, by its call."),
+            Column("prompts", TEXT, "JSON: the version and hash of each call's prompt."),
             Column("dials", TEXT, "JSON: each dial's value."),
-            Column("models", TEXT, "JSON: the models, by their role and then their name."),
+            Column("models", TEXT, "JSON: the models, by role and then by name."),
         ),
     )
 

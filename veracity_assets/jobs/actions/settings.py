@@ -15,9 +15,9 @@ class ActionsSettings(BuildsOnVerify):
 
     rubric: Name = "pathways"
     policy: str
-    """The `policy` dataset whose questions these people ask."""
+    """The `policy` dataset whose answers the plans are based on."""
     outcomes: str | None = None
-    """For `eval`: a table of what people did (`action_id`) and whether it `worked`."""
+    """For `eval`: a table of actions taken (`action_id`) and whether each `worked`."""
 
     def claims_dataset(self) -> VerifySettings | None:
         stated = {"input": f"rubric/{self.rubric}.toml", "catalogue": self.rubric}

@@ -43,7 +43,7 @@ PEOPLE = Table(
 )
 ACTIONS = Table(
     "actions",
-    "One row per person, option that they may serve, and action. It is personal.",
+    "One row per person, policy option and action. It holds personal data.",
     key=("person_id", "frame_id", "option_id", "action_id"),
     public=True,
     is_personal=True,
@@ -51,22 +51,48 @@ ACTIONS = Table(
         DATASET,
         PERSON_ID,
         QUESTION_ID,
-        Column("frame_id", TEXT, "Theirs; or each in turn, if the question is contested.", True),
-        Column("option_id", TEXT, "The one served. Null if the evidence is insufficient.", True),
+        Column(
+            "frame_id",
+            TEXT,
+            "The person's frame. Without one, each frame of a contested question.",
+            True,
+        ),
+        Column(
+            "option_id",
+            TEXT,
+            "The option that the action supports. Null if evidence is insufficient.",
+            True,
+        ),
         ACTION_ID,
-        Column("pathway", TEXT, "The action's pathway."),
-        Column("rank", INTEGER, "By priority, from 1. Null if it is gated.", True),
-        Column("gate", TEXT, "The first gate that stops it.", True, among=GATES),
-        Column("in_plan", BOOLEAN, "Whether it is in the best set that fits their means."),
-        Column("hours_per_week", FLOAT, "What the action takes.", between=NOT_NEGATIVE),
-        Column("money_per_month", FLOAT, "Likewise.", between=NOT_NEGATIVE),
-        Column("priority", FLOAT, "leverage * fit * authority * chance. Null if gated.", True),
-        Column("evidence", TEXT, "Its claim's verdict.", among=(*VERDICTS, NOT_ASSESSED)),
-        Column("chance", FLOAT, "That it works, by that verdict.", between=SHARE),
+        Column("pathway", TEXT, "The group of actions that it belongs to."),
+        Column("rank", INTEGER, "Its rank by priority, from 1. Null if it is ruled out.", True),
+        Column("gate", TEXT, "The first test that rules it out.", True, among=GATES),
+        Column(
+            "in_plan",
+            BOOLEAN,
+            "Whether it is in the best set that fits the person's time and money.",
+        ),
+        Column("hours_per_week", FLOAT, "The time that the action takes.", between=NOT_NEGATIVE),
+        Column("money_per_month", FLOAT, "The money that the action takes.", between=NOT_NEGATIVE),
+        Column(
+            "priority", FLOAT, "leverage * fit * authority * chance. Null if it is ruled out.", True
+        ),
+        Column(
+            "evidence",
+            TEXT,
+            "The verdict on the claim that the action depends on.",
+            among=(*VERDICTS, NOT_ASSESSED),
+        ),
+        Column(
+            "chance",
+            FLOAT,
+            "The probability that the action works, given that verdict.",
+            between=SHARE,
+        ),
         Column(
             "confidence",
             TEXT,
-            "The lower of the policy's and its claim's.",
+            "The lower of the policy answer's certainty and that claim's.",
             True,
             among=CERTAINTIES,
         ),
@@ -74,7 +100,7 @@ ACTIONS = Table(
 )
 PLANS = Table(
     "plans",
-    "One row per person. It is personal.",
+    "One row per person. It holds personal data.",
     key=("person_id",),
     public=True,
     is_personal=True,
@@ -83,9 +109,17 @@ PLANS = Table(
         PERSON_ID,
         QUESTION_ID,
         Column(
-            "status", TEXT, "The question's, or `incomplete` if any call failed.", among=STATUSES
+            "status",
+            TEXT,
+            "The question's status, or `incomplete` if any call failed.",
+            among=STATUSES,
         ),
-        Column("action_ids", TEXTS, "Their plan, best first. Null while it is incomplete.", True),
+        Column(
+            "action_ids",
+            TEXTS,
+            "The plan's actions, best first. Null while it is incomplete.",
+            True,
+        ),
     ),
 )
 OUTCOMES = Table(

@@ -18,13 +18,15 @@ from veracity_assets.store.schema import (
 
 ANSWERS = Table(
     "answers",
-    "One row per generated text, whether it passed or not. `texts` has its words and question.",
+    "One row per generated text, whether it passed or not. `texts` has the text itself.",
     key=("text_id",),
     public=True,
     columns=(
         DATASET,
         TEXT_ID,
-        Column("verdict", TEXT, "Its worst unit's, after any review.", among=VERDICTS),
+        Column(
+            "verdict", TEXT, "The worst verdict among its units, after any review.", among=VERDICTS
+        ),
         Column(
             "faithfulness",
             FLOAT,
@@ -32,7 +34,7 @@ ANSWERS = Table(
             True,
             SHARE,
         ),
-        Column("refused", BOOLEAN, "Whether it says that the source does not tell, even in part."),
+        Column("refused", BOOLEAN, "Whether any part of it says that the source has no answer."),
         Column("claims", INTEGER, "How many of its units assert something, other than a refusal."),
         Column(
             "unsupported_spans",

@@ -17,13 +17,13 @@ from veracity_assets.store.schema import TEXT, Column, Table
 
 OBJECTIONS = Table(
     "objections",
-    "One row per objection that a check in code has to one of a unit's sentences.",
+    "One row per problem that a rule-based check found in a unit's sentence.",
     key=(*SENTENCE, "code", "detail"),
     public=True,
     columns=(
         *SENTENCE_COLUMNS,
-        Column("code", TEXT, "Its reason code.", among=(*FAILING, *DOUBTING)),
-        Column("detail", TEXT, "The words that it is about."),
+        Column("code", TEXT, "The reason code.", among=(*FAILING, *DOUBTING)),
+        Column("detail", TEXT, "The words that caused it."),
     ),
 )
 

@@ -21,7 +21,7 @@ MIN_CONTENT_WORDS = 3
 
 UNIT_REVIEWS = Table(
     "unit_reviews",
-    "One row per unit that has a reviewer's decision in force, or words that were rejected before.",
+    "One row per unit that has a reviewer's decision in force, or words rejected earlier.",
     key=("unit_id",),
     public=True,
     columns=(
@@ -31,14 +31,15 @@ UNIT_REVIEWS = Table(
         Column(
             "decision",
             TEXT,
-            "The ruling; or `lapsed`, if its words were rejected before an edit or elsewhere.",
+            "The decision. `lapsed` means its words were rejected before an edit, or in "
+            "another text.",
             nullable=True,
             among=("approve", "reject", LAPSED),
         ),
-        Column("reason", TEXT, "The reason given for it.", nullable=True),
-        Column("reviewer", TEXT, "Who ruled, or else who last corrected it."),
+        Column("reason", TEXT, "The reviewer's reason.", nullable=True),
+        Column("reviewer", TEXT, "Who decided, or else who last corrected it."),
         Column("reviewed_at", TIMESTAMP, "When, in UTC."),
-        Column("has_own_evidence", BOOLEAN, "Whether its evidence was corrected."),
+        Column("has_own_evidence", BOOLEAN, "Whether a reviewer chose its evidence."),
         THEME,
     ),
 )

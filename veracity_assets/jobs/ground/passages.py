@@ -27,12 +27,14 @@ UNIT_EVIDENCE = Table(
         TEXT_ID,
         UNIT_ID,
         SENTENCE_NUMBER,
-        Column("rank", INTEGER, "From 1, the best."),
-        Column("text", TEXT, "Equal to that slice of the source."),
+        Column("rank", INTEGER, "Its rank as evidence; 1 is the best."),
+        Column("text", TEXT, "The source's text from `start_char` to `end_char`."),
         *OFFSETS,
         PAGE,
         BOXES,
-        Column("found_by", TEXT, "What chose it.", among=("search", "judge", "reviewer")),
+        Column(
+            "found_by", TEXT, "What selected the passage.", among=("search", "judge", "reviewer")
+        ),
     ),
 )
 PASSAGES = UNIT_EVIDENCE.named("passages")

@@ -36,18 +36,33 @@ REASONS = {
 }
 
 OF_SCORE = (
-    Column("was_human_reviewed", BOOLEAN, "Whether a reviewer ruled on it or chose its evidence."),
-    Column("scoring_mode", TEXT, "`nli` for a claim.", among=MODES),
-    Column("primary_score", FLOAT, "The mode's score; null if a judge gave none.", True, SHARE),
+    Column("was_human_reviewed", BOOLEAN, "Whether a reviewer decided it or chose its evidence."),
+    Column(
+        "scoring_mode",
+        TEXT,
+        "`nli` for the kind `claim`, and `regression` for the others.",
+        among=MODES,
+    ),
+    Column(
+        "primary_score",
+        FLOAT,
+        "Entailment under `nli`, else faithfulness. Null if a judge gave no score.",
+        True,
+        SHARE,
+    ),
 )
 IN_FULL = (
-    Column("scoring_method", TEXT, "The mode, and the version of the arithmetic."),
-    Column("scoring_components_ran", TEXTS, "Of `nli`, `chat` and `checks`."),
-    Column("entailment_forward", FLOAT, "How surely its evidence entails it.", True, SHARE),
-    Column("contradiction", FLOAT, "How surely its evidence contradicts it.", True, SHARE),
+    Column("scoring_method", TEXT, "The scoring mode, and the version of its formula."),
+    Column("scoring_components_ran", TEXTS, "Which of `nli`, `chat` and `checks` ran."),
+    Column(
+        "entailment_forward", FLOAT, "The probability that its evidence entails it.", True, SHARE
+    ),
+    Column(
+        "contradiction", FLOAT, "The probability that its evidence contradicts it.", True, SHARE
+    ),
     Column("score_computed", BOOLEAN, "Whether it has a `primary_score`."),
-    Column("reason_codes", TEXTS, "Why it has its verdict."),
-    Column("threshold_set_id", TEXT, "The set's name, and a hash of the values in force."),
+    Column("reason_codes", TEXTS, "The reasons for its verdict."),
+    Column("threshold_set_id", TEXT, "The threshold set's name, and a hash of its values."),
 )
 TEXT_UNITS = Table(
     "text_units",
@@ -57,8 +72,8 @@ TEXT_UNITS = Table(
     columns=(
         DATASET,
         *OF_UNIT,
-        Column("verdict", TEXT, "After any review.", among=VERDICTS),
-        Column("auto_verdict", TEXT, "Before a reviewer's ruling.", among=VERDICTS),
+        Column("verdict", TEXT, "The verdict after any review.", among=VERDICTS),
+        Column("auto_verdict", TEXT, "The verdict before any review.", among=VERDICTS),
         *OF_SCORE,
         *IN_FULL,
         LABEL,

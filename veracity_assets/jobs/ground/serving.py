@@ -25,11 +25,15 @@ SCORES = ("entailment_forward", "contradiction")
 Detail = Literal["basic", "full"]
 
 OF_VERDICT = (
-    Column("final_verdict", TEXT, "Always `pass`.", among=("pass",)),
+    Column("final_verdict", TEXT, "The verdict after any review.", among=("pass",)),
     Column("verification_path", TEXT, "How it passed.", among=("auto_pass", "human_override_pass")),
     *OF_SCORE,
-    Column("withheld_before", BOOLEAN, "Whether text is left out right before it. Show a mark."),
-    Column("withheld_after", BOOLEAN, "Likewise, right after it."),
+    Column(
+        "withheld_before", BOOLEAN, "Whether text just before it is withheld. If so, show a mark."
+    ),
+    Column(
+        "withheld_after", BOOLEAN, "Whether text just after it is withheld. If so, show a mark."
+    ),
 )
 FOR_READERS = tuple(x for x in (*OF_UNIT, *OF_VERDICT) if not x.name.endswith("_char"))
 SERVED_UNITS = Table(

@@ -14,9 +14,9 @@ Serving = Literal["pruned", "whole"]
 class GroundSettings(TableDataset):
     rubric: Name = "grounding"
     threshold_set: Name | None = None
-    """A set in the rubric's file. By default, the file's `default`."""
+    """A set of thresholds in the rubric. By default, the one that its `default` names."""
     serve: Serving = "pruned"
-    """`whole` serves only answers that pass whole. `pruned` marks the gaps in the others."""
+    """`whole` serves only texts that pass entirely. `pruned` also serves parts of the others."""
 
     def check_against(self, settings: Settings) -> None:
         super().check_against(settings)

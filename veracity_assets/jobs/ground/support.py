@@ -38,16 +38,29 @@ UNIT_JUDGMENTS = Table(
         UNIT_ID,
         SENTENCE_NUMBER,
         Column("judge", TEXT, "The judge's name."),
-        Column("entailment", FLOAT, "How surely the evidence entails it.", True, SHARE),
-        Column("contradiction", FLOAT, "How surely it contradicts it.", True, SHARE),
-        Column("faithfulness", FLOAT, "How faithful it is, which allows for summary.", True, SHARE),
+        Column("entailment", FLOAT, "The probability that the evidence entails it.", True, SHARE),
+        Column(
+            "contradiction", FLOAT, "The probability that the evidence contradicts it.", True, SHARE
+        ),
+        Column(
+            "faithfulness",
+            FLOAT,
+            "A score like entailment that allows for paraphrase and summary.",
+            True,
+            SHARE,
+        ),
         Column("scored_by", TEXT, "The kind of judge.", nullable=True, among=("nli", "chat")),
-        Column("role", TEXT, "How the statement is checked.", among=(CLAIM, DENIAL, REFUSAL)),
+        Column(
+            "role",
+            TEXT,
+            'A `denial` is a "No". A `refusal` says the source has no answer.',
+            among=(CLAIM, DENIAL, REFUSAL),
+        ),
         Column(
             "status",
             TEXT,
-            "`misquoted` if nothing that it quoted is in the source; `foreign` for a language "
-            "that the judge does not read.",
+            "`misquoted`: none of the judge's quotations is in the source. `foreign`: the"
+            " judge does not read this language.",
             among=("ok", "misquoted", "foreign", "failed"),
         ),
     ),

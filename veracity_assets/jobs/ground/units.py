@@ -51,14 +51,21 @@ OF_UNIT = (
     UNIT_ID,
     POSITION,
     KIND,
-    Column("text", TEXT, "With the white space after it: a row's units, joined, are its text."),
+    Column(
+        "text", TEXT, "The unit and the white space after it, so that joining units gives the text."
+    ),
     *OFFSETS,
     ARGUMENT_ID,
     THEME,
 )
 IN_OUTLINE = (
-    Column("lead_in", INTEGER, "The position of the unit that introduces it.", nullable=True),
-    Column("numbered_list", INTEGER, "That of its numbered list's first unit.", nullable=True),
+    Column("lead_in", INTEGER, "The `position` of the unit that introduces it.", nullable=True),
+    Column(
+        "numbered_list",
+        INTEGER,
+        "The `position` of the first unit of its numbered list.",
+        nullable=True,
+    ),
 )
 UNITS = Table(
     "units",

@@ -25,12 +25,13 @@ from veracity_assets.store.snapshots import Json
 def draft(
     dataset: DatasetName,
     out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="By default drafts/DATASET.yaml.")
+        Path | None,
+        typer.Option(metavar="PATH", help="Where to write. By default drafts/DATASET.yaml."),
     ] = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Have a chat judge draft the options, outcomes and frames of bare policy questions."""
+    """Have a chat judge draft options, outcomes and frames for questions that lack them."""
     loaded = Project.load(project)
     if (job := loaded.job(dataset)).name != "policy":
         raise job.lacks("draft")

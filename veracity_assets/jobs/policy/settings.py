@@ -20,7 +20,7 @@ class PolicySettings(BuildsOnVerify):
 
     rubric: Name = "policy"
     writer: str | None = None
-    """The judge that reads study designs and drafts questions. By default, the first."""
+    """The judge that reads study designs and drafts questions. By default, the first judge."""
     gold: str | None = None
     """For `eval`: a table of `question_id`, `option_id`, `outcome_id` and `finding`."""
 

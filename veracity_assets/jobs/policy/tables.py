@@ -25,7 +25,7 @@ INCOMPLETE, INSUFFICIENT, CONTESTED, KEEP_BASELINE, RECOMMENDED = STATUSES = (
 CONCENTRATED_COSTS = "concentrated_costs"
 SIGNED = (-1.0, 1.0)
 
-QUESTION_ID = Column("question_id", TEXT, "The question's `id`, or a hash of its words.")
+QUESTION_ID = Column("question_id", TEXT, "The question's `id`, or a hash of its text.")
 OPTION_ID = Column("option_id", TEXT, "The option's `id`.")
 OUTCOME_ID = Column("outcome_id", TEXT, "The outcome's `id`.")
 FRAME_ID = Column("frame_id", TEXT, "The frame's `id`.")
@@ -46,20 +46,25 @@ FRAMES = Table(
 )
 EFFECT_ITEMS = Table(
     "effect_items",
-    "One row per effect and document that takes a side on it.",
+    "One row per effect (an option's result on an outcome) and document that reports on it.",
     key=(*EFFECT, "change", "item_id"),
     public=True,
     columns=(
         *EFFECT_COLUMNS,
-        Column("change", TEXT, "Its side.", among=CHANGES),
+        Column("change", TEXT, "The change that the document reports.", among=CHANGES),
         ITEM_ID,
-        Column("mass", FLOAT, "How much it counts, as in `verify`.", between=NOT_NEGATIVE),
-        Column("cluster_id", TEXT, "Documents with one origin share it."),
+        Column(
+            "mass",
+            FLOAT,
+            "The document's weight as evidence, as in `verify`.",
+            between=NOT_NEGATIVE,
+        ),
+        Column("cluster_id", TEXT, "Shared by documents that have the same origin."),
     ),
 )
 STUDIES = Table(
     "studies",
-    "One row per question and document that takes a side on one of its effects.",
+    "One row per question and document that reports on one of its effects.",
     key=("question_id", "item_id"),
     public=True,
     columns=(
@@ -67,10 +72,18 @@ STUDIES = Table(
         QUESTION_ID,
         ITEM_ID,
         Column(
-            "design", TEXT, "As stated, or else as read. Null if not known.", True, among=DESIGNS
+            "design",
+            TEXT,
+            "As the document states it, or as a judge read it. Null if unknown.",
+            True,
+            among=DESIGNS,
         ),
-        Column("differs", TEXTS, "Which of jurisdiction, population and period are another's."),
-        Column("failed", BOOLEAN, "Whether an answer about it is missing."),
+        Column(
+            "differs",
+            TEXTS,
+            "Which of jurisdiction, population and period differ from the question's.",
+        ),
+        Column("failed", BOOLEAN, "Whether a model call about it failed."),
     ),
 )
 COST_SPREAD = Table(
@@ -95,32 +108,62 @@ EFFECTS = Table(
     public=True,
     columns=(
         *EFFECT_COLUMNS,
-        *(Column(f"p_{x}", FLOAT, f"The p of its `{x}` claim.", True, SHARE) for x in CHANGES),
-        Column("finding", TEXT, "What the evidence shows.", True, among=FINDINGS),
-        Column("study_design", TEXT, "The best on the finding's side.", True, among=DESIGNS),
-        Column("certainty", TEXT, "How far to trust the finding.", True, among=CERTAINTIES),
-        Column("downgrades", records(reason=TEXT, items=TEXTS), "What lowered that.", True),
-        Column(
-            "lean", FLOAT, "p_raises - p_lowers, signed for better; 0 if no_effect.", True, SIGNED
+        *(
+            Column(f"p_{x}", FLOAT, f"The probability of the `{x}` claim.", True, SHARE)
+            for x in CHANGES
         ),
-        Column("size", FLOAT, "From the option's `sizes`.", True, SHARE),
+        Column("finding", TEXT, "What the evidence shows.", True, among=FINDINGS),
+        Column(
+            "study_design",
+            TEXT,
+            "The best design among the documents behind the finding.",
+            True,
+            among=DESIGNS,
+        ),
+        Column("certainty", TEXT, "How far to trust the finding.", True, among=CERTAINTIES),
+        Column(
+            "downgrades",
+            records(reason=TEXT, items=TEXTS),
+            "Each reason why the certainty was lowered.",
+            True,
+        ),
+        Column(
+            "lean",
+            FLOAT,
+            "p_raises - p_lowers, negated if lower is better. 0 for `no_effect`.",
+            True,
+            SIGNED,
+        ),
+        Column("size", FLOAT, "The effect's size, from the option's `sizes`.", True, SHARE),
         Column("benefit", FLOAT, "lean * the certainty's factor * size.", True, SIGNED),
-        Column("field_reliability", FLOAT, "Of its claims. It is not scored.", True, SHARE),
+        Column(
+            "field_reliability",
+            FLOAT,
+            "How well findings in this field hold up. It affects no score.",
+            True,
+            SHARE,
+        ),
     ),
 )
 RECOMMENDATIONS = Table(
     "recommendations",
-    "One row per policy question: its answer.",
+    "One row per policy question, with its answer.",
     key=("question_id",),
     input_words=("question",),
     public=True,
     columns=(
         DATASET,
         QUESTION_ID,
-        Column("question", TEXT, "Its words."),
+        Column("question", TEXT, "The question's text."),
         Column("status", TEXT, "The kind of answer.", among=STATUSES),
-        Column("option_id", TEXT, "The one that is first in every frame, or `baseline`.", True),
-        Column("confidence", TEXT, "The certainty that this rests on.", True, among=CERTAINTIES),
+        Column("option_id", TEXT, "The option that is first in every frame, or `baseline`.", True),
+        Column(
+            "confidence",
+            TEXT,
+            "The certainty of the evidence behind the answer.",
+            True,
+            among=CERTAINTIES,
+        ),
     ),
 )
 OPTION_SCORES = Table(
@@ -134,16 +177,30 @@ OPTION_SCORES = Table(
         FRAME_ID,
         Column("option_id", TEXT, "The option's `id`, or `baseline`."),
         Column("score", FLOAT, "The weighted sum of its benefits.", between=SIGNED),
-        Column("rank", INTEGER, "Ties share it. Null if it worsens what must not worsen.", True),
-        Column("chance_best", FLOAT, "How often it is first in the draws.", between=SHARE),
         Column(
-            "confidence", TEXT, "For the frame's first, as for an answer.", True, among=CERTAINTIES
+            "rank",
+            INTEGER,
+            "Ties share a rank. Null if it is ruled out by `must_not_worsen`.",
+            True,
+        ),
+        Column(
+            "chance_best",
+            FLOAT,
+            "The share of simulated draws in which it is first.",
+            between=SHARE,
+        ),
+        Column(
+            "confidence",
+            TEXT,
+            "For the frame's top option, the certainty of its evidence.",
+            True,
+            among=CERTAINTIES,
         ),
     ),
 )
 TIPPING_POINTS = Table(
     "tipping_points",
-    "One row per change of weights, or of one effect, that would change a frame's first place.",
+    "One row per change of weights, or of one effect, that would change a frame's top option.",
     key=("question_id", "frame_id", "option_id", "outcome_id"),
     public=True,
     columns=(
@@ -151,22 +208,26 @@ TIPPING_POINTS = Table(
         QUESTION_ID,
         FRAME_ID,
         Column("option_id", TEXT, "The effect's option. Null for a change of weights.", True),
-        Column("outcome_id", TEXT, "The effect's outcome, or the one that the weight moves to."),
-        Column("if_found", TEXT, "What the effect would have to be.", True, among=CHANGES),
-        Column("weight_moved", FLOAT, "The least share of the weight to move.", True, SHARE),
-        Column("first_now", TEXTS, "The options that are first."),
-        Column("first_then", TEXTS, "Those that would be."),
+        Column("outcome_id", TEXT, "The effect's outcome, or the outcome that weight moves to."),
+        Column("if_found", TEXT, "The finding that would cause the change.", True, among=CHANGES),
+        Column(
+            "weight_moved", FLOAT, "The smallest share of the weight that must move.", True, SHARE
+        ),
+        Column("first_now", TEXTS, "The options that are first now."),
+        Column("first_then", TEXTS, "The options that would be first."),
     ),
 )
 STUDY_NEXT = Table(
     "study_next",
-    "One row per effect that it would pay to know.",
+    "One row per effect that is worth studying further.",
     key=EFFECT,
     public=True,
     columns=(
         *EFFECT_COLUMNS,
-        Column("rank", INTEGER, "1 for the one that would pay most."),
-        Column("expected_gain", FLOAT, "In the best score, as a mean over the frames."),
+        Column("rank", INTEGER, "1 for the most valuable to study."),
+        Column(
+            "expected_gain", FLOAT, "The expected rise in the best score, averaged over frames."
+        ),
     ),
 )
 IMPLEMENTATION_RISKS = Table(
@@ -176,7 +237,12 @@ IMPLEMENTATION_RISKS = Table(
     public=True,
     columns=(
         *EFFECT_COLUMNS[:3],
-        Column("kind", TEXT, "Where it comes from.", among=("stated", CONCENTRATED_COSTS)),
-        Column("risk", TEXT, "In words."),
+        Column(
+            "kind",
+            TEXT,
+            "Whether the input states the risk, or it was inferred from costs.",
+            among=("stated", CONCENTRATED_COSTS),
+        ),
+        Column("risk", TEXT, "A description of the risk."),
     ),
 )

@@ -8,7 +8,7 @@ import polars as pl
 from veracity_assets.store.schema import DATASET, TEXT, Column
 
 CLAIM_ID = Column("claim_id", TEXT, "The claim's `id`, or a hash of its text and `as_of`.")
-LEAF_ID = Column("leaf_id", TEXT, "A leaf of the claim's tree.")
+LEAF_ID = Column("leaf_id", TEXT, "The id of a leaf: a sub-claim in the claim's tree.")
 ITEM_ID = Column("item_id", TEXT, "The collection, `/`, and the document's id.")
 JUDGE = Column("judge", TEXT, "The judge's name.")
 

@@ -16,10 +16,10 @@ from veracity_assets.project.ladder import Ladder
 from veracity_assets.store.schema import BOOLEAN, FLOAT, SHARE, TEXT, Column
 
 UNCORRECTED = (
-    Column("corrected", BOOLEAN, "Whether an editor's correction is in force."),
+    Column("corrected", BOOLEAN, "Whether a reviewer's correction is in force."),
     Column("computed_verdict", TEXT, "The verdict without corrections.", among=VERDICTS),
-    Column("computed_p", FLOAT, "Likewise.", True, SHARE),
-    Column("computed_confidence", FLOAT, "Likewise.", True, SHARE),
+    Column("computed_p", FLOAT, "`p` without corrections.", True, SHARE),
+    Column("computed_confidence", FLOAT, "`confidence` without corrections.", True, SHARE),
 )
 COMPUTED_AS = {f"computed_{name}": name for name in ("verdict", "p", "confidence")}
 

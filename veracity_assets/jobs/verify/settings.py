@@ -20,23 +20,23 @@ OF_CLAIMS = (
 class VerifySettings(TableDataset):
     rubric: Name = "locked"
     writer: str | None = None
-    """The judge that makes trees, queries and roots for all. By default, the first."""
+    """The judge that splits claims, writes queries and finds origins. By default, the first."""
     advisor: str | None = None
     """A chat judge that reviews uncertain and flagged claims."""
     depth: Depth = "standard"
-    """How much is asked about each claim."""
+    """How thoroughly each claim is checked."""
     triage: bool = False
-    """Triage claims below `full` depth too."""
+    """Whether to classify claims by domain and date below `full` depth too."""
     extract: bool = False
-    """Whether `input` names articles, whose claims are to be found."""
+    """If true, `input` holds articles, and the claims are extracted from them."""
     as_of: date | None = None
-    """For claims that state no date."""
+    """The date of claims that have none. Later documents are not retrieved."""
     baseline_snapshot: Annotated[str, Field(min_length=1)] | None = None
-    """An id, tag or folder. Its sources that have left raise `data_disappearance`."""
+    """A snapshot. If a source that it used is gone, the flag `data_disappearance` is raised."""
     exclude_domains: tuple[str, ...] = ()
     """Documents at these domains and their subdomains are never retrieved."""
     refresh: Literal["all", "new_claims"] = "all"
-    """With `new_claims`, a claim keeps its pool as documents are added."""
+    """With `new_claims`, adding documents does not repeat the search for existing claims."""
 
     @model_validator(mode="after")
     def _has_collections(self) -> Self:
@@ -64,7 +64,7 @@ class BuildsOnVerify(Dataset):
     """A dataset whose facts are the claims of a `verify` dataset, which is added for it."""
 
     verify: dict[str, Any] = Field(default_factory=dict)
-    """Keys for the dataset of its claims: `{ rubric = "locked", depth = "quick" }`."""
+    """Settings for the `verify` dataset that checks its claims: `{ depth = "quick" }`."""
 
     @field_validator("verify")
     @classmethod

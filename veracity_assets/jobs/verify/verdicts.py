@@ -32,14 +32,22 @@ LEAF_SCORES = Table(
     columns=(
         *LEAF_COLUMNS,
         Column("judge", TEXT, "The judge's name, or `consensus` for their median."),
-        Column("log_odds", FLOAT, "The prior's, plus the items' pushes.", True),
+        Column("log_odds", FLOAT, "The prior log-odds plus each item's contribution.", True),
         Column("p", FLOAT, "The probability that the leaf is true.", True, SHARE),
-        Column("mass", FLOAT, "How much evidence there is.", True, NOT_NEGATIVE),
-        Column("mass_for", FLOAT, "The mass of the items for it.", True, NOT_NEGATIVE),
-        Column("mass_against", FLOAT, "The mass of those against it.", True, NOT_NEGATIVE),
-        Column("mass_mixed", FLOAT, "The mass of direct items on no side.", True, NOT_NEGATIVE),
-        Column("one_sided", BOOLEAN, "Whether one side has almost no mass.", True),
-        Column("verdict", TEXT, "The band that p falls in, or why none does.", among=VERDICTS),
+        Column("mass", FLOAT, "The total weight of the evidence.", True, NOT_NEGATIVE),
+        Column("mass_for", FLOAT, "The weight of the supporting items.", True, NOT_NEGATIVE),
+        Column("mass_against", FLOAT, "The weight of the refuting items.", True, NOT_NEGATIVE),
+        Column(
+            "mass_mixed",
+            FLOAT,
+            "The weight of relevant items that take no side.",
+            True,
+            NOT_NEGATIVE,
+        ),
+        Column("one_sided", BOOLEAN, "Whether one side has almost no weight.", True),
+        Column(
+            "verdict", TEXT, "The verdict that `p` gives, or why there is none.", among=VERDICTS
+        ),
     ),
 )
 
@@ -53,13 +61,22 @@ CLAIM_VERDICTS = Table(
         DATASET,
         CLAIM_ID,
         CLAIM,
-        Column("verdict", TEXT, "The band of p, why it has none, or an editor's.", among=VERDICTS),
+        Column(
+            "verdict",
+            TEXT,
+            "The verdict from `p` or from a reviewer, or why there is none.",
+            among=VERDICTS,
+        ),
         Column("p", FLOAT, "The probability that the claim is true.", True, SHARE),
         *TRUST,
-        Column("reason", TEXT, "Why it has no p, or that it was translated.", True),
+        Column(
+            "reason", TEXT, "Why there is no `p`, or a note that the claim was translated.", True
+        ),
         Column("baseline_p", FLOAT, "The chat judges' median p without evidence.", True, SHARE),
         TREE,
-        Column("decisive_cluster", TEXT, "The cluster whose removal moves p furthest.", True),
+        Column(
+            "decisive_cluster", TEXT, "The cluster of sources whose removal changes `p` most.", True
+        ),
         Column("p_without", FLOAT, "p without that cluster.", True, SHARE),
         Column("verdict_without", TEXT, "The verdict without it.", True, among=VERDICTS),
         *UNCORRECTED,

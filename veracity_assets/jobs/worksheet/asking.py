@@ -39,7 +39,12 @@ CLAIM_FACTS = Table(
     "claim_facts",
     "One row per claim: the facts that the judges agree on.",
     key=("piece_id", "position"),
-    columns=(DATASET, Column("position", INTEGER, "In its piece, from 0."), *OF_CLAIM, *OF_SPANS),
+    columns=(
+        DATASET,
+        Column("position", INTEGER, "Its position in the piece, from 0."),
+        *OF_CLAIM,
+        *OF_SPANS,
+    ),
 )
 READINGS = Table(
     "readings",

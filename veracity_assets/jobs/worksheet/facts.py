@@ -64,30 +64,42 @@ def notice_row(name: str, must_say: str, placement: Fact) -> Claim:
 
 
 PIECE_ID = Column("piece_id", TEXT, "The file's path inside the dataset's input.")
-CLAIM_CODE = Column("claim_code", TEXT, "Its code; in an ordinary piece, `C-1` and so on.")
+CLAIM_CODE = Column(
+    "claim_code", TEXT, "The claim's code in a coded extract. Otherwise `C-1`, `C-2` and so on."
+)
 OF_CLAIM = (
     PIECE_ID,
     CLAIM_CODE,
-    Column("claim_label", TEXT, "Its `Summary:`; in an ordinary piece, its own words."),
+    Column("claim_label", TEXT, "The claim's `Summary:` in a coded extract. Otherwise its text."),
     Column("claim_kind", TEXT, "One of the checklist's kinds, a notice's name, or `unread`."),
-    Column("asserted_by", TEXT, "Whose claim it is.", among=(*VOICES, UNREAD)),
-    Column("note_placement", TEXT, "Where its item's note stands.", among=(*PLACEMENTS, UNREAD)),
-    Column("time_frame", TEXT, "Its period, by the piece's date.", among=(*TIME_FRAMES, UNREAD)),
+    Column("asserted_by", TEXT, "Who makes the claim.", among=(*VOICES, UNREAD)),
+    Column(
+        "note_placement",
+        TEXT,
+        "Where the disclosure note that it needs appears.",
+        among=(*PLACEMENTS, UNREAD),
+    ),
+    Column(
+        "time_frame",
+        TEXT,
+        "The claim's period, relative to the piece's date.",
+        among=(*TIME_FRAMES, UNREAD),
+    ),
 )
 OF_SPANS = (
     Column("start_char", INTEGER, "Where it starts in the piece's text.", between=NOT_NEGATIVE),
-    Column("end_char", INTEGER, "One past its last character.", between=NOT_NEGATIVE),
+    Column("end_char", INTEGER, "The offset just after its last character.", between=NOT_NEGATIVE),
     PAGE,
     BOXES,
     Column("note_page", INTEGER, "The page on which its note starts.", nullable=True),
-    Column("note_boxes", BOXES.dtype, "Where a PDF prints its note.", nullable=True),
+    Column("note_boxes", BOXES.dtype, "The note's bounding boxes in a PDF.", nullable=True),
     *(
         column
         for name in FACTS
         for column in (
-            Column(f"{name}_quote", TEXT, f"The words that `{name}` was read from.", True),
-            Column(f"{name}_start", INTEGER, "Where those start.", True),
-            Column(f"{name}_end", INTEGER, "Where they end.", True),
+            Column(f"{name}_quote", TEXT, f"The quotation that `{name}` is based on.", True),
+            Column(f"{name}_start", INTEGER, "The offset of that quotation.", True),
+            Column(f"{name}_end", INTEGER, "The offset just after that quotation.", True),
         )
     ),
 )

@@ -53,7 +53,7 @@ EMPHASIS = re.compile(r"(?<!\S)(\*{1,2}|__)(?=\w)([^*\n]*[^*\s])\1(?!\w)")
 PIECE_REF = Column("piece_ref", TEXT, "Its `Piece reference:`, or else its title.", nullable=True)
 PIECES = Table(
     "pieces",
-    "One row per piece, whether it could be read or not.",
+    "One row per piece (a marketing document), whether it could be read or not.",
     key=("piece_id",),
     input_words=("text",),
     public=True,
@@ -61,17 +61,34 @@ PIECES = Table(
         DATASET,
         PIECE_ID,
         PIECE_REF,
-        Column("text", TEXT, "With its never-send sections blanked.", nullable=True),
-        Column("is_coded", BOOLEAN, "Whether it is a coded extract.", nullable=True),
-        Column("has_sections", BOOLEAN, "Whether it could be cut at headings.", nullable=True),
+        Column("text", TEXT, "The text, with any never-send section blanked.", nullable=True),
+        Column(
+            "is_coded",
+            BOOLEAN,
+            "Whether it is a coded extract, which lists its claims by code.",
+            nullable=True,
+        ),
+        Column("has_sections", BOOLEAN, "Whether it has headings to split it at.", nullable=True),
         Column("withheld", TEXTS, "The never-send sections that it had.", nullable=True),
-        Column("unread_starts", INTEGERS, "Where those start that could hold a claim.", True),
-        Column("earliest_date", DATE, "Its date, if it gives one.", nullable=True),
-        Column("latest_date", DATE, "Another, if day and month could change places.", True),
-        Column("firm_names", TEXTS, "First words of the names that are the firm's.", True),
+        Column(
+            "unread_starts",
+            INTEGERS,
+            "Where each withheld section that could hold a claim starts.",
+            True,
+        ),
+        Column(
+            "earliest_date",
+            DATE,
+            "The piece's date. If it is ambiguous, the earliest it could be.",
+            nullable=True,
+        ),
+        Column("latest_date", DATE, "The latest it could be, as with 03/04/2025.", True),
+        Column(
+            "firm_names", TEXTS, "The first word or initials of each of the firm's names.", True
+        ),
         LINE_BOXES,
         UNREAD_PARTS,
-        Column("file_hash", TEXT, "Of the file that was read.", nullable=True),
+        Column("file_hash", TEXT, "A hash of the file that was read.", nullable=True),
         Column("cause", TEXT, "Why it could not be read.", nullable=True),
     ),
 )

@@ -46,17 +46,23 @@ CONTRADICTS = "Another reviewer had decided otherwise."
 
 WORKSHEET_REVIEWS = Table(
     "worksheet_reviews",
-    "One row per change by a reviewer and piece that it is about, unless undone or replaced.",
+    "One row per reviewer's change and piece that it applies to, unless undone or replaced.",
     key=("piece_id", "number"),
     public=True,
     columns=(
         DATASET,
         PIECE_ID,
-        Column("number", INTEGER, "In its piece, from 0, the earliest first."),
-        Column("review_id", TEXT, "Of its line in the log, which may make several changes."),
-        Column("claim_code", TEXT, "Its row's code now. Null if the claim is gone.", True),
-        Column("claim_label", TEXT, "The claim, as it was reviewed.", nullable=True),
-        Column("subject", TEXT, "The fact corrected, or what else was done.", among=SUBJECTS),
+        Column("number", INTEGER, "Its order among the piece's changes, from 0."),
+        Column(
+            "review_id",
+            TEXT,
+            "The id of its line in the review log. One line may make several changes.",
+        ),
+        Column("claim_code", TEXT, "The row's current code. Null if the claim is gone.", True),
+        Column("claim_label", TEXT, "The claim's text when it was reviewed.", nullable=True),
+        Column(
+            "subject", TEXT, "The fact that was corrected, or the kind of change.", among=SUBJECTS
+        ),
         Column("read_as", TEXT, "The fact as the judges read it.", nullable=True),
         Column("value", TEXT, "The fact as corrected, or an added claim's kind.", nullable=True),
         Column("reason", TEXT, "The reviewer's reason, or the comment."),

@@ -38,15 +38,25 @@ HORIZONS = {ENDED: "historical", FUTURE: "forward_looking"}
 
 WORKSHEET_ROWS = Table(
     "worksheet_rows",
-    "One row per claim in a piece, and per notice, as reviewers have left it.",
+    "One row per claim in a piece, and per required notice, after reviewers' changes.",
     key=CLAIM_FACTS.key,
     public=True,
     columns=(
         DATASET,
         *CLAIM_FACTS.columns[2:9],
-        Column("disclosure", TEXT, "Whether its note stands where it must.", among=DISCLOSURES),
-        Column("horizon", TEXT, "Which way it looks.", among=(*HORIZONS.values(), OPEN)),
-        Column("item", TEXT, "The checklist's item for its kind.", nullable=True),
+        Column(
+            "disclosure",
+            TEXT,
+            "Whether the required note is where the checklist wants it.",
+            among=DISCLOSURES,
+        ),
+        Column(
+            "horizon",
+            TEXT,
+            "Whether the claim is about the past or the future.",
+            among=(*HORIZONS.values(), OPEN),
+        ),
+        Column("item", TEXT, "The checklist item for this kind of claim.", nullable=True),
         CLAIM_FACTS.columns[1],
         *CLAIM_FACTS.columns[9:],
         Column("changed", TEXTS, "The facts that reviewers corrected, or `added`.", nullable=True),
@@ -65,21 +75,36 @@ WORKSHEETS = Table(
         Column(
             "needs_author_review",
             BOOLEAN,
-            "Whether a claim about the future has its note nowhere. Null if that was not settled.",
+            "Whether a claim about the future has no note anywhere. Null if that is undetermined.",
             nullable=True,
         ),
         Column("status", TEXT, "Whether it was read.", among=("read", "unanswered")),
-        Column("cause", TEXT, "Why it is unanswered.", nullable=True),
-        Column("claims", INTEGER, "How many were found. Null if it is unanswered.", nullable=True),
+        Column("cause", TEXT, "Why it could not be read or judged.", nullable=True),
+        Column(
+            "claims",
+            INTEGER,
+            "The number of claims found. Null if it is unanswered.",
+            nullable=True,
+        ),
         Column(
             "gaps",
             INTEGER,
-            "Those that are `not_carried`. Null, not 0, if part is unread.",
+            "The number of `not_carried` rows. Null, not 0, if part is unread.",
             nullable=True,
         ),
-        Column("reviewed_by", TEXTS, "Whose reviews are in force. That clears nothing.", True),
-        Column("dismissed", INTEGER, "Rows that reviewers took off the worksheet.", True),
-        Column("lapsed_reviews", INTEGER, "Reviewers' changes that are not in force.", True),
+        Column(
+            "reviewed_by",
+            TEXTS,
+            "The reviewers whose changes are in force. A review is not an approval.",
+            True,
+        ),
+        Column("dismissed", INTEGER, "The number of rows that reviewers dismissed.", True),
+        Column(
+            "lapsed_reviews",
+            INTEGER,
+            "The number of reviewers' changes that are not in force.",
+            True,
+        ),
     ),
 )
 

@@ -11,9 +11,9 @@ from veracity_assets.project.settings import Dataset, Name
 class WorksheetSettings(Dataset):
     rubric: Name = "checklist"
     gold: Annotated[str, Field(min_length=1)] | None = None
-    """The file of gold rows."""
+    """For `eval`: a table of the expected rows."""
     as_of: date | None = None
-    """For pieces that state no date."""
+    """The date of pieces that have none."""
 
     @field_validator("collections")
     @classmethod

@@ -21,43 +21,43 @@ Dollars = Annotated[float, Field(ge=0)]
 
 class ChatJudgeSettings(Remote, JudgeSettings):
     provider: Literal["openai", "anthropic"]
-    """`openai` is any OpenAI-compatible server."""
+    """The API to use. `openai` means any OpenAI-compatible server."""
     base_url: Address
-    """No host is ever assumed, and redirects are not followed."""
+    """The server's address. There is no default, and redirects are not followed."""
     model: Annotated[str, Field(min_length=1)]
-    """As the service names it."""
+    """The model's name at that service."""
     cache_name: Annotated[str, Field(min_length=1)] | None = None
-    """Stands for the address in the cache key, so a model that moves keeps its answers."""
+    """Replaces the address in the cache key, so cached answers survive a change of address."""
     api_key_env: Variable | None = None
-    """The environment variable that holds the key."""
+    """The environment variable that holds the API key."""
     max_tokens: Annotated[int, Field(ge=1)] = 4096
-    """For a reply, reasoning included."""
+    """The most tokens in a reply, including reasoning."""
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
-    """Left out if an OpenAI-compatible server refuses it. Unless set, Gemini 3 is sent none."""
+    """Omitted if an OpenAI-compatible server refuses it, and for Gemini 3 unless you set it."""
     parameters: dict[str, Any] = Field(default_factory=dict)
-    """Further fields of the request: `{ reasoning_effort = "low" }`."""
+    """Extra fields for the request: `{ reasoning_effort = "low" }`."""
     context_tokens: Annotated[int, Field(ge=1)] | None = None
-    """A longer request fails unsent. Set it for a server that cuts prompts silently."""
+    """A longer request fails without being sent. Set it if the server truncates silently."""
     tier: Literal["standard", "flex", "batch"] = "standard"
     """`flex` and `batch` are slower and cheaper. All three share their cached answers."""
     tier_discount: Share = 0.5
-    """The share that `flex` or `batch` takes off the prices."""
+    """The discount on the prices under `flex` or `batch`, as a fraction."""
     batch_size: Annotated[int, Field(ge=1, le=50_000)] = 10_000
     """The most requests in one batch."""
     batch_wait_s: Annotated[float, Field(ge=0)] | None = None
-    """How long a step waits for batches before leaving them to a later run. Unset, it waits on."""
+    """Seconds to wait for a batch before leaving it to a later run. By default, no limit."""
     input_usd_per_million: Dollars | None = None
-    """The standard tier's price, for `plan`, the ledger and the caps."""
+    """The standard price of input tokens, for `plan`, the log of calls and the caps."""
     output_usd_per_million: Dollars | None = None
-    """Likewise. Thinking is billed as output."""
+    """The standard price of output tokens. Reasoning is billed as output."""
     cached_input_usd_per_million: Dollars | None = None
-    """For tokens read from the service's prompt cache. By default, the input price."""
+    """The price of tokens read from the service's prompt cache. By default, the input price."""
     cache_write_usd_per_million: Dollars | None = None
-    """For tokens written to it. By default, 1.25 times the input price."""
+    """The price of tokens written to that cache. By default, 1.25 times the input price."""
     daily_calls: Annotated[int, Field(ge=0)] | None = None
-    """A cap for a UTC day, over all of the project's runs."""
+    """The most calls in a UTC day, over all of the project's runs."""
     daily_cost_usd: Dollars | None = None
-    """Likewise."""
+    """The most US dollars in a UTC day, over all of the project's runs."""
 
     @model_validator(mode="before")
     @classmethod

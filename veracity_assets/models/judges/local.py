@@ -19,19 +19,19 @@ from veracity_assets.project.settings import CROSS_ENCODER, EMBEDDER, BackendSet
 
 class LocalJudgeSettings(BackendSettings, JudgeSettings):
     provider: str = "local"
-    """May be left out."""
+    """The kind of judge. It may be omitted."""
     model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    """An NLI model or a two-label checker, by its hub name or folder. It gives the direction."""
+    """The entailment (NLI) model or two-label checker: a Hugging Face name, or a folder."""
     function: FunctionName | None = None
-    """Your own `module:function`, in that model's place."""
+    """Your own `module:function`, to use instead of `model`."""
     directness_model: str = CROSS_ENCODER
-    """A cross-encoder. With `similarity_model`, it chooses passages and gives directness."""
+    """A cross-encoder. With `similarity_model`, it picks passages and scores their relevance."""
     similarity_model: str = EMBEDDER
-    """An embedder. After changing either, run `veracity tune`: their scales differ by model."""
+    """An embedding model. After changing it or `directness_model`, run `veracity tune`."""
     close_call_model: str | None = None
-    """A larger NLI model that reads an item again where `model` is unsure. Only in `verify`."""
+    """A larger NLI model that rereads evidence when `model` is unsure. Only for `verify`."""
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
-    """What the models read. A claim in another language is `not_checkable`."""
+    """The languages that the models read. A claim in any other is `not_checkable`."""
 
 
 class LocalJudge(Judge):

@@ -34,7 +34,7 @@ WEB_PAGES = Table(
         DATASET,
         *CORPUS.columns[:-1],
         Column("fetched_at", TIMESTAMP, "When it was fetched, in UTC."),
-        Column("left_out", TEXT, "Why it has no text.", nullable=True),
+        Column("left_out", TEXT, "Why it has no text, if it was left out.", nullable=True),
     ),
 )
 

@@ -41,13 +41,24 @@ def ground(
         str, typer.Argument(help="The generated text, in quotes; - reads it from stdin.")
     ],
     source: Annotated[
-        list[Path], typer.Option(metavar="FILE", help="What it was written from; may be repeated.")
+        list[Path],
+        typer.Option(
+            metavar="FILE", help="The source that the text was written from; may be repeated."
+        ),
     ],
-    question: Annotated[str | None, typer.Option(help="What the text answers.")] = None,
-    serve: Annotated[Serving, typer.Option(help="Whether to serve part of a text.")] = "pruned",
-    kind: Annotated[str, typer.Option(help="sentence, claim, thesis or summary.")] = "sentence",
+    question: Annotated[
+        str | None, typer.Option(help="The question that the text answers.")
+    ] = None,
+    serve: Annotated[
+        Serving,
+        typer.Option(help="`pruned` serves the parts that pass; `whole` serves all or nothing."),
+    ] = "pruned",
+    kind: Annotated[
+        str, typer.Option(help="The kind of text: sentence, claim, thesis or summary.")
+    ] = "sentence",
     threshold_set: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A set in rubric/grounding.toml.")
+        str | None,
+        typer.Option(metavar="NAME", help="A set of thresholds in rubric/grounding.toml."),
     ] = None,
     judge: Judges = None,
     max_calls: MaxCalls = None,
@@ -101,12 +112,13 @@ def _place_in(documents: Sequence[Document], passage: Mapping[str, Any]) -> dict
 def served(
     dataset: DatasetName,
     detail: Annotated[
-        Detail, typer.Option("--verification-detail", help="How much --json says of each unit.")
+        Detail,
+        typer.Option("--verification-detail", help="How much detail --json gives for each unit."),
     ] = "basic",
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print the text of a `ground` dataset that may be shown to readers, and nothing else."""
+    """Print only the text of a `ground` dataset that may be shown to readers."""
     opened = open_results(project, dataset, job="ground")
     table = opened.published.table("served_units", dataset)
     reviews_of(opened.project, dataset, Decision)  # with a damaged log nothing is served

@@ -27,7 +27,9 @@ class ReviewOptions:
     reject: Annotated[str | None, text_option("REASON", "Make a unit fail.")] = None
     evidence: Annotated[
         list[str] | None,
-        text_option("QUOTE", "Score a unit on these words of its source; may be repeated."),
+        text_option(
+            "QUOTE", "Rescore a unit against this quotation from its source; may be repeated."
+        ),
     ] = None
     theme: Annotated[str | None, text_option("TEXT", "Correct a unit's theme.")] = None
     failed: Annotated[bool, typer.Option("--failed", help="List the failed units too.")] = False

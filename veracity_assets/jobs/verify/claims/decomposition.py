@@ -58,7 +58,7 @@ TREE_NODES = Table(
 
 LEAVES = Table(
     "leaves",
-    "One row per checkable leaf of a claim's tree.",
+    "One row per checkable leaf: a sub-claim in a claim's tree.",
     key=LEAF,
     input_words=("leaf",),
     public=True,
@@ -66,7 +66,7 @@ LEAVES = Table(
         *LEAF_COLUMNS,
         Column("leaf", TEXT, "The leaf's text."),
         Column("as_of", DATE, "The claim's `as_of`.", nullable=True),
-        Column("failed", BOOLEAN, "Whether it only stands in for a tree that is missing."),
+        Column("failed", BOOLEAN, "Whether it is a placeholder for a tree that could not be made."),
         Column("effect", TEXT, "For a `policy` dataset's claim: what it compares, as JSON.", True),
     ),
 )

@@ -49,25 +49,25 @@ CLAIM_LAYOUT = Layout(
 
 CLAIM = Column("claim", TEXT, "The claim's text.")
 CIRCUMSTANCES = (
-    Column("as_of", DATE, "Nothing published later is retrieved.", nullable=True),
-    Column("event_date", DATE, "When what it describes happened.", nullable=True),
+    Column("as_of", DATE, "Documents published after this date are not retrieved.", nullable=True),
+    Column("event_date", DATE, "The date of the event that the claim describes.", nullable=True),
     Column("domain", TEXT, "Its field, such as medicine.", nullable=True),
     *SCOPE,
-    Column("submitter", TEXT, "Who sent it in.", nullable=True),
-    Column("submitted_at", TEXT, "When, in ISO 8601 and UTC.", nullable=True),
+    Column("submitter", TEXT, "Who submitted the claim.", nullable=True),
+    Column("submitted_at", TEXT, "When it was submitted, in ISO 8601 and UTC.", nullable=True),
 )
 STATED = (
-    Column("label", TEXT, "The gold label.", nullable=True, among=LABELS),
+    Column("label", TEXT, "The expected verdict, from the input.", nullable=True, among=LABELS),
     *CIRCUMSTANCES,
     Column("extracted_from", TEXT, "The article that it was extracted from.", nullable=True),
-    Column("extracted_span", TEXT, "The article's words that assert it.", nullable=True),
-    Column("extracted_start", INTEGER, "Where those start.", nullable=True),
-    Column("extracted_end", INTEGER, "One past their end.", nullable=True),
+    Column("extracted_span", TEXT, "The passage of the article that asserts it.", nullable=True),
+    Column("extracted_start", INTEGER, "The offset of that passage in the article.", nullable=True),
+    Column("extracted_end", INTEGER, "The offset just after that passage.", nullable=True),
 )
 
 CLAIMS = Table(
     "claims",
-    "One row per claim, as read from the dataset's input. Its other columns follow, as text.",
+    "One row per claim in the dataset's input. The input's other columns follow, as text.",
     key=("claim_id",),
     input_words=("claim", "tree", "extracted_span"),
     public=True,
@@ -76,12 +76,25 @@ CLAIMS = Table(
         DATASET,
         CLAIM_ID,
         CLAIM,
-        Column("tree", TEXT, "The tree given with it, as JSON.", nullable=True),
+        Column("tree", TEXT, "The tree of sub-claims from the input, as JSON.", nullable=True),
         *STATED,
-        Column("relevant_doc_ids", TEXTS, "From `cited_doc_ids`, or else from `evidence`."),
-        Column("supporting_doc_ids", TEXTS, "Those that `evidence` labels as for it.", True),
-        Column("refuting_doc_ids", TEXTS, "Those that it labels as against it.", True),
-        Column("extraction_failed", BOOLEAN, "True for a passage whose claims are missing.", True),
+        Column(
+            "relevant_doc_ids",
+            TEXTS,
+            "The documents in the input's `cited_doc_ids`, or else in its `evidence`.",
+        ),
+        Column(
+            "supporting_doc_ids", TEXTS, "The documents that `evidence` labels as supporting.", True
+        ),
+        Column(
+            "refuting_doc_ids", TEXTS, "The documents that `evidence` labels as refuting.", True
+        ),
+        Column(
+            "extraction_failed",
+            BOOLEAN,
+            "True if the row stands for a passage where extraction failed.",
+            True,
+        ),
     ),
 )
 BY_SUBMITTER = pl.coalesce(pl.col("submitter").str.to_lowercase(), "claim_id")

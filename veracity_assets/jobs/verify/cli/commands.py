@@ -35,15 +35,19 @@ ClaimId = Annotated[str, typer.Argument(metavar="ID", help="The claim's id.")]
 def check(
     claim: Annotated[str | None, typer.Argument(help="The claim, in quotes.")] = None,
     file: Annotated[
-        Path | None, typer.Option(metavar="ARTICLE", help="Check all of an article's claims.")
+        Path | None, typer.Option(metavar="ARTICLE", help="Check every claim in this article.")
     ] = None,
     corpus: Annotated[
         Path | None,
         typer.Option(help="A folder, file or glob of documents. By default, the project's."),
     ] = None,
-    source_type: Annotated[str, typer.Option(help="For documents that state none.")] = "unknown",
+    source_type: Annotated[
+        str, typer.Option(help="The type of documents that do not state one.")
+    ] = "unknown",
     rubric: Annotated[str, typer.Option(help="The rubric to score with.")] = "single_source",
-    depth: Annotated[str, typer.Option(help="quick, standard, full or forensic.")] = "standard",
+    depth: Annotated[
+        str, typer.Option(help="How thorough to be: quick, standard, full or forensic.")
+    ] = "standard",
     judge: Judges = None,
     max_calls: MaxCalls = None,
     max_cost: MaxCost = None,
@@ -51,7 +55,7 @@ def check(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check one claim, or an article's, against some documents. No project is needed."""
+    """Check one claim, or an article's claims, against documents. No project is needed."""
     if (claim is None) == (file is None):
         raise VeracityError('Give either a "CLAIM" or --file ARTICLE.')
     documents = None
@@ -95,12 +99,15 @@ def ask(
     claim_id: ClaimId,
     question: Annotated[str, typer.Argument(help="The question, in quotes.")],
     judge: Annotated[
-        str | None, typer.Option(metavar="NAME", help="By default the advisor, else a judge.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The judge that answers. By default the advisor, if there is one."
+        ),
     ] = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Answer a question about a claim from its stored evidence alone, citing items."""
+    """Answer a question about a claim, citing only its stored evidence."""
     opened = open_results(project, dataset, job="verify")
     record = explanation.record_of(latest_snapshot(opened.published, dataset), dataset, claim_id)
     report, tally = follow_up.ask(opened.project, dataset, record, question, judge)

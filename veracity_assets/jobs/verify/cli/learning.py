@@ -47,15 +47,21 @@ def tune(opened: Opened, target_error: float | None) -> None:
 def train(
     dataset: DatasetName,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="By default, models/DATASET in the project.")
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Where to save the judge. By default, models/DATASET in the project.",
+        ),
     ] = None,
     judge: Annotated[str, typer.Option(metavar="NAME", help="The judge to start from.")] = "local",
     epochs: Annotated[
-        int, typer.Option(min=1, max=100, help="Passes over the pairs.")
+        int, typer.Option(min=1, max=100, help="The number of passes over the training pairs.")
     ] = USUAL.epochs,
-    layers: Annotated[int, typer.Option(min=1, help="How many upper layers learn.")] = USUAL.layers,
+    layers: Annotated[
+        int, typer.Option(min=1, help="How many of the model's top layers to train.")
+    ] = USUAL.layers,
     learning_rate: Annotated[
-        float, typer.Option(min=0, max=1, help="Its peak, for AdamW.")
+        float, typer.Option(min=0, max=1, help="The peak learning rate, for the AdamW optimizer.")
     ] = USUAL.learning_rate,
     project: ProjectFolder = None,
     as_json: AsJson = False,

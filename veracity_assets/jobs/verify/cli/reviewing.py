@@ -19,23 +19,35 @@ from veracity_assets.store.snapshots import Json
 OF_A_JUDGMENT = {"item", "leaf", "judge", *NUMBERS}
 FIELDS = {"exclude": "item_id", "item": "item_id", "leaf": "leaf_id"}
 
-Number = Annotated[float | None, typer.Option(min=0, max=1, metavar="X", help="Of that --item.")]
-Side = Annotated[Literal["for", "against", "neither"] | None, typer.Option(help="Of that --item.")]
+Number = Annotated[
+    float | None, typer.Option(min=0, max=1, metavar="X", help="The corrected value for --item.")
+]
+Side = Annotated[
+    Literal["for", "against", "neither"] | None, typer.Option(help="The side that --item takes.")
+]
 
 
 @dataclass
 class Options:
     verdict: Annotated[str | None, text_option("WORD", "Set a claim's verdict.")] = None
-    exclude: Annotated[str | None, text_option("ITEM_ID", "Leave this out of its evidence.")] = None
-    item: Annotated[str | None, text_option("ITEM_ID", "Change the judgment of this item.")] = None
+    exclude: Annotated[
+        str | None, text_option("ITEM_ID", "Leave this document out of a claim's evidence.")
+    ] = None
+    item: Annotated[
+        str | None, text_option("ITEM_ID", "Correct the judgment of this document.")
+    ] = None
     direction: Side = None
     strength: Number = None
     directness: Number = None
     quality: Number = None
-    leaf: Annotated[str | None, text_option("LEAF_ID", "If that --item is under several.")] = None
-    judge: Annotated[str | None, text_option("NAME", "Whose judgment. By default, all.")] = None
+    leaf: Annotated[
+        str | None, text_option("LEAF_ID", "The sub-claim, if --item is evidence for several.")
+    ] = None
+    judge: Annotated[str | None, text_option("NAME", "The judge to correct. By default, all.")] = (
+        None
+    )
     undo: Undo = False
-    review_id: Annotated[str | None, text_option("ID", "The one review to --undo.")] = None
+    review_id: Annotated[str | None, text_option("ID", "The single review to --undo.")] = None
     reason: Reason = None
 
 

@@ -17,30 +17,31 @@ IN_FORCE, LAPSED, DISPUTED = STATUSES = "in_force", "lapsed", "disputed"
 
 CORRECTIONS = Table(
     "corrections",
-    "One row per correction by an editor that was neither replaced nor undone.",
+    "One row per reviewer's correction that has not been replaced or undone.",
     key=("claim_id", "number"),
     public=True,
     columns=(
         DATASET,
         CLAIM_ID,
-        Column("number", INTEGER, "Among its claim's, from 1 for the earliest."),
-        Column("action", TEXT, "What it does.", among=("judgment", "exclude", "verdict")),
+        Column("number", INTEGER, "Its order among the claim's corrections, from 1."),
+        Column("action", TEXT, "The kind of correction.", among=("judgment", "exclude", "verdict")),
         Column(
             "status",
             TEXT,
-            "Lapsed if its text or judge is gone. Disputed if it goes against an unseen one.",
+            "`lapsed`: its text or judge is gone. `disputed`: it conflicts with a "
+            "correction that its author had not seen.",
             among=STATUSES,
         ),
-        Column("leaf_id", TEXT, "Of a judgment.", nullable=True),
-        Column("item_id", TEXT, "Of a judgment or an exclusion.", nullable=True),
-        Column("judge", TEXT, "Of a judgment. Null for every judge's.", nullable=True),
-        Column("direction", INTEGER, "The editor's, where one was given.", True, (-1, 1)),
+        Column("leaf_id", TEXT, "The leaf of a corrected judgment.", nullable=True),
+        Column("item_id", TEXT, "The item that was corrected or excluded.", nullable=True),
+        Column("judge", TEXT, "The judge that was corrected. Null for all judges.", nullable=True),
+        Column("direction", INTEGER, "The corrected direction, if one was given.", True, (-1, 1)),
         *(
-            Column(x, FLOAT, "Likewise.", True, SHARE)
+            Column(x, FLOAT, "The corrected value, if one was given.", True, SHARE)
             for x in ("strength", "directness", "quality")
         ),
-        Column("verdict", TEXT, "Likewise.", True, among=SETTABLE),
-        Column("reason", TEXT, "The editor's."),
+        Column("verdict", TEXT, "The corrected verdict, if one was given.", True, among=SETTABLE),
+        Column("reason", TEXT, "The reviewer's reason."),
         Column("reviewer", TEXT, "Who made it."),
         Column("reviewed_at", TEXT, "When, in ISO 8601 and UTC."),
     ),

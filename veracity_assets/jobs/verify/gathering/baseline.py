@@ -12,14 +12,20 @@ from veracity_assets.store.schema import DATASET, FLOAT, SHARE, Column, Table
 
 BASELINES = Table(
     "baselines",
-    "One row per claim and chat judge: its probability without evidence. No verdict uses it.",
+    "One row per claim and chat judge: its answer without evidence. No verdict uses it.",
     key=("claim_id", "judge"),
     public=True,
     columns=(
         DATASET,
         CLAIM_ID,
         JUDGE,
-        Column("p", FLOAT, "The judge's number. Null if the call failed.", True, SHARE),
+        Column(
+            "p",
+            FLOAT,
+            "The probability that the claim is true. Null if the call failed.",
+            True,
+            SHARE,
+        ),
     ),
 )
 

@@ -17,17 +17,19 @@ from veracity_assets.store.schema import TEXT, Column, Table
 
 CLUSTERS = Table(
     "clusters",
-    "One row per leaf and item: the cluster that it counts in.",
+    "One row per leaf and item. Items with the same origin form a cluster.",
     key=ITEM,
     public=True,
     columns=(
         *ITEM_COLUMNS,
         Column(
-            "cluster_id", TEXT, "Its cluster in the grouping that `cluster_roots` puts in force."
+            "cluster_id",
+            TEXT,
+            "The cluster used in scoring, as chosen by the dial `cluster_roots`.",
         ),
-        Column("root", TEXT, "The item's chief origin."),
-        Column("primary_cluster_id", TEXT, "Its cluster when only chief origins join items."),
-        Column("all_cluster_id", TEXT, "Its cluster when any shared origin does."),
+        Column("root", TEXT, "The item's main origin."),
+        Column("primary_cluster_id", TEXT, "Its cluster if items are grouped by main origin."),
+        Column("all_cluster_id", TEXT, "Its cluster if items are grouped by any shared origin."),
     ),
 )
 

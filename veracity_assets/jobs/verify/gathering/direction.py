@@ -46,12 +46,12 @@ from veracity_assets.store.schema import DATASET, FLOAT, INTEGER, SHARE, TEXT, C
 UNRELATED = 0.01
 """The directness under which the built-in judge skips even the first items."""
 
-QUOTE = Column("quote", TEXT, "The sentences that the direction was read from.", nullable=True)
+QUOTE = Column("quote", TEXT, "The sentences that the judge based the direction on.", nullable=True)
 QUOTE_PAGE = Column("quote_page", INTEGER, "The page of the built-in judge's quote.", True)
 STATUS = Column(
     "status",
     TEXT,
-    "`skipped` for low directness; `retracted` and `failed` count for nothing.",
+    "`skipped` means that directness was too low. `retracted` and `failed` rows do not count.",
     among=("ok", "skipped", "retracted", "failed"),
 )
 

@@ -24,7 +24,7 @@ DECIMALS = 6
 
 JUDGMENTS = Table(
     "judgments",
-    "One row per leaf, item and judge. A failed one has no numbers.",
+    "One row per leaf, item and judge. A failed judgment has no numbers.",
     key=JUDGMENT,
     public=True,
     columns=(
@@ -33,16 +33,40 @@ JUDGMENTS = Table(
         LEAF_ID,
         ITEM_ID,
         JUDGE,
-        Column("quality", FLOAT, "How good the source is.", True, SHARE),
-        Column("directness", FLOAT, "How far it is about this exact leaf.", True, SHARE),
-        Column("direction", INTEGER, "+1 for, -1 against, 0 neither.", True, (-1, 1)),
-        Column("strength", FLOAT, "How strongly it points that way.", True, SHARE),
-        Column("basis", TEXT, "What the excerpt rests on.", True, among=(*BASES, "unknown")),
+        Column("quality", FLOAT, "The quality of the source, from 0 to 1.", True, SHARE),
+        Column(
+            "directness",
+            FLOAT,
+            "How directly the excerpt addresses the leaf, from 0 to 1.",
+            True,
+            SHARE,
+        ),
+        Column(
+            "direction",
+            INTEGER,
+            "+1 if it supports the leaf, -1 if it refutes it, 0 if neither.",
+            True,
+            (-1, 1),
+        ),
+        Column(
+            "strength",
+            FLOAT,
+            "How strongly it supports or refutes the leaf, from 0 to 1.",
+            True,
+            SHARE,
+        ),
+        Column(
+            "basis",
+            TEXT,
+            "Whether the excerpt reports a finding or only asserts.",
+            True,
+            among=(*BASES, "unknown"),
+        ),
         STATUS,
         QUOTE,
         QUOTE_PAGE,
-        Column("directness_prompt", TEXT, "The prompt's version and hash."),
-        Column("direction_prompt", TEXT, "Likewise."),
+        Column("directness_prompt", TEXT, "The directness prompt's version and hash."),
+        Column("direction_prompt", TEXT, "The direction prompt's version and hash."),
     ),
 )
 

@@ -19,14 +19,25 @@ from veracity_assets.store.schema import BOOLEAN, INTEGER, Column, Table
 
 POLARITY_CHECKS = Table(
     "polarity_checks",
-    "One row per sampled item and judge. It never enters a verdict.",
+    "One row per sampled item and judge, judged again with the leaf negated. No verdict uses it.",
     key=JUDGMENT,
     public=True,
     columns=(
         *JUDGMENT_COLUMNS,
-        Column("direction", INTEGER, "Under the leaf.", between=(-1, 1)),
-        Column("negated_direction", INTEGER, "Under its negation; null if failed.", True, (-1, 1)),
-        Column("flipped", BOOLEAN, "Null where the call failed, or neither took a side.", True),
+        Column("direction", INTEGER, "The direction for the leaf as written.", between=(-1, 1)),
+        Column(
+            "negated_direction",
+            INTEGER,
+            "The direction for the negated leaf. Null if the call failed.",
+            True,
+            (-1, 1),
+        ),
+        Column(
+            "flipped",
+            BOOLEAN,
+            "Whether the direction reversed. Null if the call failed, or neither took a side.",
+            True,
+        ),
     ),
 )
 POLARITY = replace(ASK_DIRECTION, name="polarity", prompt="direction", counted_apart=True)

@@ -23,7 +23,7 @@ from veracity_assets.store.schema import BOOLEAN, DATE, INTEGER, TEXT, TEXTS, Co
 
 PROVENANCE = Table(
     "provenance",
-    "One row per item: its source's standing, and where its information came from.",
+    "One row per item: facts about its source, and where its information came from.",
     key=ITEM,
     public=True,
     columns=(
@@ -31,26 +31,49 @@ PROVENANCE = Table(
         SOURCE_TYPE,
         STANDING,
         PUBLISHED,
-        Column("age_days", INTEGER, "At the claim's date. Null if either date is unknown.", True),
         Column(
-            "cited_by", INTEGER, "T1 and T2 documents. Null in a collection without `cites`.", True
+            "age_days",
+            INTEGER,
+            "Its age at the claim's date. Null if either date is unknown.",
+            True,
         ),
-        Column("misaligned", TEXTS, "Which of jurisdiction, period and subject miss the claim's."),
-        Column("subjects", TEXTS, "Those that it states."),
-        Column("institutions", TEXTS, "The publisher, author and host of it and of its origin."),
         Column(
-            "origin", TEXT, "Where its roots and citations end: an item id, an address or a name."
+            "cited_by",
+            INTEGER,
+            "How many documents on rungs T1 and T2 of the source ladder cite it. Null in "
+            "a collection without `cites`.",
+            True,
         ),
-        Column("origin_type", TEXT, "That origin's place on the ladder."),
-        Column("origin_status", TEXT, "Its status, if it is in the corpus.", True, among=STATUSES),
-        Column("origin_published", DATE, "When it was published.", nullable=True),
-        Column("trail", TEXTS, "All that was followed to get there."),
-        Column("loops", BOOLEAN, "Whether the citations go round in a circle."),
+        Column(
+            "misaligned",
+            TEXTS,
+            "Which of jurisdiction, period and subject differ from the claim's.",
+        ),
+        Column("subjects", TEXTS, "The subjects that the document states."),
+        Column(
+            "institutions", TEXTS, "The publisher, author and host of the item and of its origin."
+        ),
+        Column("origin", TEXT, "The end of its chain of citations: an item id, a URL or a name."),
+        Column("origin_type", TEXT, "The origin's `source_type`."),
+        Column(
+            "origin_status",
+            TEXT,
+            "The origin's `status`, if it is in the corpus.",
+            True,
+            among=STATUSES,
+        ),
+        Column("origin_published", DATE, "The origin's publication date.", nullable=True),
+        Column("trail", TEXTS, "The chain of sources that leads to the origin."),
+        Column("loops", BOOLEAN, "Whether the citations form a loop."),
         Column("credits", BOOLEAN, "Whether it names a source other than itself."),
-        Column("printed_by", TEXTS, "The outlet of each of its near-copies, its own first."),
-        Column("printed_on", TEXTS, "The date of each, in the same order."),
-        Column("echoes", TEXTS, "The pool's other items that share an unusual phrase with it."),
-        Column("gives_orders", BOOLEAN, "Whether it speaks to the model that reads it."),
+        Column("printed_by", TEXTS, "The outlet of each near-copy, starting with the item's own."),
+        Column("printed_on", TEXTS, "The publication date of each near-copy, in the same order."),
+        Column("echoes", TEXTS, "Other items of this leaf that share an unusual phrase with it."),
+        Column(
+            "gives_orders",
+            BOOLEAN,
+            "Whether it contains instructions to a model (prompt injection).",
+        ),
     ),
 )
 

@@ -36,12 +36,15 @@ from veracity_assets.store.schema import (
 
 PASSES = ("first", "second", "escalated")
 RETRIEVAL_PASS = Column(
-    "retrieval_pass", INTEGER, "1, 2 for the second pass, 3 when escalated.", between=(1, 3)
+    "retrieval_pass",
+    INTEGER,
+    "1 for the first search, 2 for the second, 3 for an escalated claim.",
+    between=(1, 3),
 )
 
 RETRIEVAL_RESULTS = Table(
     "retrieval_results",
-    "One row per item: a document in one leaf's pool, with the excerpt that the judges saw.",
+    "One row per item: a document retrieved for a leaf, with the excerpt that judges saw.",
     key=ITEM,
     public=True,
     columns=(
@@ -51,11 +54,13 @@ RETRIEVAL_RESULTS = Table(
         ITEM_ID,
         COLLECTION,
         DOC_ID,
-        Column("rank", INTEGER, "Its place in the pool, from 1.", between=(1, float("inf"))),
+        Column(
+            "rank", INTEGER, "Its rank among the leaf's items, from 1.", between=(1, float("inf"))
+        ),
         RETRIEVAL_PASS,
-        Column("excerpt", TEXT, "Exactly a slice of the document's text."),
+        Column("excerpt", TEXT, "The document's text from `start_char` to `end_char`."),
         Column("start_char", INTEGER, "Where the excerpt starts.", between=NOT_NEGATIVE),
-        Column("end_char", INTEGER, "One past its end.", between=NOT_NEGATIVE),
+        Column("end_char", INTEGER, "The offset just after the excerpt.", between=NOT_NEGATIVE),
         TITLE,
         Column("heading", TEXT, "The heading above the excerpt.", nullable=True),
         TABLE_HEADER,
@@ -64,8 +69,8 @@ RETRIEVAL_RESULTS = Table(
         URL,
         PUBLISHED,
         SOURCE_TYPE,
-        Column("retracted", BOOLEAN, "If so, it counts for nothing."),
-        Column("outlets", TEXTS, "The near-copies that it stands for, itself included."),
+        Column("retracted", BOOLEAN, "Whether the document is retracted, and so does not count."),
+        Column("outlets", TEXTS, "The near-copies that this item represents, including itself."),
         Column("copy_group", TEXT, "The smallest doc_id among all of its near-copies."),
     ),
 )

@@ -19,17 +19,24 @@ from veracity_assets.store.schema import DATASET, TEXT, TEXTS, Column, Table
 
 ADVICE = Table(
     "advice",
-    "One row per claim that the advisor read.",
+    "One row per claim that the advisor, a chat judge, reviewed.",
     key=("claim_id",),
     public=True,
     columns=(
         DATASET,
         CLAIM_ID,
-        Column("shown_rating", TEXT, "The rating under the package's own values.", among=RATINGS),
-        Column("outcome", TEXT, "What it made of that.", among=("concurs", "revises", "failed")),
-        Column("rating", TEXT, "Its own.", True, among=RATINGS),
-        Column("reason", TEXT, "Why, in the claim's language.", nullable=True),
-        Column("items", TEXTS, "Those that it cited."),
+        Column(
+            "shown_rating",
+            TEXT,
+            "The rating that it was shown, computed with Veracity's fixed dials.",
+            among=RATINGS,
+        ),
+        Column(
+            "outcome", TEXT, "Whether the advisor agreed.", among=("concurs", "revises", "failed")
+        ),
+        Column("rating", TEXT, "The advisor's rating.", True, among=RATINGS),
+        Column("reason", TEXT, "The advisor's reason, in the claim's language.", nullable=True),
+        Column("items", TEXTS, "The items that the advisor cited."),
     ),
 )
 CERTAIN = ("supported", "refuted")

@@ -17,16 +17,23 @@ from veracity_assets.store.schema import DATASET, FLOAT, SHARE, TEXT, TEXTS, Col
 
 GATE_FLAGS = Table(
     "gate_flags",
-    "One row per escalated claim: why, and its first result, which is kept for audit only.",
+    "One row per claim that was flagged and checked again, with its first result for audit.",
     key=("claim_id",),
     public=True,
     columns=(
         DATASET,
         CLAIM_ID,
-        Column("flags", TEXTS, "Those that it drew, under the package's own values."),
-        Column("first_verdict", TEXT, "Its verdict under those values.", among=VERDICTS),
-        Column("first_p", FLOAT, "Its p.", True, SHARE),
-        Column("first_items", TEXTS, "The items of its first pools."),
+        Column(
+            "flags", TEXTS, "The flags of the first result, computed with Veracity's fixed dials."
+        ),
+        Column(
+            "first_verdict",
+            TEXT,
+            "The first verdict, computed with the same dials.",
+            among=VERDICTS,
+        ),
+        Column("first_p", FLOAT, "The first result's `p`.", True, SHARE),
+        Column("first_items", TEXTS, "The items that were retrieved the first time."),
     ),
 )
 

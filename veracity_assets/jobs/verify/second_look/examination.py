@@ -20,16 +20,20 @@ from veracity_assets.store.schema import BOOLEAN, DATASET, TEXT, TEXTS, Column, 
 
 EXAMINATIONS = Table(
     "examinations",
-    "One row per claim at `full` depth or more, and question that a chat judge was asked of it.",
+    "One row per claim and extra question put to a chat judge, at `full` depth or above.",
     key=("claim_id", "signal"),
     public=True,
     columns=(
         DATASET,
         CLAIM_ID,
-        Column("signal", TEXT, "A model flag, `qualification` or `definition`."),
-        Column("found", BOOLEAN, "Null if the call failed.", nullable=True),
-        Column("reason", TEXT, "The judge's own.", nullable=True),
-        Column("items", TEXTS, "Those that it cited."),
+        Column(
+            "signal", TEXT, "What the judge looked for: a flag, `qualification` or `definition`."
+        ),
+        Column(
+            "found", BOOLEAN, "Whether the judge found it. Null if the call failed.", nullable=True
+        ),
+        Column("reason", TEXT, "The judge's reason.", nullable=True),
+        Column("items", TEXTS, "The items that the judge cited."),
     ),
 )
 

@@ -22,19 +22,35 @@ from veracity_assets.store.schema import BOOLEAN, DATASET, FLOAT, SHARE, TEXT, T
 RATING_SIGNALS = ("qualification", "definition")
 
 TRUST = (
-    Column("confidence", FLOAT, "max(p, 1 - p), under every ceiling that applies.", True, SHARE),
-    Column("action", TEXT, "What the panel advises.", among=ACTIONS),
-    Column("rating", TEXT, "One of ten words. Null while `incomplete`.", True, among=RATINGS),
+    Column(
+        "confidence", FLOAT, "max(p, 1 - p), capped by every ceiling that applies.", True, SHARE
+    ),
+    Column("action", TEXT, "What to do with the verdict, given the judges' votes.", among=ACTIONS),
+    Column(
+        "rating", TEXT, "The fact-checking rating. Null while `incomplete`.", True, among=RATINGS
+    ),
     Column("flags", TEXTS, "The manipulation flags that were raised."),
-    Column("unchecked", TEXTS, "The flags, and the signals for ratings, that were not checked."),
-    Column("ceiling", TEXT, "The one that bound the confidence.", True, among=CEILINGS),
-    Column("verified", BOOLEAN, "Supported mostly by tiers 1 and 2, with no tier 1 against."),
-    Column("provisional", BOOLEAN, "Whether it takes a side with little confidence."),
-    Column("action_reason", TEXT, "Why that action."),
-    Column("footnote", TEXT, "Where the judges are far apart.", nullable=True),
-    Column("rated_by", TEXT, "Whose rating it is.", True, among=("rubric", "advisor", "editor")),
-    Column("rubric_rating", TEXT, "The rating as computed.", True, among=RATINGS),
-    Column("field_reliability", FLOAT, "How well its field's findings hold up.", True, SHARE),
+    Column("unchecked", TEXTS, "The flags and rating signals that were not checked."),
+    Column("ceiling", TEXT, "The ceiling that capped the confidence.", True, among=CEILINGS),
+    Column(
+        "verified",
+        BOOLEAN,
+        "Whether most support is from tier 1 and 2 sources, with no tier 1 against.",
+    ),
+    Column("provisional", BOOLEAN, "Whether the verdict takes a side with low confidence."),
+    Column("action_reason", TEXT, "The reason for `action`."),
+    Column("footnote", TEXT, "A note, if the judges' confidences are far apart.", nullable=True),
+    Column("rated_by", TEXT, "Who set `rating`.", True, among=("rubric", "advisor", "editor")),
+    Column(
+        "rubric_rating",
+        TEXT,
+        "The rating as computed, before any advisor or editor.",
+        True,
+        among=RATINGS,
+    ),
+    Column(
+        "field_reliability", FLOAT, "How well findings in the claim's field hold up.", True, SHARE
+    ),
 )
 ASSESSED = Table("assessed", "", ("claim_id",), (CLAIM_ID, *TRUST))
 
@@ -46,25 +62,30 @@ RAISED_FLAGS = Table(
     columns=(
         DATASET,
         CLAIM_ID,
-        Column("flag", TEXT, "Its name.", among=FLAGS),
+        Column("flag", TEXT, "The flag's name.", among=FLAGS),
         Column("detail", TEXT, "What was found."),
-        Column("items", TEXTS, "The items that raised it. Empty where the claim's words did."),
+        Column("items", TEXTS, "The items that raised it. Empty if the claim's wording did."),
     ),
 )
 
 VOTES = Table(
     "votes",
-    "One row per claim and judge: its own fold of the tree. A missing answer casts no vote.",
+    "One row per claim and judge: that judge's own result. A failed judge has no row.",
     key=("claim_id", "judge"),
     public=True,
     columns=(
         DATASET,
         CLAIM_ID,
         JUDGE,
-        Column("vote", TEXT, "Its side.", among=("for", "against", "unclear", "abstain")),
-        Column("confidence", FLOAT, "Its own max(p, 1 - p). Null if it abstains.", True, SHARE),
-        Column("model", TEXT, "Its model."),
-        Column("vendor", TEXT, "Who made that."),
+        Column(
+            "vote",
+            TEXT,
+            "The side that the judge takes.",
+            among=("for", "against", "unclear", "abstain"),
+        ),
+        Column("confidence", FLOAT, "The judge's max(p, 1 - p). Null if it abstains.", True, SHARE),
+        Column("model", TEXT, "The judge's model."),
+        Column("vendor", TEXT, "The model's vendor."),
     ),
 )
 

@@ -21,13 +21,18 @@ def worksheet(
         str | None, typer.Argument(help="A piece's file or reference. By default, every piece.")
     ] = None,
     pdf: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Write an annotated copy of that PDF.")
+        Path | None,
+        typer.Option(
+            metavar="PATH", help="Write an annotated copy of the piece's PDF to this path."
+        ),
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that copy.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace an existing annotated copy.")
+    ] = False,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show a row for each claim in each piece, gaps first, with the words it was read from."""
+    """Show each marketing piece's claims and their disclosures, with the missing ones first."""
     opened = open_results(project, dataset, as_json, "worksheet")
     if not pdf:
         sheets.show(opened, piece)

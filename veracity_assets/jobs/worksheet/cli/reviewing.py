@@ -18,22 +18,31 @@ from veracity_assets.store.snapshots import Json
 ACTIONS = {"undo": "undo_row", "dismiss": "dismiss", "comment": "annotate", "add": "add"}
 FIELDS = {"row": "claim_code", "kind": "claim_kind", "add": "quote", "comment": "reason"}
 VOICES, PLACEMENTS, TIME_FRAMES = (
-    text_option("WORD", f"Of that --row: {', '.join(values)}.") for values in VALUES.values()
+    text_option("WORD", f"The corrected value for --row: {', '.join(values)}.")
+    for values in VALUES.values()
 )
 
 
 @dataclass
 class Options:
-    row: Annotated[str | None, text_option("CODE", "The row of a piece to review.")] = None
-    kind: Annotated[str | None, text_option("KIND", "Of that --row, or of an added claim.")] = None
+    row: Annotated[str | None, text_option("CODE", "The worksheet row to review.")] = None
+    kind: Annotated[str | None, text_option("KIND", "The kind of claim, for --row or --add.")] = (
+        None
+    )
     asserted_by: Annotated[str | None, VOICES] = None
     note_placement: Annotated[str | None, PLACEMENTS] = None
-    note: Annotated[str | None, text_option("QUOTE", "The words of that note.")] = None
+    note: Annotated[str | None, text_option("QUOTE", "The text of the row's disclosure note.")] = (
+        None
+    )
     time_frame: Annotated[str | None, TIME_FRAMES] = None
-    dismiss: Annotated[bool, typer.Option("--dismiss", help="That --row is no claim.")] = False
-    add: Annotated[str | None, text_option("QUOTE", "Add a claim that has no row.")] = None
-    comment: Annotated[str | None, text_option("TEXT", "Annotate that --row.")] = None
-    review_id: Annotated[str | None, text_option("ID", "The one review to --undo.")] = None
+    dismiss: Annotated[bool, typer.Option("--dismiss", help="Mark --row as not being a claim.")] = (
+        False
+    )
+    add: Annotated[str | None, text_option("QUOTE", "Add a row for a claim that was missed.")] = (
+        None
+    )
+    comment: Annotated[str | None, text_option("TEXT", "Add a comment to --row.")] = None
+    review_id: Annotated[str | None, text_option("ID", "The single review to --undo.")] = None
     undo: Undo = False
     reason: Reason = None
 

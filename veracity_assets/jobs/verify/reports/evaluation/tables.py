@@ -52,40 +52,49 @@ FIGURES = {
 }
 LOWER_IS_BETTER = ("reliability", *(x for x in FIGURES if x.endswith(("brier", "ece"))))
 CONFIDENCE_BANDS = (0.5, 0.6, 0.7, 0.8, 0.9)
-N = Column("n", INTEGER, "How many claims.")
-ACCURACY = Column("accuracy", FLOAT, "The share of them that are right.", between=SHARE)
+N = Column("n", INTEGER, "The number of claims.")
+ACCURACY = Column(
+    "accuracy", FLOAT, "The share of those claims whose verdict is right.", between=SHARE
+)
 
 CALIBRATION = Table(
     "calibration",
-    "One row per figure of how often a labelled dataset's verdicts are right.",
+    "One row per evaluation metric of a labelled dataset.",
     key=("figure",),
     public=True,
     columns=(
         DATASET,
-        Column("figure", TEXT, "Its name, as `eval` prints it.", among=tuple(FIGURES)),
-        Column("value", FLOAT, "Null if it was not measured.", nullable=True),
-        Column("low", FLOAT, "The start of its 95% interval.", nullable=True),
-        Column("high", FLOAT, "The end.", nullable=True),
+        Column("figure", TEXT, "The metric's name, as `eval` prints it.", among=tuple(FIGURES)),
+        Column("value", FLOAT, "The metric's value. Null if it was not measured.", nullable=True),
+        Column("low", FLOAT, "The lower end of its 95% confidence interval.", nullable=True),
+        Column("high", FLOAT, "The upper end of its 95% confidence interval.", nullable=True),
     ),
 )
 RELIABILITY_DIAGRAM = Table(
     "reliability_diagram",
-    "One row per fifth of the verdicts that take a side, by confidence.",
+    "The verdicts that take a side, in five groups by confidence. One row per group.",
     key=("confidence",),
     public=True,
-    columns=(DATASET, Column("confidence", FLOAT, "Their mean.", between=SHARE), N, ACCURACY),
+    columns=(
+        DATASET,
+        Column("confidence", FLOAT, "The group's mean confidence.", between=SHARE),
+        N,
+        ACCURACY,
+    ),
 )
 RISK_COVERAGE = Table(
     "risk_coverage",
-    "One row per confidence: what publishing only the verdicts at or above it would give.",
+    "One row per confidence threshold: the effect of publishing only verdicts that reach it.",
     key=("coverage",),
     public=True,
     columns=(
         DATASET,
-        Column("confidence", FLOAT, "The least that is published.", between=SHARE),
+        Column("confidence", FLOAT, "The lowest confidence that is published.", between=SHARE),
         N,
-        Column("coverage", FLOAT, "Their share of the labelled claims.", between=SHARE),
-        Column("risk", FLOAT, "The share of them that are wrong.", between=SHARE),
+        Column(
+            "coverage", FLOAT, "The share of labelled claims that are published.", between=SHARE
+        ),
+        Column("risk", FLOAT, "The share of published verdicts that are wrong.", between=SHARE),
     ),
 )
 CUTS = Table(
@@ -96,13 +105,16 @@ CUTS = Table(
     columns=(
         DATASET,
         Column(
-            "cut", TEXT, "What they share.", among=("confidence", "domain", "verdict", "training")
+            "cut",
+            TEXT,
+            "What the claims are grouped by.",
+            among=("confidence", "domain", "verdict", "training"),
         ),
-        Column("group", TEXT, "Its value."),
+        Column("group", TEXT, "The value that the group's claims share."),
         N,
         ACCURACY,
-        Column("macro_f1", FLOAT, "Over the classes among them.", between=SHARE),
-        Column("confidence", FLOAT, "Their mean.", True, SHARE),
+        Column("macro_f1", FLOAT, "The mean F1 over the classes in the group.", between=SHARE),
+        Column("confidence", FLOAT, "The group's mean confidence.", True, SHARE),
     ),
 )
 AGREEMENT = Table(
@@ -113,10 +125,17 @@ AGREEMENT = Table(
     columns=(
         DATASET,
         JUDGE,
-        Column("other", TEXT, "The other's."),
+        Column("other", TEXT, "The other judge's name."),
         N,
-        Column("agreement", FLOAT, "The share that they vote alike on.", between=SHARE),
-        Column("kappa", FLOAT, "Cohen's. Null where neither ever varies.", nullable=True),
+        Column(
+            "agreement",
+            FLOAT,
+            "The share of claims on which they vote the same way.",
+            between=SHARE,
+        ),
+        Column(
+            "kappa", FLOAT, "Cohen's kappa. Null if neither judge's vote varies.", nullable=True
+        ),
     ),
 )
 EXPOSURE = Table(
