@@ -1,4 +1,4 @@
-"""The ten fact-checker ratings. docs/trust.md has this decision table, in the same order."""
+"""The ten fact-checker ratings. docs/scoring.md has this decision table, in the same order."""
 
 from typing import Literal, get_args
 
