@@ -6,6 +6,17 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#]*\w")
 TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|ref|amp")
+ARCHIVED = re.compile(r"https?://(?:web\.)?archive\.org/web/\w+/(?:https?:/+)?(.+)", re.I)
+
+
+def unarchived(url: str | None) -> str | None:
+    """A copy in the Wayback Machine counts as the page that it is a copy of."""
+    return f"https://{copy[1]}" if (copy := ARCHIVED.fullmatch(url or "")) else url
+
+
+def site_of(url: str | None) -> str:
+    """The site that published a page."""
+    return host(unarchived(url))
 
 
 def address(written: str | None) -> str | None:
@@ -13,7 +24,7 @@ def address(written: str | None) -> str | None:
     if doi := DOI.search(written or ""):
         return f"doi:{doi[0].casefold()}"
     try:
-        url = urlsplit(written or "")
+        url = urlsplit(unarchived(written) or "")
     except ValueError:
         return None
     path = url.path.rstrip("/").removesuffix("/amp")

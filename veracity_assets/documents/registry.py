@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from veracity_assets.documents.addresses import address, domain_of, host
+from veracity_assets.documents.addresses import address, domain_of, host, unarchived
 from veracity_assets.documents.document import VOID
 from veracity_assets.documents.tables import Layout, read_table
 from veracity_assets.errors import VeracityError
@@ -42,7 +42,7 @@ class Registry:
         return cls({host(name): kind for name, kind in stated.domains.items() if name}, notices)
 
     def type_at(self, url: str | None) -> str | None:
-        return self.domains.get(domain_of(url, self.domains) or "") if url else None
+        return self.domains.get(domain_of(unarchived(url), self.domains) or "") if url else None
 
     def classify(self, documents: pl.DataFrame) -> pl.DataFrame:
         """Add `source_type` and `status`, from a document's metadata and from this registry."""

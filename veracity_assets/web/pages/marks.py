@@ -62,4 +62,10 @@ def quoted_in(excerpt: str, quote: str) -> list[Span]:
     """A chat judge quotes one run of words, and the built-in judge some whole sentences."""
     if (start := excerpt.find(quote)) >= 0:
         return [Span(start, start + len(quote))]
-    return [x for x in sentence_spans(excerpt) if " ".join(x.of(excerpt).split()) in quote]
+    quoted = _bare(quote)
+    return [x for x in sentence_spans(excerpt) if (own := _bare(x.of(excerpt))) and own in quoted]
+
+
+def _bare(text: str) -> str:
+    """A judge may quote with other spacing and quotation marks than the source has."""
+    return "".join(f" {word} " for word in re.findall(r"\w+", text))

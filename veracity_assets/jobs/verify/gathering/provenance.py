@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from veracity_assets.documents.addresses import host
+from veracity_assets.documents.addresses import site_of
 from veracity_assets.documents.document import PUBLISHED, SOURCE_TYPE, STANDING, STATUSES, VOID
 from veracity_assets.documents.prompt_injection import gives_orders
 from veracity_assets.jobs.verify.columns import ITEM, ITEM_COLUMNS, LEAF
@@ -208,8 +208,8 @@ def _echoes(item_id: str, worded: dict[str, set[tuple[str, ...]]], leaf: Set[str
 
 
 def _outlet(document: Document) -> str:
-    return str(host(document["url"]) or document["publisher"] or document["item_id"])
+    return str(site_of(document["url"]) or document["publisher"] or document["item_id"])
 
 
 def _institutions(document: Document) -> list[str]:
-    return [*filter(None, (document["publisher"], document["author"], host(document["url"])))]
+    return [*filter(None, (document["publisher"], document["author"], site_of(document["url"])))]

@@ -198,6 +198,7 @@ gate_flags = Step(
         Derived(Signals, triage.rows, so_far, vanished.rows, Derived(EXAMINATIONS.frame), s.VOTERS),
     ),
     needed=escalation_is_on,
+    version="2",
 )
 escalated_triage = Step(
     "escalated_pass",

@@ -60,7 +60,7 @@ retrieval_results = Step(
 )
 items, pages = retrieval_results.rows, Rows(retrieval_results, WEB_PAGES)
 tracing = traced(final_triage, final)
-provenance = Step("evidence", "shard", (PROVENANCE,), tracing.function, tracing.inputs)
+provenance = Step("evidence", "shard", (PROVENANCE,), tracing.function, tracing.inputs, version="2")
 answers = items, provenance.rows, final.quality, final.directness, final.direction
 judgments = Step(
     "evidence",

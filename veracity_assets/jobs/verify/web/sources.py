@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from veracity_assets.documents.addresses import host
+from veracity_assets.documents.addresses import site_of
 from veracity_assets.documents.sentences import Span
 from veracity_assets.jobs.verify.reports.sides import is_disputed, printings
 from veracity_assets.store.snapshots import TOMBSTONES, Json
@@ -31,7 +31,7 @@ def describe(results: Results, items: list[Json], *, with_text: bool) -> None:
             "is_excluded": any(x["status"] == "excluded" for x in item["judgments"]),
             "is_disputed": is_disputed(item),
             "name": item["doc_id"] if is_purged else item["title"] or item["doc_id"],
-            "publisher": document.get("publisher") or host(item["url"]),
+            "publisher": document.get("publisher") or site_of(item["url"]),
             "author": document.get("author"),
             "text": document.get("text"),
             "judged_as": judged_as,
@@ -79,7 +79,7 @@ def _quotes(item: Json, text: str) -> list[Mark]:
 
 
 def _copy(item_id: str, document: Json) -> Json:
-    outlet = document.get("publisher") or host(document.get("url")) or item_id
+    outlet = document.get("publisher") or site_of(document.get("url")) or item_id
     return {"outlet": outlet, "url": document.get("url"), "published": document.get("published")}
 
 
