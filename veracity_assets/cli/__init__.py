@@ -1,17 +1,19 @@
 """The `veracity` command. Each module here parses arguments and prints; the work is elsewhere."""
 
+import atexit
 import errno
+import gc
 import os
 import sqlite3
 import sys
 from collections.abc import Sequence
 
-import duckdb
-
+from veracity_assets.cli.app import build_app
 from veracity_assets.cli.output import BAD_INPUT, printable
 from veracity_assets.errors import VeracityError
 from veracity_assets.progress import stderr
 
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 DISK_FULL = (
     "The disk is full{where}. What was built and paid for is kept. "
     "Free some space (`veracity gc` may help), and run again."
@@ -19,11 +21,15 @@ DISK_FULL = (
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    from veracity_assets.cli.app import build_app  # it imports the jobs, which import this package
-
+    """Without `arguments`, this is the whole of the process."""
+    if arguments is None:
+        # Imports make many objects and no garbage, and at exit there is no need to look for any.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+        arguments = sys.argv[1:]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        build_app()(arguments, prog_name="veracity")
+        build_app(arguments)(arguments, prog_name="veracity")
     except Exception as error:
         if (message := explain_failure(error)) is None:
             raise
@@ -33,6 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def explain_failure(error: BaseException) -> str | None:
     """A message for the user, or None for a fault that deserves its traceback."""
+    import duckdb
+
     if isinstance(error, VeracityError):
         return str(error)
     if isinstance(error, OSError):

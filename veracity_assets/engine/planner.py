@@ -15,7 +15,6 @@ from veracity_assets.engine.reasons import why_stale
 from veracity_assets.engine.step import Task
 from veracity_assets.errors import VeracityError
 from veracity_assets.models import registry
-from veracity_assets.project.jobs import all_jobs
 
 
 @dataclass
@@ -42,7 +41,8 @@ def make_plan(context: ExecutionContext, datasets: Sequence[str], *, strict: boo
     """Builds no table. If `strict`, an input that cannot be read raises."""
     plan = Plan()
     undecided: set[Task] = set()
-    open_calls = {step: count for job in all_jobs() for step, count in job.open_calls.items()}
+    jobs = map(context.project.job, context.project.settings.datasets)
+    open_calls = {step: count for job in jobs for step, count in job.open_calls.items()}
     try:
         for task in tasks(context.project, datasets):
             waits_for = [up for up in context.upstream(task) if up in undecided]

@@ -1,6 +1,9 @@
 """The registry of jobs. This is the one place outside a job's folder that names it."""
 
+from collections.abc import Iterator
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from veracity_assets.errors import VeracityError, suggest
@@ -25,5 +28,13 @@ def find_job(name: str) -> "Job":
     return cast("Job", import_module(MODULES[name]).JOB)
 
 
-def all_jobs() -> list["Job"]:
-    return [*map(find_job, MODULES)]
+def all_jobs() -> Iterator["Job"]:
+    """Each is imported when it is reached, so a search that ends early imports no more."""
+    return map(find_job, MODULES)
+
+
+def folder_of(name: str) -> Path:
+    """A job's folder, without importing the job."""
+    found = find_spec(MODULES[name])
+    assert found and found.origin
+    return Path(found.origin).parent

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project import shipped
-from veracity_assets.project.jobs import all_jobs, find_job
+from veracity_assets.project.jobs import MODULES, find_job, folder_of
 from veracity_assets.project.ladder import SourcesFile
 from veracity_assets.project.lock import LOCK_FILE, Lock
 from veracity_assets.project.prompts import NoHeader, Prompt, read_prompt
@@ -139,7 +139,8 @@ class Project:
         of_dataset = self.dataset(dataset).prompts if dataset else {}
         versions = self.lock.prompts | self.settings.prompts | of_dataset
         name = f"{versions.get(call) or shipped.newest_prompts()[call]}.md"
-        headers = (job.prompt_headers[call] for job in all_jobs() if call in job.prompt_headers)
+        owners = (find_job(x) for x in MODULES if any(folder_of(x).glob(f"prompts/{call}_v*.md")))
+        headers = (job.prompt_headers[call] for job in owners if call in job.prompt_headers)
         path = self._local_or_shipped("prompts", shipped.file("prompts", name))
         return read_prompt(path, next(headers, NoHeader))
 

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from veracity_assets.hashing import text_digest
-from veracity_assets.project.jobs import all_jobs
+from veracity_assets.project.jobs import MODULES, folder_of
 from veracity_assets.project.validation import read_text
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
@@ -13,7 +13,7 @@ SHIPPED = Path(__file__).parents[1] / "shipped"
 
 def homes() -> list[Path]:
     """The folders that may have `prompts/`, `rubric/` and `earlier/`: the shared one, and jobs'."""
-    return [SHIPPED, *(job.folder for job in all_jobs())]
+    return [SHIPPED, *map(folder_of, MODULES)]
 
 
 def files(folder: str) -> dict[str, Path]:

@@ -3,10 +3,10 @@
 from datetime import date
 from typing import Any
 
-import bm25s
 import numpy as np
 import polars as pl
 
+from veracity_assets.search.bm25 import BM25
 from veracity_assets.search.fusion import Ranking, Scores, as_matrix, fused, keys_of
 
 
@@ -18,11 +18,10 @@ class ExactRanker:
         self._sections = both.select("heading", "start_char", "text")
         self._published = self.rows["published"].to_numpy()
         self._vectors = as_matrix(both["vector"])
-        self._bm25 = bm25s.BM25()
-        self._bm25.index([text.split(" ") for text in both["terms"]], show_progress=False)
+        self._bm25 = BM25(both["terms"])
 
     def rank(self, stems: list[str], vector: Scores, as_of: date | None) -> Ranking:
-        lexical = self._bm25.get_scores(stems) if stems else np.zeros(len(self._vectors))
+        lexical = self._bm25.scores(stems)
         scores = fused(lexical, lexical.max(), self._vectors @ vector)
         if as_of:
             scores[self._published > np.datetime64(as_of)] = -np.inf

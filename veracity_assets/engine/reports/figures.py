@@ -78,12 +78,21 @@ def _interval(figure: Figure) -> tuple[float, float]:
 
 def share_interval(share: float, n: int) -> tuple[float, float]:
     """The Clopper-Pearson 95% interval of a share of `n` rows, which `intervals` estimates."""
-    from scipy.special import betaincinv
-
     hits = round(share * n)
-    low = betaincinv(hits, n - hits + 1, 0.025) if hits else 0
-    high = betaincinv(hits + 1, n - hits, 0.975) if hits < n else 1
-    return float(low), float(high)
+    return _lowest_share(hits, n), 1 - _lowest_share(n - hits, n)
+
+
+def _lowest_share(hits: int, n: int) -> float:
+    """The share at which `hits` or more of `n` have a probability of 2.5%, by bisection."""
+    if not hits:
+        return 0.0
+    k, low, high = np.arange(1, n + 1), 0.0, 1.0
+    log_ways = np.log((n - k + 1) / k).cumsum()
+    for _ in range(40):
+        p = (low + high) / 2
+        tail = np.exp(log_ways + k * np.log(p) + (n - k) * np.log1p(-p))[hits - 1 :].sum()
+        low, high = (p, high) if tail < 0.025 else (low, p)
+    return p
 
 
 def counts(values: pl.Series) -> dict[str, int]:

@@ -1,6 +1,8 @@
 """Classifying a text by its similarity to the checklist's examples, in embedding and words."""
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -31,12 +33,9 @@ class Likeness:
     """Kernel ridge regression, which is fitted in one step and needs only a few examples."""
 
     def __init__(self, examples: Mapping[str, Sequence[str]], vectors: Vectors) -> None:
-        from sklearn.feature_extraction.text import TfidfVectorizer
-
         self._names = list(examples)
         if texts := [text for group in examples.values() for text in group]:
-            self._terms = TfidfVectorizer(analyzer=_features).fit(texts)
-            self._words = self._terms.transform(texts).T
+            self._terms = TfIdf(texts)
             self._meanings = np.array([vectors[text] for text in texts]).T
             wanted = np.repeat(np.eye(len(examples)), [*map(len, examples.values())], axis=0)
             kernel = self._similarity(texts, vectors) + RIDGE * np.eye(len(texts))
@@ -51,10 +50,37 @@ class Likeness:
 
     def _similarity(self, texts: Sequence[str], vectors: Vectors) -> NDArray[np.float64]:
         """To each example: the cosine of their terms, plus a Gaussian of their embeddings."""
-        similarity: NDArray[np.float64] = (self._terms.transform(texts) @ self._words).toarray()
+        similarity = np.array([*map(self._terms.cosines, texts)])
         cosines = np.array([vectors[text] for text in texts]) @ self._meanings
         similarity += np.exp(SHARPNESS * (cosines - 1))
         return similarity
+
+
+class TfIdf:
+    """A feature counts once in a text, and not at all if no example has it."""
+
+    def __init__(self, examples: Sequence[str]) -> None:
+        found_in, self._count = defaultdict(list), len(examples)
+        for row, text in enumerate(examples):
+            for feature in _features(text):
+                found_in[feature].append(row)
+        self._postings = {
+            feature: (np.array(rows), 1 + math.log((1 + self._count) / (1 + len(rows))))
+            for feature, rows in found_in.items()
+        }
+        self._norms = np.sqrt(self._products([*self._postings]))
+
+    def cosines(self, text: str) -> NDArray[np.float64]:
+        """With each example."""
+        known = [feature for feature in _features(text) if feature in self._postings]
+        norms = self._norms * math.hypot(*(self._postings[feature][1] for feature in known))
+        return self._products(known) / np.where(norms, norms, 1)
+
+    def _products(self, features: Sequence[str]) -> NDArray[np.float64]:
+        products = np.zeros(self._count)
+        for rows, idf in map(self._postings.__getitem__, features):
+            products[rows] += idf**2
+        return products
 
 
 def _features(text: str) -> list[str]:

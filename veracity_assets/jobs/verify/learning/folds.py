@@ -8,8 +8,6 @@ from veracity_assets.search.copies import components
 
 def folds_of(claims: pl.DataFrame, results: pl.DataFrame, count: int) -> dict[str, int]:
     """Each claim's fold. Its sources are the documents that it names, else its first item."""
-    from sklearn.model_selection import GroupKFold
-
     best = results.sort("rank", "leaf_id").unique("claim_id", keep="first")
     first = dict(best.select("claim_id", "doc_id").iter_rows())
     links: list[tuple[tuple[str, str], tuple[str, str]]] = []
@@ -17,14 +15,10 @@ def folds_of(claims: pl.DataFrame, results: pl.DataFrame, count: int) -> dict[st
         found = [first[claim["claim_id"]]] if claim["claim_id"] in first else []
         links += [(("claim", claim["claim_id"]), ("doc", x)) for x in sources_of(claim) or found]
     groups = components((("claim", claim_id) for claim_id in claims["claim_id"]), links)
-    # GroupKFold places the larger groups first, and of equal ones that with the higher number.
-    groups.sort(key=lambda group: text_digest(min(group)[1]), reverse=True)
-    numbers = {claim_id: n for n, group in enumerate(groups) for _, claim_id in group}
-    ids = list(numbers)
-    if len(groups) < 2:
-        return dict.fromkeys(ids, 0)
-    splits = GroupKFold(min(count, len(groups))).split(ids, groups=list(numbers.values()))
-    return {ids[at]: fold for fold, (_, held_out) in enumerate(splits) for at in held_out}
+    folds: list[list[str]] = [[] for _ in range(count)]
+    for group in sorted(groups, key=lambda group: (-len(group), text_digest(min(group)[1]))):
+        min(folds, key=len).extend(claim_id for _, claim_id in group)
+    return {claim_id: number for number, fold in enumerate(folds) for claim_id in fold}
 
 
 def named_documents(claims: pl.DataFrame) -> set[str]:

@@ -9,8 +9,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from heapq import nlargest
 
-from bm25s.stopwords import STOPWORDS_EN_PLUS
-
 from veracity_assets.documents.date_mentions import Date, dates_in
 from veracity_assets.documents.quantities import Quantity
 from veracity_assets.documents.trends import FALLS, LOSSES, PROFITS, RISES
@@ -22,7 +20,20 @@ from veracity_assets.jobs.verify.local_judge.wording import affirmed
 from veracity_assets.search.terms import words
 
 MOST_ROWS = 150
-FUNCTION_WORDS = frozenset(STOPWORDS_EN_PLUS) - {"own", "other"}
+FUNCTION_WORDS = frozenset(
+    """a about above after again against ain all am an and any are aren aren't as at be because
+    been before being below between both but by can couldn couldn't d did didn didn't do does
+    doesn doesn't doing don don't down during each few for from further had hadn hadn't has hasn
+    hasn't have haven haven't having he her here hers herself him himself his how i if in into
+    is isn isn't it it's its itself just ll m ma me mightn mightn't more most mustn mustn't my
+    myself needn needn't no nor not now o of off on once only or our ours ourselves out over re
+    s same shan shan't she she's should should've shouldn shouldn't so some such t than that
+    that'll the their theirs them themselves then there these they this those through to too
+    under until up ve very was wasn wasn't we were weren weren't what when where which while who
+    whom why will with won won't wouldn wouldn't y you you'd you'll you're you've your yours
+    yourself yourselves""".split()  # noqa: SIM905
+)
+"""NLTK's English stop words, without "own" and "other"."""
 SUPERLATIVE = re.compile(r"\b(?:the \w{3,}est|best|worst|most|least|top|than (?:any|all))\b", re.I)
 COMPARES = re.compile(r"\b(?:by|than|up|down)\b")
 QUARTERLY = re.compile(r"\b(?:(?:three|3) months|quarter|Q[1-4])\b", re.I)

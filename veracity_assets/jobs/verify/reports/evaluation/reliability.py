@@ -45,13 +45,11 @@ def murphy(confidence: Array, right: Truths) -> dict[str, float]:
     Claims are pooled by isotonic regression, which makes the sum exact. With bins it is only
     approximate.
     """
-    from sklearn.isotonic import IsotonicRegression
-
     known = ~np.isnan(confidence)
     if not known.any():
         return {}
     confidence, right = confidence[known], right[known]
-    calibrated = IsotonicRegression().fit_transform(confidence, right.astype(float))
+    calibrated = _isotonic(confidence, right)
     at_best = float(np.mean((calibrated - right) ** 2))
     uncertainty = float(right.var())
     return {
@@ -72,6 +70,20 @@ def risk_coverage(confidence: Array, right: Truths) -> list[dict[str, float]]:
     ]
     kept = np.unique(np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).round())
     return [points[int(at)] for at in kept]
+
+
+def _isotonic(confidence: Array, right: Truths) -> Array:
+    """Each claim's accuracy once adjacent confidences are pooled until accuracy never falls."""
+    _, levels, sizes = np.unique(confidence, return_inverse=True, return_counts=True)
+    pools: list[tuple[float, int]] = []  # how many are right, and of how many
+    for hits, size in zip(np.bincount(levels, right), sizes, strict=True):
+        pool = hits, size
+        while pools and pools[-1][0] / pools[-1][1] > pool[0] / pool[1]:
+            below = pools.pop()
+            pool = pool[0] + below[0], pool[1] + below[1]
+        pools.append(pool)
+    in_order = np.repeat([hits / size for hits, size in pools], [size for _, size in pools])
+    return np.asarray(in_order[sizes.cumsum() - 1][levels])
 
 
 def _bins(confidence: Array) -> NDArray[np.int64]:

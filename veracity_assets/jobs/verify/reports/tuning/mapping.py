@@ -29,8 +29,6 @@ def labelled_answers(
 
 def fit_mapping(labelled: pl.DataFrame) -> dict[str, float]:
     """Dials that calibrate strengths as probabilities. Empty if there are too few labels."""
-    from scipy.special import softmax
-
     gold = labelled["gold"].to_numpy()
     if np.bincount(gold, minlength=3).min() < FEWEST_A_SIDE:
         return {}
@@ -40,16 +38,21 @@ def fit_mapping(labelled: pl.DataFrame) -> dict[str, float]:
     usual = np.array([getattr(MappingDials(), name) for name in names])
     weights = np.zeros(len(names))
     for _ in range(NEWTON_STEPS):
-        probabilities = softmax(terms @ weights, axis=1)
+        probabilities = _softmax(terms @ weights)
         centred = terms - np.einsum("ic,icd->id", probabilities, terms)[:, None]
         gradient = centred[np.arange(len(gold)), gold].sum(axis=0) - RIDGE * (weights - usual)
         hessian = np.einsum("ic,icd,ice->de", probabilities, centred, centred)
         step = np.linalg.solve(hessian + RIDGE * np.eye(len(names)), gradient)
         weights += step / max(1, np.abs(step).max())
-    least = _threshold(softmax(terms @ weights, axis=1), gold)
+    least = _threshold(_softmax(terms @ weights), gold)
     fitted = dict(zip(names, weights.round(2).tolist(), strict=True))
     fitted["logit_scale"] = max(0, fitted["logit_scale"])
     return fitted | {"support_min": least, "refute_min": least}
+
+
+def _softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def _threshold(probabilities: Array, gold: np.ndarray) -> float:
