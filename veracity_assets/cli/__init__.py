@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from veracity_assets.cli.app import build_app
 from veracity_assets.cli.output import BAD_INPUT, printable
 from veracity_assets.errors import VeracityError
+from veracity_assets.importing import without_collection
 from veracity_assets.progress import stderr
 
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 DISK_FULL = (
     "The disk is full{where}. What was built and paid for is kept. "
     "Free some space (`veracity gc` may help), and run again."
@@ -23,13 +24,14 @@ DISK_FULL = (
 def main(arguments: Sequence[str] | None = None) -> None:
     """Without `arguments`, this is the whole of the process."""
     if arguments is None:
-        # Imports make many objects and no garbage, and at exit there is no need to look for any.
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-        atexit.register(gc.freeze)
+        atexit.register(gc.freeze)  # there is no need to look for garbage at exit
         arguments = sys.argv[1:]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        build_app(arguments)(arguments, prog_name="veracity")
+        with without_collection():
+            app = build_app(arguments)
+        app(arguments, prog_name="veracity")
     except Exception as error:
         if (message := explain_failure(error)) is None:
             raise

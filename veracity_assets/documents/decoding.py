@@ -2,10 +2,11 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -22,6 +23,8 @@ SMALL_TAGS, MAX_TAGS_A_BYTE = 1_000_000, 5
 """An Office file may hold more XML tags than the first only in proportion to its size."""
 MAX_TAGS = 5_000_000
 """The limit for an Office file that is parsed into a tree, where a tag takes some 200 bytes."""
+NEEDS_DETECTION = re.compile(rb"[\0\x1b]|<meta|<\?xml", re.I)
+"""Bytes that are valid UTF-8 are taken for it, unless they may be UTF-16, ISO-2022 or declared."""
 
 
 class Unreadable(VeracityError):
@@ -68,6 +71,9 @@ def read_text(path: Path) -> str:
 
 def decoded(data: bytes, path: Path, charset: str | None = None) -> str:
     """Decode as a browser does. `charset` is the one that an HTTP header or an email declares."""
+    if not charset and not NEEDS_DETECTION.search(data):
+        with suppress(UnicodeDecodeError):
+            return unix_newlines(data.decode("utf-8-sig"))
     import ftfy
     import webencodings
     from turbohtml.detect import Detection, detect

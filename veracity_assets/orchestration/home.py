@@ -6,7 +6,9 @@ from pathlib import Path
 
 import dagster as dg
 import yaml
+from dagster._core.instance import InstanceRef
 
+from veracity_assets.orchestration.event_log import PooledEventLog
 from veracity_assets.project.cluster import redis_url
 from veracity_assets.project.project import Project
 from veracity_assets.project.shipped import SHIPPED
@@ -14,6 +16,7 @@ from veracity_assets.store.files import atomic_write, write_whole
 from veracity_assets.store.warehouse import Warehouse
 
 CONFIG = "dagster.yaml"
+STORAGE_KEYS = {"storage", "event_log_storage"}
 URL_VARIABLE = "VERACITY_DAGSTER_POSTGRES_URL"
 IN_POSTGRES = {"storage": {"postgres": {"postgres_url": {"env": URL_VARIABLE}}}}
 
@@ -43,6 +46,19 @@ def dagster_home(project: Project) -> Path:
                 instance.all_instigator_state()
             shutil.rmtree(home, ignore_errors=True)
     return home
+
+
+def open_instance(project: Project) -> dg.DagsterInstance:
+    """Storage that the home's settings name is left as it is."""
+    home = dagster_home(project)
+    settings = yaml.safe_load((home / CONFIG).read_bytes()) or {}
+    pooled = {
+        "module": PooledEventLog.__module__,
+        "class": PooledEventLog.__name__,
+        "config": {"base_dir": str(home / "history" / "runs")},
+    }
+    overrides = {} if settings.keys() & STORAGE_KEYS else {"event_log_storage": pooled}
+    return dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home), overrides=overrides))
 
 
 def _on_workers(redis: str) -> dict[str, object]:

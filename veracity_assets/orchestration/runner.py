@@ -6,7 +6,7 @@ from dataclasses import asdict
 import dagster as dg
 
 from veracity_assets.engine.builder import Builder
-from veracity_assets.orchestration.home import dagster_home
+from veracity_assets.orchestration.home import open_instance
 from veracity_assets.orchestration.jobs import QUIET, RUN_OP, run_job
 from veracity_assets.orchestration.naming import Naming
 from veracity_assets.orchestration.resource import VeracityResource, holding_the_lock
@@ -25,7 +25,7 @@ def execute(builder: Builder, datasets: Sequence[str]) -> None:
         "ops": {RUN_OP: {"config": {"datasets": list(datasets)}}},
         "resources": {"veracity": {"config": limits}},
     }
-    with dg.DagsterInstance.from_config(str(dagster_home(project))) as instance:
+    with open_instance(project) as instance:
         try:
             run_job(Naming(), is_prepared=True).execute_in_process(
                 QUIET | config, instance, resources={"veracity": veracity}

@@ -12,6 +12,7 @@ from veracity_assets.engine.graph import all_tables, tasks
 from veracity_assets.engine.inputs import SUBMITTED
 from veracity_assets.engine.planner import make_plan, prepare
 from veracity_assets.errors import VeracityError
+from veracity_assets.importing import without_collection
 from veracity_assets.models.budget import Limits
 from veracity_assets.models.locking import write_lock
 from veracity_assets.progress import stderr
@@ -65,7 +66,8 @@ def _run(execution: ExecutionContext, datasets: Sequence[str], on_workers: bool)
 
             dispatch.execute(builder, datasets)
         if (is_stale and not on_workers) or any(project.dataset(x).gates.are_set for x in datasets):
-            from veracity_assets.orchestration import runner
+            with without_collection():
+                from veracity_assets.orchestration import runner
 
             runner.execute(builder, datasets)
     return builder

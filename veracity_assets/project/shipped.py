@@ -48,4 +48,5 @@ def rubric(name: str, stamp: str | None) -> Path:
 
 @cache
 def _stamp(text: str) -> str:
-    return "@".join(filter(None, [tomllib.loads(text).get("version"), text_digest(text)[:8]]))
+    version = tomllib.loads(text.partition("\n[")[0]).get("version")  # it is above any table
+    return "@".join(filter(None, [version, text_digest(text)[:8]]))

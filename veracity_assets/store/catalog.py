@@ -7,6 +7,7 @@ and swapped in, and a client that has the old one open goes on reading the old f
 import glob
 import json
 import os
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from typing import Any
 import duckdb
 
 from veracity_assets.errors import VeracityError
+from veracity_assets.hashing import text_digest
 from veracity_assets.store.files import atomic_write
 from veracity_assets.store.schema import Table, sql_type
 from veracity_assets.store.warehouse import Warehouse
@@ -22,7 +24,8 @@ from veracity_assets.store.warehouse import Warehouse
 INTERNAL = "stages"
 """The schema of the views whose shape may change between releases."""
 ENTER = "USE veracity; SET enable_progress_bar = false"
-FILES, HISTORY_FILES = "files", "history_files"
+LISTING = f"{INTERNAL}.listing"
+FILES, HISTORY_FILES, VIEWS = "files", "history_files", "views"
 ROOT_COLUMN = "path"
 """A column of this name is stored relative to the records, and shown as an absolute path."""
 
@@ -37,23 +40,32 @@ def build(
     listing = dict(about)
     for part, by_table in {FILES: files, HISTORY_FILES: histories}.items():
         paths = {path for table_files in by_table.values() for path in table_files}
-        listing[part] = sorted(str(path.relative_to(warehouse.root)) for path in paths)
-    replaced = listed_files(warehouse, listing_of(warehouse)) - listed_files(warehouse, listing)
-    for path in replaced:
+        listing[part] = sorted(path.relative_to(warehouse.root).as_posix() for path in paths)
+    previous = listing_of(warehouse)
+    for path in listed_files(warehouse, previous) - listed_files(warehouse, listing):
         with suppress(OSError):
             os.utime(path)  # `gc` counts its grace period from here
-    statements = [
-        f"CREATE SCHEMA {INTERNAL}",
-        f"CREATE VIEW {INTERNAL}.listing AS SELECT {_literal(json.dumps(listing))} AS listing",
-    ]
     selects = {table: _select(table, paths, warehouse.records) for table, paths in files.items()}
     selects |= {table: _select_history(table, paths) for table, paths in histories.items()}
-    for table, select in selects.items():
-        view = view_of(table)
-        statements.append(f"CREATE VIEW {view} AS {select}")
-        statements.append(f"COMMENT ON VIEW {view} IS {_literal(table.doc)}")
-    with atomic_write(warehouse.catalog) as draft, duckdb.connect(draft) as connection:
-        connection.execute(";\n".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
+    views = {view_of(table): _definition(table, select) for table, select in selects.items()}
+    listing[VIEWS] = digests = {view: text_digest(sql)[:16] for view, sql in views.items()}
+    # Defining a view opens its files, so those that stay the same are copied.
+    kept = previous[VIEWS] if previous.get(VIEWS, {}).keys() == views.keys() else {}
+    statements = [
+        f"CREATE SCHEMA IF NOT EXISTS {INTERNAL}",
+        f"CREATE OR REPLACE VIEW {LISTING} AS SELECT {_literal(json.dumps(listing))} AS listing",
+        *(sql for view, sql in views.items() if kept.get(view) != digests[view]),
+    ]
+    with atomic_write(warehouse.catalog) as draft:
+        if kept:
+            shutil.copyfile(warehouse.catalog, draft)
+        with duckdb.connect(draft) as connection:
+            connection.execute(";\n".join(["BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
+
+
+def _definition(table: Table, select: str) -> str:
+    view, doc = view_of(table), _literal(table.doc)
+    return f"CREATE OR REPLACE VIEW {view} AS {select};\nCOMMENT ON VIEW {view} IS {doc}"
 
 
 def view_of(table: Table) -> str:
@@ -70,7 +82,7 @@ def listing_of(warehouse: Warehouse) -> dict[str, Any]:
 
 
 def listing_in(connection: duckdb.DuckDBPyConnection) -> dict[str, Any]:
-    [(listing,)] = connection.execute(f"FROM {INTERNAL}.listing").fetchall()
+    [(listing,)] = connection.execute(f"FROM {LISTING}").fetchall()
     return dict(json.loads(listing))
 
 

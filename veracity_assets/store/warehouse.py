@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -39,6 +40,8 @@ from veracity_assets.store.locks import Locks
 
 RECORDS = ("calls.sqlite", "snapshots", "history")
 PENDING_BATCHES = "batches.sqlite"
+_joined = lru_cache(maxsize=10_000)(Path.joinpath)
+"""A plan asks for each path many times, and making one takes longer than reading its file."""
 
 
 @dataclass(frozen=True)
@@ -159,10 +162,10 @@ class Warehouse:
             return True
 
     def folder(self, asset: str, partition: str) -> Path:
-        return self.tables / asset / partition
+        return _joined(self.tables, asset, partition)
 
     def file(self, asset: str, partition: str, content_hash: str) -> Path:
-        return self.folder(asset, partition) / f"{content_hash}.parquet"
+        return _joined(self.tables, asset, partition, f"{content_hash}.parquet")
 
     def files(self, asset: str, partition: str, record: Record) -> dict[str, Path]:
         return {table: self.file(asset, partition, h) for table, h in record.hashes.items()}
@@ -170,7 +173,8 @@ class Warehouse:
     def pointer(self, asset: str, partition: str) -> Record | None:
         """What the partition's pointer says, whatever has become of its files."""
         try:
-            return Record(**json.loads((self.folder(asset, partition) / POINTER).read_bytes()))
+            path = _joined(self.tables, asset, partition, POINTER)
+            return Record(**json.loads(path.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             return None
 
