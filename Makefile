@@ -25,7 +25,9 @@ test-install:
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	for platform in linux darwin win32; do \
+		$(BIN)/mypy --platform $$platform --cache-dir .mypy_cache/$$platform || exit; \
+	done
 	$(BIN)/lint-imports --no-logo
 
 install: .venv/installed

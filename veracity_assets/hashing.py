@@ -29,8 +29,13 @@ def sampled(names: Iterable[str], size: int | None) -> set[str]:
 
 def file_digest(path: Path) -> str:
     """SHA-256 of a file. Sensors and the server ask often, so it is read again only if touched."""
+    return _digest_of_version(path, *file_version(path))
+
+
+def file_version(path: Path) -> tuple[int, ...]:
+    """It changes whenever the file does. On Windows, `ctime` is only when it was created."""
     now = path.stat()
-    return _digest_of_version(path, now.st_ino, now.st_size, now.st_ctime_ns)
+    return now.st_ino, now.st_size, now.st_ctime_ns, now.st_mtime_ns
 
 
 @lru_cache(maxsize=100_000)

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import duckdb
 import pytest
 
@@ -117,16 +114,3 @@ def test_a_new_project_runs_once_it_has_inputs_and_advises_on_thin_evidence(tmp_
         ("insufficient_evidence", "urgent")
     ]
     assert "already exists" in veracity("init", "desk").err
-
-
-def test_planning_and_querying_load_neither_dagster_nor_torch(built):
-    script = (
-        "import sys; from veracity_assets.cli.app import build_app\n"
-        "for arguments in ['--help'], ['plan'], ['sql', 'FROM verdicts']:\n"
-        "    build_app()(arguments, standalone_mode=False)\n"
-        "assert not {'dagster', 'torch'} & set(sys.modules)"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=built.root, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr

@@ -34,7 +34,7 @@ def test_the_indexes_find_what_scoring_every_section_finds(large, approximately,
     large.json("run")
     approximately()
     other.json("run")
-    assert list(other.root.glob("warehouse/indexes/*/vectors.faiss"))
+    assert list(other.root.glob("warehouse/indexes/*/vectors/codes.bin"))
     assert other.sql(POOLS) == large.sql(POOLS) and other.verdicts() == large.verdicts()
     assert max(len(outlets) for *_, outlets in other.sql(POOLS)) == 121
 

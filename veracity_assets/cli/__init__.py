@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import io
 import os
 import sqlite3
 import sys
@@ -26,6 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is None:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)  # there is no need to look for garbage at exit
+        _use_utf8_on_windows()
         arguments = sys.argv[1:]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
@@ -37,6 +39,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
             raise
         stderr.print(f"Error: {printable(message)}", style="red")
         sys.exit(BAD_INPUT)
+
+
+def _use_utf8_on_windows() -> None:
+    """There, a pipe or a file has a code page, which lacks most characters."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr) if sys.platform == "win32" else ():
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def explain_failure(error: BaseException) -> str | None:

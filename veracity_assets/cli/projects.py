@@ -1,6 +1,8 @@
 """`init` and `doctor`, and the servers: `ui`, `serve` and `worker`."""
 
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +29,8 @@ def init(
     first = (
         "Next" if demo else "Put documents in data/documents and claims in data/claims.csv. Then"
     )
-    say(f"Made a project in {folder}. {first}:\n\n  cd {shlex.quote(str(folder))}\n  veracity run")
+    quoted = (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)([str(folder)])
+    say(f"Made a project in {folder}. {first}:\n\n  cd {quoted}\n  veracity run")
 
 
 def doctor(project: ProjectFolder = None, as_json: AsJson = False) -> None:

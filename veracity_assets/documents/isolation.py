@@ -1,9 +1,10 @@
 """Running a native parser in a process of its own, which a hostile file can only stop.
 
-The process is kept for the next file. Windows sets no limits on it, and macOS none on memory.
+The process is kept for the next file. Only Linux limits its memory.
 """
 
 import atexit
+import faulthandler
 import math
 import pickle
 import subprocess
@@ -60,20 +61,24 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 def serve() -> None:
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         function, arguments, memory, seconds = pickle.load(sys.stdin.buffer)
-        _limit(memory, math.ceil(time.process_time()) + seconds)
+        _limit(memory, seconds)
         try:
             result = function(*arguments)
         except Exception as error:
             result = error
+        faulthandler.cancel_dump_traceback_later()
         pickle.dump(result, sys.stdout.buffer)
         sys.stdout.flush()
 
 
 def _limit(memory: int, seconds: int) -> None:
-    if sys.platform != "win32":
+    if sys.platform == "win32":  # it has no limit on CPU time, so this one is by the clock
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
         import resource
 
-        limits = {resource.RLIMIT_DATA: memory, resource.RLIMIT_CPU: seconds}
+        until = math.ceil(time.process_time()) + seconds
+        limits = {resource.RLIMIT_DATA: memory, resource.RLIMIT_CPU: until}
         for kind, most in (limits | {resource.RLIMIT_CORE: 0}).items():
             with suppress(ValueError):  # the user's own limit is lower
                 resource.setrlimit(kind, (most, resource.getrlimit(kind)[1]))

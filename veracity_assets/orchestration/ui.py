@@ -1,7 +1,9 @@
 """Dagster's UI and daemon, on the same home that `veracity run` records its runs in."""
 
 import os
+import signal
 import socket
+import subprocess
 import sys
 from typing import NoReturn
 
@@ -20,7 +22,7 @@ def serve(project: Project, port: int) -> NoReturn:
     try:
         socket.create_server((HOST, port)).close()
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = (error.strerror or "").partition(" (")[0]
         raise VeracityError(f"Port {port}: {cause}. Choose another with --port.") from None
     home, page = dagster_home(project), opening_page(project)
     stderr.print(f"Dagster's UI is starting at http://{HOST}:{port}{page} (Ctrl-C stops it).")
@@ -29,7 +31,11 @@ def serve(project: Project, port: int) -> NoReturn:
     os.environ.update(DAGSTER_HOME=str(home), VERACITY_PROJECT=str(project.root))
     os.chdir(home)  # elsewhere, Dagster warns of any dagster.yaml that it finds
     python = [sys.executable, "-W", "ignore:Function `dev_command`"]  # advice for other projects
-    os.execv(sys.executable, [*python, "-m", "dagster", "dev", "--log-level=warning", *options])
+    command = [*python, "-m", "dagster", "dev", "--log-level=warning", *options]
+    if sys.platform == "win32":  # where `exec` would give the prompt back while Dagster runs
+        signal.signal(signal.SIGINT, lambda *_: None)
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)
 
 
 def opening_page(project: Project) -> str:

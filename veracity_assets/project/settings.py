@@ -20,6 +20,7 @@ from veracity_assets.errors import VeracityError, suggest
 from veracity_assets.project import jobs, providers, shipped
 from veracity_assets.project.automation import Automated, SensorSettings
 from veracity_assets.project.cluster import ClusterSettings
+from veracity_assets.project.file_names import require_storable
 from veracity_assets.project.gates import Gates
 from veracity_assets.project.inheritance import with_inherited
 from veracity_assets.project.ladder import SourceType
@@ -301,6 +302,8 @@ class Settings(Strict):
     def _references_exist(self) -> Self:
         if self.storage.records and self.cluster.warehouse:
             raise ValueError("with a warehouse under [cluster], the records are there too")
+        require_storable(self.datasets)
+        require_storable(self.collections)
         added = {dataset.claims for dataset in self.datasets.values()}
         for name, dataset in sorted(self.datasets.items(), key=lambda item: item[0] in added):
             try:

@@ -1,16 +1,14 @@
-"""Ranking a large corpus: Tantivy's best by BM25 and FAISS's best by vector, scored by both."""
+"""Ranking a large corpus: the best by BM25 (Tantivy) and the best by vector, scored by both."""
 
 import json
-import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-import faiss
 import numpy as np
 import polars as pl
 import tantivy
@@ -18,15 +16,14 @@ from tantivy import FieldType, Occur, Query
 
 from veracity_assets.progress import progress
 from veracity_assets.search.fusion import Ranking, Rows, Scores, as_matrix, fused, keys_of
+from veracity_assets.search.inverted_file import InvertedFile, Vectors, write_inverted_file
 from veracity_assets.store.batches import BATCH_ROWS, rows_of
 from veracity_assets.store.files import atomic_write
 
 DEPTHS = (100, 1_000, 10_000)
 """How many each index is asked for. The next is tried when copies have used those up."""
 CELLS_PROBED = 32
-TRAINED_ON = 40
-"""Vectors for each cell."""
-VECTORS = "vectors.faiss"
+VECTORS = "vectors"
 
 
 class ApproximateRanker:
@@ -37,22 +34,14 @@ class ApproximateRanker:
     ) -> None:
         self.rows = keys_of(index, about)
         self._days = self.rows["published"].cast(pl.Int64).fill_null(-(10**7)).to_numpy()
-        if not folder.exists():
-            try:
-                with atomic_write(folder) as draft:
-                    draft.mkdir()
-                    _write_words(sections, index, self._days, draft)
-                    _write_vectors(index, len(self.rows), draft / VECTORS)
-            except OSError:
-                if not folder.exists():  # or else another process was quicker
-                    raise
+        _build_once(folder, partial(_write_words, sections, index, self._days))
+        _build_once(folder / VECTORS, partial(_write_vectors, index, len(self.rows)))
         with suppress(PermissionError):
             os.utime(folder)  # `gc` counts its grace period from here
         words = tantivy.Index.open(str(folder))
         self._schema, self._words = words.schema, words.searcher()
-        self._vectors: Any = faiss.read_index(str(folder / VECTORS))
-        self._vectors.make_direct_map()
-        self._until = lru_cache(maxsize=8)(self._published_by)
+        self._vectors = InvertedFile(folder / VECTORS)
+        self._until = lru_cache(maxsize=8)(self._days.__le__)
 
     def rank(self, stems: list[str], vector: Scores, as_of: date | None) -> Ranking:
         terms = [(Occur.Should, Query.term_query(self._schema, "terms", x, "freq")) for x in stems]
@@ -66,7 +55,7 @@ class ApproximateRanker:
                     Query.term_set_query(self._schema, "row", unknown), 0
                 )
                 lexical.update(self._matches([(Occur.Must, among), *terms], len(unknown)))
-            cosines = self._vectors.reconstruct_batch(rows) @ vector
+            cosines = self._vectors.cosines(rows, vector)
             row_scores = fused(np.array([lexical[row] for row in rows.tolist()]), best, cosines)
             if last_day is None:
                 return row_scores
@@ -98,14 +87,20 @@ class ApproximateRanker:
         return dict(zip(rows, (score for score, _ in hits), strict=True))
 
     def _nearest(self, vector: Scores, depth: int, last_day: int | None) -> Rows:
-        how: Any = faiss.SearchParametersIVF()
-        how.nprobe = CELLS_PROBED * depth // DEPTHS[0]
-        how.sel = None if last_day is None else self._until(last_day)
-        (rows,) = self._vectors.search(vector[None], depth, params=how)[1]
-        return np.asarray(rows[rows >= 0])
+        allowed = None if last_day is None else self._until(last_day)
+        return self._vectors.nearest(vector, depth, CELLS_PROBED * depth // DEPTHS[0], allowed)
 
-    def _published_by(self, last_day: int) -> Any:
-        return faiss.IDSelectorBitmap(np.packbits(self._days <= last_day, bitorder="little"))
+
+def _build_once(folder: Path, write: Callable[[Path], None]) -> None:
+    if folder.exists():
+        return
+    try:
+        with atomic_write(folder) as draft:
+            draft.mkdir()
+            write(draft)
+    except OSError:
+        if not folder.exists():  # or else another process was quicker
+            raise
 
 
 def _write_words(sections: pl.LazyFrame, index: pl.LazyFrame, days: Rows, folder: Path) -> None:
@@ -128,23 +123,9 @@ def _write_words(sections: pl.LazyFrame, index: pl.LazyFrame, days: Rows, folder
     writer.wait_merging_threads()
 
 
-def _write_vectors(index: pl.LazyFrame, count: int, path: Path) -> None:
-    """An inverted file of 8-bit codes: a quarter of the vectors' size, and one pass to build."""
-
-    def batches() -> Iterator[Scores]:
+def _write_vectors(index: pl.LazyFrame, count: int, folder: Path) -> None:
+    def batches() -> Iterator[Vectors]:
         chunks = index.select("vector").collect_batches(chunk_size=BATCH_ROWS)
-        return (as_matrix(chunk["vector"]) for chunk in chunks)
+        return (as_matrix(chunk["vector"]) for chunk in chunks if len(chunk))
 
-    cells = math.isqrt(count)
-    step = max(1, count // (TRAINED_ON * cells))
-    sample = np.concatenate([batch[::step].copy() for batch in batches()])
-    vectors: Any = faiss.index_factory(
-        sample.shape[1], f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT
-    )
-    vectors.cp.min_points_per_centroid = 1
-    vectors.train(sample)
-    with progress("Building the vector index", count) as advance:
-        for batch in batches():
-            vectors.add(batch)
-            advance(len(batch))
-    faiss.write_index(vectors, str(path))
+    write_inverted_file(batches, count, folder)

@@ -100,7 +100,7 @@ class Bucket:
 
     def _fetch(self, key: str, etag: str) -> None:
         kind, *place = key.split("/")
-        if ".." in place or not all(place):
+        if ".." in place or not all(place) or {*key} & {"\\", ":"}:  # it would leave the folder
             return
         if kind == "snapshots":
             if not (folder := self._copy / key.removesuffix(PACKED)).exists():

@@ -5,9 +5,12 @@ and swapped in, and a client that has the old one open goes on reading the old f
 """
 
 import glob
+import hashlib
 import json
 import os
 import shutil
+import sys
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +20,7 @@ import duckdb
 
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import text_digest
-from veracity_assets.store.files import atomic_write
+from veracity_assets.store.files import atomic_write, write_whole
 from veracity_assets.store.schema import Table, sql_type
 from veracity_assets.store.warehouse import Warehouse
 
@@ -26,6 +29,7 @@ INTERNAL = "stages"
 ENTER = "USE veracity; SET enable_progress_bar = false"
 LISTING = f"{INTERNAL}.listing"
 FILES, HISTORY_FILES, VIEWS = "files", "history_files", "views"
+READING_COPIES, COPIES_KEPT_S = ".catalogs", 60
 ROOT_COLUMN = "path"
 """A column of this name is stored relative to the records, and shown as an absolute path."""
 
@@ -94,10 +98,27 @@ def listed_files(
 
 def connect(warehouse: Warehouse) -> duckdb.DuckDBPyConnection:
     """Attach rather than open: DuckDB would reuse this process's handle on a replaced file."""
+    path = _reading_copy(warehouse.catalog) if sys.platform == "win32" else warehouse.catalog
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
-    connection.execute(f"ATTACH {_literal(str(warehouse.catalog))} AS veracity (READ_ONLY)")
+    connection.execute(f"ATTACH {_literal(str(path))} AS veracity (READ_ONLY)")
     connection.execute(ENTER)
     return connection
+
+
+def _reading_copy(catalog: Path) -> Path:
+    """Windows cannot replace a file that is open, and a server keeps its catalog open."""
+    if not catalog.exists():
+        return catalog
+    content, folder = catalog.read_bytes(), catalog.with_name(READING_COPIES)
+    copy = folder / f"{hashlib.sha256(content).hexdigest()[:32]}.duckdb"
+    if not copy.exists():
+        for earlier in folder.glob("*.duckdb"):
+            with suppress(OSError):  # it is still open
+                if time.time() - earlier.stat().st_mtime > COPIES_KEPT_S:
+                    earlier.unlink()
+        with suppress(PermissionError):  # another reader was quicker, or none may write here
+            write_whole(copy, content)
+    return copy if copy.exists() else catalog
 
 
 def query(warehouse: Warehouse, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
@@ -125,7 +146,7 @@ def _select(table: Table, paths: Sequence[Path], root: Path) -> str:
         return declared
     absolute = ""
     if ROOT_COLUMN in table.names:
-        absolute = f"REPLACE ({_literal(f'{root}/')} || {ROOT_COLUMN} AS {ROOT_COLUMN})"
+        absolute = f"REPLACE ({_literal(f'{root.as_posix()}/')} || {ROOT_COLUMN} AS {ROOT_COLUMN})"
     options = "union_by_name = true, hive_partitioning = false"
     stored = f"SELECT * {absolute} FROM read_parquet({_listed(paths)}, {options})"
     return f"{declared} UNION ALL BY NAME {stored}"
@@ -144,7 +165,7 @@ def _select_history(table: Table, paths: Sequence[Path]) -> str:
 
 
 def _listed(paths: Sequence[Path]) -> str:
-    return f"[{', '.join(_literal(glob.escape(str(path))) for path in paths)}]"
+    return f"[{', '.join(_literal(glob.escape(path.as_posix())) for path in paths)}]"
 
 
 def _literal(text: str) -> str:

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +13,7 @@ from typing import BinaryIO
 from veracity_assets.hashing import file_digest
 
 UNFINISHED = ".unfinished-"
+WAITS_S = (0.01, 0.05, 0.2, 0.5, 1, 2)
 
 
 @contextmanager
@@ -20,9 +23,23 @@ def atomic_write(target: Path) -> Iterator[Path]:
     draft = target.with_name(f"{UNFINISHED}{uuid.uuid4().hex}")
     try:
         yield draft
-        draft.replace(target)
+        _replace(draft, target)
     finally:
         remove(draft)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while a reader, or a virus scanner, has either file open."""
+    for seconds in WAITS_S if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(seconds)
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        cause = f"{error.strerror}. If another program has it open, close that and try again"
+        raise PermissionError(error.errno, cause, str(target)) from None
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import polars as pl
 from pydantic import field_validator
 
 from veracity_assets.errors import VeracityError
+from veracity_assets.project.file_names import require_storable
 from veracity_assets.project.settings import Name
 from veracity_assets.project.validation import Strict, validate
 from veracity_assets.store.files import write_whole
@@ -128,7 +129,7 @@ class History:
 def tags(warehouse: Warehouse) -> dict[str, str]:
     """Each name, with its snapshot's id."""
     paths = sorted(warehouse.history.glob("tags/[!.]*"))
-    return {path.name: path.read_text().strip() for path in paths}
+    return {path.name: path.read_text("utf-8").strip() for path in paths}
 
 
 def add_tag(warehouse: Warehouse, name: str, snapshot_id: str, datasets: Collection[str]) -> None:
@@ -138,6 +139,10 @@ def add_tag(warehouse: Warehouse, name: str, snapshot_id: str, datasets: Collect
         )
     if name in datasets:
         raise VeracityError(f"'{name}' is a dataset, which stands for its latest snapshot already.")
+    try:
+        require_storable([*tags(warehouse), name])
+    except ValueError as error:
+        raise VeracityError(f"{error}.") from None
     write_whole(path := warehouse.history / "tags" / name, f"{snapshot_id}\n".encode())
     warehouse.share(path)
 

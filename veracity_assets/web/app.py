@@ -1,5 +1,6 @@
 """The server: its routes, its guards, how it answers what goes wrong, and starting it."""
 
+import mimetypes
 import signal
 import socket
 import sys
@@ -31,6 +32,9 @@ from veracity_assets.web.people import People, RateLimit
 from veracity_assets.web.results import LatestResults
 from veracity_assets.web.runs import Runs, RunState, Worker
 from veracity_assets.web.state import AppState
+
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""Windows' registry may give others, which a browser would then refuse."""
 
 
 def create_app(
@@ -65,6 +69,8 @@ def create_app(
     app.include_router(submitting.router, include_in_schema=False)
     for router in (pages.router, reviewing.router, signing_in.router, *of_jobs):
         app.include_router(router, include_in_schema=False)
+    for suffix, kind in STATIC_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_request_bytes)
     app.middleware("http")(Guard(settings, host))

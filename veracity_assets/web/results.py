@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from veracity_assets.engine.reports.published import Published
 from veracity_assets.engine.views import queryable
 from veracity_assets.errors import NotFound, VeracityError
+from veracity_assets.hashing import file_version
 from veracity_assets.project.project import SETTINGS_FILE, Project
 from veracity_assets.store import catalog
 from veracity_assets.store.warehouse import Warehouse
@@ -111,7 +112,6 @@ class LatestResults:
 
 def _version(path: Path) -> tuple[int, ...]:
     try:
-        now = path.stat()
+        return file_version(path)
     except FileNotFoundError:
         return ()
-    return now.st_ino, now.st_size, now.st_ctime_ns

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from veracity_assets.engine import deciding
 from veracity_assets.errors import NotFound, VeracityError
+from veracity_assets.hashing import file_version
 from veracity_assets.store.logs import Review, read_log, reviews_of
 from veracity_assets.store.snapshots import Json
 from veracity_assets.web.job import Description
@@ -41,8 +42,7 @@ class DecisionStands(HTTPException):
 def log_version(results: Results) -> Hashable:
     """It changes when a line is added to the log, or to one that the dataset inherits."""
     logs = map(results.project.review_log, results.project.lineage(results.name))
-    stats = (log.stat() for log in logs if log.exists())
-    return tuple((now.st_ino, now.st_size, now.st_ctime_ns) for now in stats)
+    return tuple(file_version(log) for log in logs if log.exists())
 
 
 def log_of(results: Results) -> Log:

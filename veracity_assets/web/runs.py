@@ -2,10 +2,11 @@
 
 import multiprocessing
 import os
+import signal
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Condition, Thread
@@ -15,6 +16,11 @@ from veracity_assets.errors import VeracityError
 from veracity_assets.orchestration.running import catch_up
 from veracity_assets.progress import stderr
 from veracity_assets.project.project import Project
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
 
 RunState = Literal["done", "queued", "running", "waiting", "failed"]
 
@@ -123,7 +129,10 @@ class Worker:
 
 
 def _answer(root: Path, pipe: Connection) -> None:
-    os.setsid()  # so that Ctrl-C reaches only the server
+    if sys.platform == "win32":  # either way, Ctrl-C reaches only the server
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    else:
+        os.setsid()
     with suppress(EOFError, OSError):
         while True:
             pipe.send(run_once(root, pipe.recv()))

@@ -91,7 +91,7 @@ def read_row(results: Results, reader: Callable[..., pl.DataFrame], stated: Json
     project = results.project
     settings = project.dataset(results.name).model_copy(update={"columns": {}, "where": None})
     with TemporaryDirectory() as scratch:
-        (path := Path(scratch) / "row.jsonl").write_text(json.dumps(stated))
+        (path := Path(scratch) / "row.jsonl").write_text(json.dumps(stated), "utf-8")
         try:
             return reader(path, settings, project.never_send).row(0, named=True)
         except VeracityError as error:

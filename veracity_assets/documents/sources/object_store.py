@@ -15,6 +15,7 @@ from obstore.store import ObjectStore, from_url
 from veracity_assets.documents.sources.source import Source, data_files
 from veracity_assets.errors import VeracityError
 from veracity_assets.hashing import digest
+from veracity_assets.project.file_names import allowed_name
 from veracity_assets.store.files import atomic_write
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class StoredObjects(Source):
     def __getitem__(self, name: str) -> Path:
         """The object as it was listed. One that has changed since is an error."""
         listed = self.names[name]
-        path = Path(self._folder.name, digest(name)[:32], PurePosixPath(name).name)
+        path = Path(self._folder.name, digest(name)[:32], allowed_name(PurePosixPath(name).name))
         with self._reporting_errors(self.location_of(name)):
             if not path.exists():
                 stream = self._store.get(listed["path"], options={"if_match": listed["e_tag"]})

@@ -13,7 +13,8 @@ from veracity_assets.documents.table_formats import TABLE_READERS, delimited
 from veracity_assets.errors import VeracityError
 
 NOT_DATA = re.compile(
-    r"(?:^|/)(?:~\$[^/]*|_SUCCESS|_(?:common_)?metadata|_(?:started|committed)_\d+|_temporary/.*)$"
+    r"(?:^|/)(?:~\$[^/]*|_SUCCESS|_(?:common_)?metadata|_(?:started|committed)_\d+|_temporary/.*"
+    r"|Thumbs\.db|desktop\.ini)$"
 )
 """Office's lock files, and what Spark and Hive leave beside a table's files."""
 NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"

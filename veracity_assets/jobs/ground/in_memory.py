@@ -30,7 +30,7 @@ def ground(
     with TemporaryDirectory() as scratch:
         path = Path(scratch) / "texts.jsonl"
         lines = (json.dumps(row | {"id": at}, default=str) for at, row in enumerate(rows, 1))
-        path.write_text("\n".join(lines))
+        path.write_text("\n".join(lines), "utf-8")
         dataset = dataset | {"job": "ground", "input": str(path)}
         try:
             with computed("ground", dataset, {}, project, Path(scratch), limits) as run:

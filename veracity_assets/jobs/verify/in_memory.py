@@ -85,7 +85,7 @@ def _with_ids(rows: Sequence[Json], layout: Layout, id_column: str) -> list[Json
 
 
 def _write(path: Path, rows: Sequence[Json]) -> None:
-    path.write_text("\n".join(json.dumps(row, default=str) for row in rows))
+    path.write_text("\n".join(json.dumps(row, default=str) for row in rows), "utf-8")
 
 
 def _verdicts(run: Computed) -> pl.DataFrame:

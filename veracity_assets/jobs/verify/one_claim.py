@@ -59,7 +59,7 @@ def _input(subject: str | Path, scratch: Path) -> dict[str, object]:
         raise VeracityError(
             f"A claim has 1 to {MAX_CLAIM_CHARS:,} characters, not {len(subject.strip()):,}."
         )
-    (scratch / "claim.jsonl").write_text(json.dumps({"claim": subject}))
+    (scratch / "claim.jsonl").write_text(json.dumps({"claim": subject}), "utf-8")
     return {"input": str(scratch / "claim.jsonl")}
 
 

@@ -40,7 +40,7 @@ def write_site(
                     **around,
                     **nobody,
                 )
-                (folder / links.file(stem)).write_text(html, "utf-8")
+                (folder / links.file(stem)).write_bytes(html.encode())
             for name, content in view.files.items():
                 (folder / f"{stem}-{name}").write_bytes(content())
             advance(1)

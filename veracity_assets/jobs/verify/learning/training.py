@@ -75,7 +75,7 @@ def train(
         with atomic_write(folder) as draft:
             trained = _learn(judge.direction, pairs, recipe, draft)
             record = _record(judge.direction, dataset, recipe, taught)
-            (draft / RECORD).write_text(record.model_dump_json(indent=1))
+            (draft / RECORD).write_text(record.model_dump_json(indent=1), "utf-8")
             after = measure(trained.model_copy(update={"name": folder.name}))
             if (after["macro_f1"] or 0) < (before["macro_f1"] or 0):
                 raise VeracityError(
