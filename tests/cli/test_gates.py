@@ -8,7 +8,7 @@ from scipy import stats
 from tests.doubles.generated import FACTS, INVENTED, Generated
 from tests.doubles.pieces import BILLS, USUAL, Pieces
 from tests.doubles.sandbox import veracity
-from veracity_assets.engine.reports.figures import intervals, mean
+from veracity_assets.engine.reports.figures import intervals, mean, share_interval
 from veracity_assets.engine.reports.grading import ANSWERS, against_labels
 
 GOLD = """piece_id,claim_code,claim_kind,asserted_by,note_placement,time_frame
@@ -163,3 +163,9 @@ def test_the_paired_interval_finds_a_gain_that_separate_ones_would_miss():
     assert 0.03 < low < 0.11 < high < 0.2
     low, high = against_labels(answers(50), answers(50))["accuracy_change_interval"]
     assert low == pytest.approx(-high) and high > 0.02
+
+
+@pytest.mark.parametrize(("hits", "n"), [(0, 5), (5, 5), (1, 1), (3, 10), (4_100, 5_000)])
+def test_the_interval_of_a_share_is_clopper_pearsons(hits, n):
+    exact = stats.binomtest(hits, n).proportion_ci()
+    assert share_interval(hits / n, n) == pytest.approx(tuple(exact), abs=1e-8)

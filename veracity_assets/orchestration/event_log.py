@@ -39,7 +39,7 @@ class PooledEventLog(SqliteEventLogStorage):
     def dispose(self) -> None:
         for engine in self._engines.values():
             engine.dispose()
-        super().dispose()  # type: ignore[no-untyped-call]
+        super().dispose()
 
     @contextmanager
     def _pooled(self, shard: str) -> Iterator[sqlalchemy.Connection]:

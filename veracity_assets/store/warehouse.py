@@ -40,8 +40,12 @@ from veracity_assets.store.locks import Locks
 
 RECORDS = ("calls.sqlite", "snapshots", "history")
 PENDING_BATCHES = "batches.sqlite"
-_joined = lru_cache(maxsize=10_000)(Path.joinpath)
-"""A plan asks for each path many times, and making one takes longer than reading its file."""
+
+
+@lru_cache(maxsize=10_000)
+def _joined(folder: Path, *names: str) -> Path:
+    """A plan asks for each path many times, and making one takes longer than reading its file."""
+    return folder.joinpath(*names)
 
 
 @dataclass(frozen=True)

@@ -69,8 +69,8 @@ def create_app(
     app.include_router(submitting.router, include_in_schema=False)
     for router in (pages.router, reviewing.router, signing_in.router, *of_jobs):
         app.include_router(router, include_in_schema=False)
-    for suffix, kind in STATIC_TYPES.items():
-        mimetypes.add_type(kind, suffix)
+    for suffix, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_request_bytes)
     app.middleware("http")(Guard(settings, host))
