@@ -28,29 +28,34 @@ class InvertedFile:
         with np.load(folder / TABLES) as tables:
             self._centroids, cells = tables["centroids"], tables["cells"]
             self._low, self._step = tables["low"], tables["step"]
-        ends = np.bincount(cells, minlength=len(self._centroids)).cumsum()
-        self._members = np.split(np.argsort(cells, kind="stable"), ends[:-1])
+        self._starts = np.append(0, np.bincount(cells, minlength=len(self._centroids)).cumsum())
+        self._rows = np.argsort(cells, kind="stable")  # in the order of their codes
+        self._positions = np.argsort(self._rows)
         shape = len(cells), len(self._low)
         self._codes = np.asarray(np.memmap(folder / CODES, np.uint8, "r", shape=shape))
 
     def cosines(self, rows: Rows, vector: Scores) -> Scores:
-        weights = (self._step * vector).astype(np.float32)
-        products = np.empty(len(rows), np.float32)
-        for at in range(0, len(rows), SCORED_AT_ONCE):
-            codes = self._codes.take(rows[at : at + SCORED_AT_ONCE], axis=0)
-            products[at : at + SCORED_AT_ONCE] = codes.astype(np.float32) @ weights
-        return np.asarray(products + self._low @ vector)
+        return self._products(self._codes[self._positions[rows]], vector)
 
     def nearest(
         self, vector: Scores, count: int, cells: int, allowed: NDArray[np.bool_] | None = None
     ) -> Rows:
         """Up to `count` rows, in no order, from so many `cells`."""
         probed = np.argsort(-(self._centroids @ vector))[:cells]
-        rows = np.concatenate([self._members[cell] for cell in probed])
-        rows = rows if allowed is None else rows[allowed[rows]]
-        if len(rows) <= count:
-            return rows
-        return np.asarray(rows[np.argpartition(-self.cosines(rows, vector), count)[:count]])
+        spans = [*map(slice, self._starts[probed], self._starts[probed + 1])]
+        rows = np.concatenate([self._rows[span] for span in spans])
+        cosines = np.concatenate([self._products(self._codes[span], vector) for span in spans])
+        if allowed is not None:
+            rows, cosines = rows[allowed[rows]], cosines[allowed[rows]]
+        return rows if len(rows) <= count else rows[np.argpartition(-cosines, count)[:count]]
+
+    def _products(self, codes: NDArray[np.uint8], vector: Scores) -> Scores:
+        weights = (self._step * vector).astype(np.float32)
+        products = np.empty(len(codes), np.float32)
+        for at in range(0, len(codes), SCORED_AT_ONCE):
+            some = slice(at, at + SCORED_AT_ONCE)
+            products[some] = codes[some].astype(np.float32) @ weights
+        return np.asarray(products + self._low @ vector)
 
 
 def write_inverted_file(batches: Callable[[], Iterator[Vectors]], count: int, folder: Path) -> None:
@@ -60,16 +65,16 @@ def write_inverted_file(batches: Callable[[], Iterator[Vectors]], count: int, fo
     sample = np.concatenate([batch[::every].copy() for batch in batches()])
     centroids, low = _k_means(sample, cell_count), sample.min(axis=0)
     step = np.maximum(sample.max(axis=0) - low, 1e-6) / 255
-    cells = []
+    cells, codes, end = np.empty(count, np.int32), np.empty((count, len(low)), np.uint8), 0
     with progress("Building the vector index", count) as advance:
-        with (folder / CODES).open("wb") as file:
-            for batch in batches():
-                cells.append(_cells_of(batch, centroids))
-                file.write(((batch - low) / step).round().clip(0, 255).astype(np.uint8).tobytes())
-                advance(len(batch))
-        np.savez(
-            folder / TABLES, centroids=centroids, cells=np.concatenate(cells), low=low, step=step
-        )
+        for batch in batches():
+            rows = slice(end, end := end + len(batch))
+            cells[rows] = _cells_of(batch, centroids)
+            codes[rows] = ((batch - low) / step).round().clip(0, 255)
+            advance(len(batch))
+    with (folder / CODES).open("wb") as file:
+        file.writelines(codes[cells == cell].tobytes() for cell in range(cell_count))
+    np.savez(folder / TABLES, centroids=centroids, cells=cells, low=low, step=step)
 
 
 def _k_means(sample: Vectors, count: int) -> Vectors:
