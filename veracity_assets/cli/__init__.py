@@ -1,17 +1,21 @@
 """The `veracity` command. Each module here parses arguments and prints; the work is elsewhere."""
 
+import atexit
 import errno
+import gc
+import io
 import os
 import sqlite3
 import sys
 from collections.abc import Sequence
 
-import duckdb
-
+from veracity_assets.cli.app import build_app
 from veracity_assets.cli.output import BAD_INPUT, printable
 from veracity_assets.errors import VeracityError
+from veracity_assets.importing import without_collection
 from veracity_assets.progress import stderr
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 DISK_FULL = (
     "The disk is full{where}. What was built and paid for is kept. "
     "Free some space (`veracity gc` may help), and run again."
@@ -19,11 +23,17 @@ DISK_FULL = (
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    from veracity_assets.cli.app import build_app  # it imports the jobs, which import this package
-
+    """Without `arguments`, this is the whole of the process."""
+    if arguments is None:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # there is no need to look for garbage at exit
+        _use_utf8_on_windows()
+        arguments = sys.argv[1:]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        build_app()(arguments, prog_name="veracity")
+        with without_collection():
+            app = build_app(arguments)
+        app(arguments, prog_name="veracity")
     except Exception as error:
         if (message := explain_failure(error)) is None:
             raise
@@ -31,8 +41,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(BAD_INPUT)
 
 
+def _use_utf8_on_windows() -> None:
+    """There, a pipe or a file has a code page, which lacks most characters."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr) if sys.platform == "win32" else ():
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
 def explain_failure(error: BaseException) -> str | None:
     """A message for the user, or None for a fault that deserves its traceback."""
+    import duckdb
+
     if isinstance(error, VeracityError):
         return str(error)
     if isinstance(error, OSError):
