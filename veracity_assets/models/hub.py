@@ -29,7 +29,7 @@ def locate(name: str, root: Path, revision: str | None = None) -> tuple[Path, st
 
     repository = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
     if not revision and (main := repository / "refs" / "main").exists():
-        revision = main.read_text().strip()
+        revision = main.read_text("utf-8").strip()
     # A model that was fetched by its locked revision leaves no `main`.
     snapshots = sorted(repository.glob(f"snapshots/{revision or '*'}"), key=os.path.getmtime)
     return next(
@@ -53,7 +53,7 @@ def download(name: str, revision: str | None = None) -> None:
             )
             if patterns is not SMALL_FILES and _is_whole(Path(folder)):
                 return
-        cause = "it has no PyTorch weights"
+        cause = "it has no weights in safetensors or PyTorch's format"
     except Exception as error:  # the hub's client raises its own, its transport's and the system's
         cause = re.split(r"\n|\. | \(Request ID", str(error).strip())[0].rstrip(".")
     raise VeracityError(
