@@ -13,6 +13,7 @@ from veracity_assets.engine.planner import prepare
 from veracity_assets.engine.reasons import why_stale
 from veracity_assets.engine.step import Input, Task
 from veracity_assets.engine.takedown.sharing import apply_purges_before_reading
+from veracity_assets.models import registry
 from veracity_assets.models.budget import Limits
 from veracity_assets.models.calls import Tally
 from veracity_assets.project.project import Project
@@ -52,7 +53,8 @@ def computed(
     usual = user_cache_path("veracity") / "calls.sqlite"
     with closing(CallCache.of(project) if project else CallCache(usual)) as cache:
         context, tally = ExecutionContext(temporary, warehouse, cache, limits), Tally()
-        prepare(context, [name])
+        # Only a service has a key or a price that later steps could turn out to lack.
+        prepare(context, [name], whole=not registry.is_all_local(temporary))
         *_, last = every = tasks(temporary, [name])
         for task in every:
             if task.step.phase < last.step.phase and why_stale(context, task):

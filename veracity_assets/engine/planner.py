@@ -37,8 +37,13 @@ class Plan:
         }
 
 
-def make_plan(context: ExecutionContext, datasets: Sequence[str], *, strict: bool = True) -> Plan:
-    """Builds no table. If `strict`, an input that cannot be read raises."""
+def make_plan(
+    context: ExecutionContext, datasets: Sequence[str], *, strict: bool = True, whole: bool = True
+) -> Plan:
+    """Builds no table. If `strict`, an input that cannot be read raises.
+
+    A plan that is not `whole` leaves out the tasks that wait for a model's answer.
+    """
     plan = Plan()
     undecided: set[Task] = set()
     jobs = map(context.project.job, context.project.settings.datasets)
@@ -46,6 +51,9 @@ def make_plan(context: ExecutionContext, datasets: Sequence[str], *, strict: boo
     try:
         for task in tasks(context.project, datasets):
             waits_for = [up for up in context.upstream(task) if up in undecided]
+            if waits_for and not whole:
+                undecided.add(task)
+                continue
             tables = frozenset(table.name for up in waits_for for table in up.step.tables)
             if not (reason := why_stale(context, task, tables)):
                 continue
@@ -77,9 +85,9 @@ def first_stale(context: ExecutionContext, among: Sequence[Task]) -> tuple[Task,
     return None
 
 
-def prepare(context: ExecutionContext, datasets: Sequence[str]) -> None:
+def prepare(context: ExecutionContext, datasets: Sequence[str], *, whole: bool = True) -> None:
     """Find mistakes in the input and missing keys, then fetch lacking models and answers."""
-    project, calls = context.project, make_plan(context, datasets).calls
+    project, calls = context.project, make_plan(context, datasets, whole=whole).calls
     if context.budget.limits.cache_only:
         return
     if context.budget.limits.max_cost is not None and (unpriced := calls.unpriced(project)):

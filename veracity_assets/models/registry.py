@@ -40,6 +40,10 @@ def ready(project: Project, name: str) -> Judge:
     return judge(project, name)
 
 
+def is_all_local(project: Project) -> bool:
+    return all(settings.provider == "local" for settings in project.settings.judges.values())
+
+
 def panel(project: Project, dataset: str) -> Panel:
     return Panel({name: judge(project, name) for name in sorted(project.dataset(dataset).judges)})
 

@@ -184,6 +184,7 @@ def test_on_a_full_disk_no_part_of_a_decision_is_recorded(project):
     project.review(first, "--approve", "Fair. " * 1000)
     log = project.root / "reviews/main.jsonl"
     log.write_bytes(before := log.read_bytes() * 100)  # so that the log alone meets the limit
+    project.served()  # brings the views up to date with that log
     room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (len(before) + 50,) * 2)
     process = project.start("review", "main", second, "--reject", "Libel.", preexec_fn=room)
     _, err = process.communicate()
