@@ -80,6 +80,7 @@ def test_an_unknown_provider_or_runtime_is_named_with_the_nearest(project, key):
 
 def test_the_backend_is_in_the_key_and_the_released_key_stays():
     model = LocalModel(task="embed", name="m", revision="r", dtype="float32", folder=None)
+    model = model.model_copy(update={"runtime": "torch"})
     assert model.key(("x",)) == digest(["embed", "m", "r", "torch", "float32", ["x"]])
     assert "device" not in model.model_dump()
     changes = [{}, {"runtime": "toy"}, {"device": "cuda"}, {"dtype": "bfloat16"}]

@@ -154,6 +154,7 @@ def test_a_reviewer_works_through_the_pages_forms(sheets):
     assert sheets.rows("disclosure") == ["not_carried", "not_determined"]
 
     [stale] = read(client, "/datasets/main/review").xpath("//article/form")
+    assert "It must say:" in stale.getparent().text_content()
     sheets.having("We set the rent low.", RENT)
     typed = {"choice": "dismiss", "words": "No claim."}
     assert client.post(stale.action, data=dict(stale.form_values()) | typed).status_code == 409

@@ -41,7 +41,7 @@ WAITING = pl.Schema(
     dict.fromkeys(("piece_id", "claim_code", "claim_label", "disclosure", "why"), pl.String())
     | dict.fromkeys(("review_id", "subject", "value", "reason"), pl.String())
     | dict.fromkeys(("reviewer", "reviewed_at", "made_on"), pl.String())
-    | {"position": pl.Int64()}
+    | {"position": pl.Int64(), "must_say": pl.String(), "is_notice": pl.Boolean()}
 )
 
 
