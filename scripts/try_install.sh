@@ -12,6 +12,13 @@ pip() { venv/bin/pip --quiet --disable-pip-version-check "$@"; }
 
 pip wheel --no-deps --wheel-dir . "$repository"
 pip install -c "$repository/constraints.txt" ./*.whl
+if pip list --format=freeze -v | grep -iE '^(torch|nvidia|cuda)'; then
+    echo "A plain install must bring neither PyTorch nor CUDA." >&2
+    exit 1
+fi
+megabytes=$(du -sm venv | cut -f1)
+echo "The install takes $megabytes MB."
+test "$megabytes" -lt 1430  # 1.5 GB
 venv/bin/veracity init wheel --demo
 venv/bin/veracity run --project wheel
 venv/bin/veracity export demo --format site --project wheel

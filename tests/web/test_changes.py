@@ -165,7 +165,8 @@ def test_calibration_lists_the_wrong_verdicts_and_no_share_is_certain(client, ne
     assert list(listed(page)) == [row["text"] for row in report["wrong"]] != []
     assert report["selective_accuracy"] == 1 and "100% to 100%" not in page.text_content()
     by_verdict = page.xpath("(//table)[last()]//td[last()]")
-    assert "100% 2% to 100%" in [cell.text_content() for cell in by_verdict]
+    one_of_one = {"100% 2% to 100%", "100% 3% to 100%"}  # the lower end is exactly 2.5%
+    assert one_of_one & {cell.text_content() for cell in by_verdict}
 
 
 @pytest.mark.slow
