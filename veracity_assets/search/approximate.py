@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache, partial
@@ -18,7 +18,7 @@ from veracity_assets.progress import progress
 from veracity_assets.search.fusion import Ranking, Rows, Scores, as_matrix, fused, keys_of
 from veracity_assets.search.inverted_file import InvertedFile, Vectors, write_inverted_file
 from veracity_assets.store.batches import BATCH_ROWS, rows_of
-from veracity_assets.store.files import atomic_write
+from veracity_assets.store.files import build_once
 
 DEPTHS = (100, 1_000, 10_000)
 """How many each index is asked for. The next is tried when copies have used those up."""
@@ -34,8 +34,8 @@ class ApproximateRanker:
     ) -> None:
         self.rows = keys_of(index, about)
         self._days = self.rows["published"].cast(pl.Int64).fill_null(-(10**7)).to_numpy()
-        _build_once(folder, partial(_write_words, sections, index, self._days))
-        _build_once(folder / VECTORS, partial(_write_vectors, index, len(self.rows)))
+        build_once(folder, partial(_write_words, sections, index, self._days))
+        build_once(folder / VECTORS, partial(_write_vectors, index, len(self.rows)))
         with suppress(PermissionError):
             os.utime(folder)  # `gc` counts its grace period from here
         words = tantivy.Index.open(str(folder))
@@ -89,18 +89,6 @@ class ApproximateRanker:
     def _nearest(self, vector: Scores, depth: int, last_day: int | None) -> Rows:
         allowed = None if last_day is None else self._until(last_day)
         return self._vectors.nearest(vector, depth, CELLS_PROBED * depth // DEPTHS[0], allowed)
-
-
-def _build_once(folder: Path, write: Callable[[Path], None]) -> None:
-    if folder.exists():
-        return
-    try:
-        with atomic_write(folder) as draft:
-            draft.mkdir()
-            write(draft)
-    except OSError:
-        if not folder.exists():  # or else another process was quicker
-            raise
 
 
 def _write_words(sections: pl.LazyFrame, index: pl.LazyFrame, days: Rows, folder: Path) -> None:

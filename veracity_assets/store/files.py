@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -26,6 +26,19 @@ def atomic_write(target: Path) -> Iterator[Path]:
         _replace(draft, target)
     finally:
         remove(draft)
+
+
+def build_once(folder: Path, write: Callable[[Path], None]) -> None:
+    """Unless the folder exists, have `write` fill a draft that then becomes it."""
+    if folder.exists():
+        return
+    try:
+        with atomic_write(folder) as draft:
+            draft.mkdir()
+            write(draft)
+    except OSError:
+        if not folder.exists():  # or else another process was quicker
+            raise
 
 
 def _replace(draft: Path, target: Path) -> None:

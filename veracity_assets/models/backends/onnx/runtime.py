@@ -17,7 +17,7 @@ from veracity_assets.models.backends.encoder import POOLS, Batch, Encoder, Outpu
 from veracity_assets.models.convertible import obstacle
 from veracity_assets.models.hardware import cores
 from veracity_assets.models.local import LocalModel
-from veracity_assets.store.files import atomic_write
+from veracity_assets.store.files import build_once
 
 GRAPH_VERSION = 1
 """Raise it when the graphs change, so that models are converted again."""
@@ -65,16 +65,13 @@ class OnnxBackend(Encoder):
 def converted(model: LocalModel, folder: Path, config: dict[str, Any]) -> Path:
     name = f"{model.revision}-{model.task}-{model.dtype}-{GRAPH_VERSION}"
     kept = user_cache_path("veracity") / "models" / name
-    if not kept.exists():
+
+    def write(draft: Path) -> None:
         from veracity_assets.models.backends.onnx.conversion import convert
 
-        try:
-            with atomic_write(kept) as draft:
-                draft.mkdir()
-                convert(model, folder, config, draft / GRAPH)
-        except OSError:
-            if not kept.exists():  # or else another process was quicker
-                raise
+        convert(model, folder, config, draft / GRAPH)
+
+    build_once(kept, write)
     return kept / GRAPH
 
 
