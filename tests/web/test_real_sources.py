@@ -13,10 +13,15 @@ WAYBACK = "https://web.archive.org/web/20210713185816"
 
 
 @pytest.fixture(scope="module")
-def client(tmp_path_factory):
+def desk(tmp_path_factory):
     archived = [doc(url=f"{WAYBACK}/https://www.{x}.example/a") for x in ("post", "times")]
     stories = {"archived": Story(archived), "thin": Story([doc("blog")])}
-    return Newsroom(told(stories, tmp_path_factory.mktemp("desk")).root).client()
+    return Newsroom(told(stories, tmp_path_factory.mktemp("desk")).root)
+
+
+@pytest.fixture(scope="module")
+def client(desk):
+    return desk.client()
 
 
 def test_an_archived_page_is_credited_to_the_site_that_published_it(client):
@@ -30,10 +35,11 @@ def test_an_archived_page_has_the_address_and_type_of_the_original(rest):
     assert Registry({"post.example": "news"}, None).type_at(WAYBACK + rest) == "news"
 
 
-def test_a_claim_with_too_little_evidence_shows_no_probability_and_no_decisive_source(client):
+def test_a_claim_with_too_little_evidence_shows_no_probability_or_decisive_source(desk, client):
     [row] = texts(read(client, MAIN, params={"verdict": "insufficient_evidence"}), "//ol/li")
     assert "%" not in row and "%" in texts(read(client, MAIN), "//ol/li")[0]
     assert "The decisive source" not in read(client, f"{MAIN}/claims/thin").text_content()
+    assert "decisive" not in desk("explain", "main", "thin").out
 
 
 def test_a_quote_with_other_spacing_and_apostrophes_is_marked_in_its_excerpt():

@@ -2,11 +2,10 @@
 
 import gzip
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
@@ -23,8 +22,6 @@ SMALL_TAGS, MAX_TAGS_A_BYTE = 1_000_000, 5
 """An Office file may hold more XML tags than the first only in proportion to its size."""
 MAX_TAGS = 5_000_000
 """The limit for an Office file that is parsed into a tree, where a tag takes some 200 bytes."""
-NEEDS_DETECTION = re.compile(rb"[\0\x1b]|<meta|<\?xml", re.I)
-"""Bytes that are valid UTF-8 are taken for it, unless they may be UTF-16, ISO-2022 or declared."""
 
 
 class Unreadable(VeracityError):
@@ -71,10 +68,6 @@ def read_text(path: Path) -> str:
 
 def decoded(data: bytes, path: Path, charset: str | None = None) -> str:
     """Decode as a browser does. `charset` is the one that an HTTP header or an email declares."""
-    if not charset and not NEEDS_DETECTION.search(data):
-        with suppress(UnicodeDecodeError):
-            return unix_newlines(data.decode("utf-8-sig"))
-    import ftfy
     import webencodings
     from turbohtml.detect import Detection, detect
 
@@ -85,8 +78,11 @@ def decoded(data: bytes, path: Path, charset: str | None = None) -> str:
         raise Unreadable(path, f"it is not valid {error.encoding}; save it as UTF-8") from None
     if "\0" in text:
         raise Unreadable(path, "it is not text, or is UTF-16 without a byte-order mark")
-    # One stray byte makes UTF-8 pass for a code page. ftfy restores what that garbles.
-    return unix_newlines(text if used.name.startswith("utf") else ftfy.fix_encoding(text))
+    if not (used.name.startswith("utf") or text.isascii()):
+        import ftfy
+
+        text = ftfy.fix_encoding(text)  # one stray byte makes UTF-8 pass for a code page
+    return unix_newlines(text)
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """What a job is to the rest of Veracity. The engine, the commands and the server know only this."""
 
-import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -18,6 +17,7 @@ from veracity_assets.errors import VeracityError
 from veracity_assets.models import registry
 from veracity_assets.models.local import LocalModel
 from veracity_assets.models.question import Probe
+from veracity_assets.project.jobs import folder_of
 from veracity_assets.project.project import Project
 from veracity_assets.project.settings import Dataset
 from veracity_assets.project.validation import Strict
@@ -80,7 +80,7 @@ class Job(ABC):
 
     @cached_property
     def folder(self) -> Path:
-        return Path(inspect.getfile(type(self))).parent
+        return folder_of(self.name)
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -21,7 +21,7 @@ from veracity_assets.store.snapshots import Json
 
 UNWEIGHED = dict.fromkeys(("weight", "cluster_rank", "item_mass", "push"))
 NOTHING_DECISIVE = dict.fromkeys(("decisive_cluster", "p_without", "verdict_without"))
-"""An editor's verdict would stand without any one source."""
+"""An editor's verdict rests on no one source, and neither does a lack of evidence."""
 
 
 def record_of(snapshot: Snapshot, dataset: str, claim_id: str) -> ClaimRecord:
@@ -41,10 +41,12 @@ def explain(manifest: Manifest, record: ClaimRecord) -> Json:
     checkable = Node.model_validate(record.inputs["tree"]).checkable()
     searched = checkable.leaves() if checkable and record.inputs["searches"] else ()
     items = _items(manifest, record)
+    is_set = record.numbers["trust"]["rated_by"] == "editor"
+    lacks_evidence = record.numbers["verdict"] == "insufficient_evidence"
     return {
         **{name: record.inputs[name] for name in STATED},
         **{name: record.numbers[name] for name in COMPUTED},
-        **(NOTHING_DECISIVE if record.numbers["trust"]["rated_by"] == "editor" else {}),
+        **(NOTHING_DECISIVE if is_set or lacks_evidence else {}),
         **record.numbers["trust"],
         "depth": "full" if record.inputs.get("gate_flags") else manifest.depth,
         "escalation": next(iter(record.inputs.get("gate_flags", ())), None),

@@ -44,7 +44,7 @@ def claim_view(
         "claim": claim,
         "attribution": attribution,
         "history": history,
-        "decisive": None if claim["verdict"] == "insufficient_evidence" else decisive_item(claim),
+        "decisive": decisive_item(claim),
         "rating_note": rating_note,
         "version": version,
         "is_outdated": shown not in ("", version),
