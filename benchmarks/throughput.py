@@ -56,9 +56,11 @@ def measure(count: int, port: int, scratch: Path) -> None:
         item_id="claim_id",
         title=pl.lit("A title"),
         heading=None,
+        table_header=None,
         excerpt=pl.lit("An excerpt of ordinary length. " * 40) + pl.col("claim_id"),
     )
     leaves = results.select("claim_id", "leaf_id", leaf=pl.lit("Otters eat urchins."))
+    documents = results.select("item_id", text="excerpt", line_boxes=None)
     settings = ChatJudgeSettings(
         provider="openai", base_url=f"http://127.0.0.1:{port}", model="any", concurrency=CONCURRENCY
     )
@@ -75,7 +77,7 @@ def measure(count: int, port: int, scratch: Path) -> None:
 
     threading.Thread(target=watch, daemon=True).start()
     start = time.perf_counter()
-    answers = ask_directness(leaves, results, panel, prompt, calls)
+    answers = ask_directness(leaves, results, documents, panel, prompt, calls)
     rate = count / (time.perf_counter() - start)
     done.set()
     assert answers["stated_directness"].count() == cache.ledger().height == count

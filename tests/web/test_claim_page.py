@@ -212,6 +212,7 @@ def test_an_editors_verdict_leads_with_its_reason_and_rests_on_no_source(newsroo
     assert WHY[1] in opening(page) and "%" not in by_id(page, "published")
     assert "decisive" not in page.text_content() + newsroom("explain", "main", "otters").out
     assert not by_id(page, "decisive")
+    assert newsroom("explain", "main", "otters").out.splitlines()[1].strip() == "refuted"
     assert newsroom.json("explain", "main", "otters")["verdict_without"] is None
     latest, first = texts(page, "//*[@id='history']//li")
     assert "Refuted" in latest and "Set by an editor" in latest and "Supported" in first

@@ -63,7 +63,7 @@ def print_overview(claims: list[Json]) -> None:
 
 
 def _headline(claim: Json) -> Iterator[Text]:
-    yield verdict_text(claim["verdict"], claim["p"])
+    yield verdict_text(claim["verdict"], None if claim["rated_by"] == "editor" else claim["p"])
     if claim["reason"]:
         yield _text(claim["reason"])
     if claim["baseline_p"] is not None:
