@@ -114,3 +114,16 @@ def test_a_new_project_runs_once_it_has_inputs_and_advises_on_thin_evidence(tmp_
         ("insufficient_evidence", "urgent")
     ]
     assert "already exists" in veracity("init", "desk").err
+
+
+def test_a_rubric_in_which_one_document_is_enough_is_not_advised_against(tmp_path, models):
+    assert veracity("init", "desk").status == 0
+    desk = Sandbox(tmp_path / "desk")
+    desk.write("data/documents/one.md", "Otters eat urchins.")
+    desk.write("data/claims.csv", "claim\nThe bridge opened in spring.\n")
+    desk.write("rubric/own.toml", (desk.root / "rubric/single_source.toml").read_text())
+    settings = (desk.root / "veracity.toml").read_text()
+    desk.write("veracity.toml", settings.replace('rubric = "single_source"', 'rubric = "own"'))
+    outcome = veracity("--project", desk.root, "run")
+    assert desk.sql("SELECT verdict FROM verdicts") == [("insufficient_evidence",)]
+    assert "single_source" not in outcome.err

@@ -9,6 +9,9 @@ from veracity_assets.engine.reports.published import Published
 from veracity_assets.jobs.verify.scoring.bands import INSUFFICIENT, VERDICTS
 from veracity_assets.jobs.verify.snapshots.folder import latest_snapshot
 
+LENIENT_MASS = 0.1
+"""With a `mass_min` this low, one document is already enough, so another rubric would not help."""
+
 
 def summarize(published: Published, dataset: str) -> dict[str, Any]:
     snapshot = latest_snapshot(published, dataset)
@@ -16,7 +19,6 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
     by_verdict = counts(verdicts["verdict"])
     advice = published.table("advice", dataset).filter(pl.col("outcome") != "failed")
     rubric = snapshot.manifest.rubric
-    # Under `single_source` a claim is thin when nothing was found, and no profile mends that.
     mostly_thin = 2 * by_verdict.get(INSUFFICIENT, 0) > sum(by_verdict.values())
     return {
         "snapshot_id": snapshot.id,
@@ -31,7 +33,7 @@ def summarize(published: Published, dataset: str) -> dict[str, Any]:
         "revision_rate": (advice["outcome"] == "revises").mean(),
         "cost_per_claim_usd": _cost(published, dataset, sum(by_verdict.values())),
         "polarity": _polarity(published, dataset),
-        "abstains_for_want_of_mass": mostly_thin and rubric.name != "single_source",
+        "abstains_for_want_of_mass": mostly_thin and rubric.dials.mass_min > LENIENT_MASS,
     }
 
 
