@@ -12,7 +12,7 @@ from veracity_assets.project.ladder import SourcesFile
 from veracity_assets.project.lock import LOCK_FILE, Lock
 from veracity_assets.project.prompts import NoHeader, Prompt, read_prompt
 from veracity_assets.project.settings import Dataset, Settings
-from veracity_assets.project.validation import read_toml
+from veracity_assets.project.validation import parse_toml, read_text, read_toml, validate
 
 if TYPE_CHECKING:
     from veracity_assets.engine.job import Job
@@ -62,6 +62,17 @@ class Project:
         """With `upgraded`, the lock file is ignored."""
         root = find_root(folder)
         return cls(root, read_toml(Settings, root / SETTINGS_FILE), Lock() if upgraded else None)
+
+    @classmethod
+    def for_one_check(cls, folder: Path) -> "Project":
+        """Without its datasets, which `check` and `ground` do not use and are slow to load.
+
+        A cluster's project keeps them, since it may have to repeat a purge in them first.
+        """
+        path = find_root(folder) / SETTINGS_FILE
+        stated = parse_toml(read_text(path), path)
+        unused = {} if "cluster" in stated else {"datasets": {}}
+        return cls(path.parent, validate(Settings, stated | unused, path))
 
     @property
     def records(self) -> Path:

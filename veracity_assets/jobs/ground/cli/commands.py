@@ -67,7 +67,7 @@ def ground(
     as_json: AsJson = False,
 ) -> None:
     """Check one text against its source. No project is needed. Exit 1 unless all of it passes."""
-    loaded = Project.load(root) if (root := project or nearest_root()) else None
+    loaded = Project.for_one_check(root) if (root := project or nearest_root()) else None
     never_send = loaded.never_send if loaded else PrivacySettings().never_send
     readers = with_plugins(file_readers(never_send), plugin_readers(loaded) if loaded else {})
     documents = {path: read_file(path.expanduser(), readers) for path in source}

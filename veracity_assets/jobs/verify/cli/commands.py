@@ -65,7 +65,7 @@ def check(
     root = project or nearest_root()
     checked = one_claim.check(
         file.expanduser().absolute() if file else claim or "",
-        Project.load(root) if root else None,
+        Project.for_one_check(root) if root else None,
         documents,
         {"rubric": rubric, "depth": depth, "judges": judge or ["local"]},
         Limits(max_calls, max_cost),
