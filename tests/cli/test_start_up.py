@@ -43,9 +43,8 @@ def test_commands_that_build_nothing_import_neither_dagster_nor_models(built):
 
 
 def test_checking_a_claim_imports_neither_dagster_nor_the_other_jobs(built):
-    with (built.root / "veracity.toml").open("a") as settings:
-        settings.write('\n[datasets.answers]\njob = "ground"\ninput = "answers.jsonl"\n')
-    imported = imported_by(built.root, ["check", "Otters use stones."])
+    built.settings["datasets"]["answers"] = {"job": "ground", "input": "answers.jsonl"}
+    imported = imported_by(built.save().root, ["check", "Otters use stones."])
     assert not imported & {"dagster", *NEVER, *READERS, *OTHER_JOBS}
 
 

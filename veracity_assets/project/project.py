@@ -71,7 +71,7 @@ class Project:
         """
         path = find_root(folder) / SETTINGS_FILE
         stated = parse_toml(read_text(path), path)
-        unused = {} if "cluster" in stated else {"datasets": {}}
+        unused: dict[str, object] = {} if "cluster" in stated else {"datasets": {}}
         return cls(path.parent, validate(Settings, stated | unused, path))
 
     @property
