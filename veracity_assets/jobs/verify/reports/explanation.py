@@ -12,6 +12,7 @@ from veracity_assets.jobs.verify.corrections.standing import CORRECTIONS
 from veracity_assets.jobs.verify.gathering.ladder_weight import ladder_factors
 from veracity_assets.jobs.verify.gathering.provenance import PROVENANCE
 from veracity_assets.jobs.verify.reports.sides import is_off_topic, side_of, with_sides
+from veracity_assets.jobs.verify.scoring.bands import INSUFFICIENT
 from veracity_assets.jobs.verify.scoring.evidence import COMPUTED
 from veracity_assets.jobs.verify.scoring.leaves import weigh
 from veracity_assets.jobs.verify.snapshots.folder import Manifest, Snapshot
@@ -42,7 +43,7 @@ def explain(manifest: Manifest, record: ClaimRecord) -> Json:
     searched = checkable.leaves() if checkable and record.inputs["searches"] else ()
     items = _items(manifest, record)
     is_set = record.numbers["trust"]["rated_by"] == "editor"
-    lacks_evidence = record.numbers["verdict"] == "insufficient_evidence"
+    lacks_evidence = record.numbers["verdict"] == INSUFFICIENT
     return {
         **{name: record.inputs[name] for name in STATED},
         **{name: record.numbers[name] for name in COMPUTED},
